@@ -1,0 +1,105 @@
+package ir
+
+import "slices"
+
+// A Builder appends statements to a block. It does not simplify.
+type Builder struct {
+	Block *Block
+	Pos   Pos   // given to each new statement
+	Flags Flags // likewise
+}
+
+// In returns a builder like b that appends to another block.
+func (b *Builder) In(block *Block) *Builder { return &Builder{block, b.Pos, b.Flags} }
+
+// Append adds an existing statement.
+func (b *Builder) Append(s *Stmt) { b.Block.Stmts = append(b.Block.Stmts, s) }
+
+// Stmt adds a statement with no results yet. It keeps a copy of args.
+func (b *Builder) Stmt(op Op, args ...*Value) *Stmt {
+	s := &Stmt{Op: op, Args: slices.Clone(args), Pos: b.Pos, Flags: b.Flags}
+	b.Append(s)
+	return s
+}
+
+// Typed adds a statement with one result of type t.
+func (b *Builder) Typed(op Op, t Type, args ...*Value) *Value {
+	return b.Stmt(op, args...).AddResult(&Value{Type: t})
+}
+
+// Op adds a statement with one result, whose type follows from the operands.
+func (b *Builder) Op(op Op, args ...*Value) *Value {
+	t := args[0].Type
+	switch {
+	case op.IsComparison(), op == Disjoint, op == Distinct:
+		t = Bool
+	case op == Select, op == Check:
+		t = args[1].Type
+	case op == Span, op == Rows:
+		t = Extent
+	case op == Load:
+		t = args[0].Array.Elem
+	case op == Store:
+		return b.Stmt(op, args...).AddResult(args[0])
+	}
+	return b.Typed(op, t, args...)
+}
+
+// Convert returns x as type t.
+func (b *Builder) Convert(t Type, x *Value) *Value {
+	if x.Type == t {
+		return x
+	}
+	return b.Typed(Convert, t, x)
+}
+
+// Check returns x, once ok has been checked. The cause is worded as Go's run time words it.
+func (b *Builder) Check(ok, x *Value, cause string) *Value {
+	v := b.Op(Check, ok, x)
+	v.Def.Text = cause
+	return v
+}
+
+// Assume adds a condition to a region's guard.
+func (b *Builder) Assume(ok *Value, meaning string) { b.Stmt(Assume, ok).Text = meaning }
+
+// Call adds a call of f and returns its results.
+func (b *Builder) Call(f *Func, args ...*Value) []*Value {
+	s := b.Stmt(Call, args...)
+	s.Callee = f
+	for _, v := range f.Body.Yield {
+		s.AddResult(v)
+	}
+	return s.Results
+}
+
+// If adds a branch. Each function fills one arm and returns what it yields.
+func (b *Builder) If(c *Value, then, otherwise func(*Builder) []*Value) []*Value {
+	s := b.Stmt(If, c)
+	for _, fill := range []func(*Builder) []*Value{then, otherwise} {
+		arm := &Block{}
+		arm.Yield = slices.Clone(fill(b.In(arm)))
+		s.Blocks = append(s.Blocks, arm)
+	}
+	for _, v := range s.Blocks[0].Yield {
+		s.AddResult(v)
+	}
+	return s.Results
+}
+
+// Loop adds a Loop with an empty body that carries nothing.
+func (b *Builder) Loop(lo, hi *Value) *Stmt {
+	s := b.Stmt(Loop, lo, hi)
+	s.Blocks = []*Block{{Params: []*Value{{Type: I64}}, Yield: []*Value{True}}}
+	return s
+}
+
+// Inline adds a copy of the statements of block, with args for its parameters, and returns what the copy yields.
+func (b *Builder) Inline(block *Block, args ...*Value) []*Value {
+	m := Subst{}
+	m.Bind(block.Params, args)
+	for _, s := range block.Stmts {
+		b.Append(m.CloneStmt(s))
+	}
+	return m.Each(block.Yield)
+}

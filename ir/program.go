@@ -1,0 +1,86 @@
+package ir
+
+import "fmt"
+
+// A Program is one region and the functions that it calls.
+type Program struct {
+	Funcs   []*Func // the region comes first; calls never form a cycle
+	Stage   Stage
+	Remarks []Remark
+
+	// Library returns the function that computes a Lib statement with plain operations, or nil if there is none.
+	// The function belongs to the library and must not be modified.
+	Library func(name string, operand Type) *Func
+}
+
+// A Stage is a set of rules about which operations may appear.
+type Stage uint8
+
+// The stages.
+const (
+	SOACS Stage = iota // no SegOp
+	Seq                // no SegOp, and a Screma only as the loop of a kernel
+	MC                 // a Screma only as the loop of a kernel
+)
+
+// A Func is a function. Its parameters and results are those of its block.
+type Func struct {
+	Name string
+	Kind Kind
+	Pos  Pos
+	Body *Block
+
+	// Vector is, for a kernel, the same function with each Lib expanded: the form that becomes assembly.
+	Vector *Func
+}
+
+// A Kind says what part a function plays.
+type Kind uint8
+
+// The kinds of function.
+const (
+	// A Plain function is called by others.
+	Plain Kind = iota
+	// A Region stands for source statements, and may Assume.
+	Region
+	// A Kernel runs a range of a loop whose iterations become vector lanes. Its first two parameters are the range.
+	// Its block is speculable statements and then one Screma over that range, whose results it yields. Each init
+	// of the Screma is a parameter. Inside are no Screma, SegOp, Call, Window or guard operations.
+	Kernel
+)
+
+// Region is the function that the program was made for.
+func (p *Program) Region() *Func { return p.Funcs[0] }
+
+// A Remark says what became of a source loop, or what stopped it.
+type Remark struct {
+	Pos  Pos
+	Kind RemarkKind
+	Text string // in the source's names; may be empty when Kind says it all
+}
+
+// A RemarkKind classifies a remark.
+type RemarkKind uint8
+
+// The kinds of remark.
+const (
+	NotParallel   RemarkKind = iota // Text is why the loop must run in order
+	Raised                          // its iterations are independent; Text names its reductions
+	Unrolled                        // it was replaced by copies of its body
+	Vectorised                      // its iterations are the lanes of a kernel
+	NotVectorised                   // Text is why it is not a kernel
+	Spread                          // its iterations are shared among cores
+)
+
+// Remark records a remark about the loop at pos.
+func (p *Program) Remark(pos Pos, kind RemarkKind, text string) {
+	p.Remarks = append(p.Remarks, Remark{pos, kind, text})
+}
+
+// Declined is the error of a pass that gives up on a region, whose source text then stays. It is not a fault.
+type Declined struct{ Reason string }
+
+func (d *Declined) Error() string { return d.Reason }
+
+// Decline returns a [Declined] with the given reason, in the source's names.
+func Decline(format string, args ...any) error { return &Declined{fmt.Sprintf(format, args...)} }

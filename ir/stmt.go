@@ -1,0 +1,133 @@
+package ir
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Pos is a place in the source. File is a base name, so that output never depends on paths.
+type Pos struct {
+	File      string
+	Line, Col int
+}
+
+func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
+
+// Flags qualify a statement.
+type Flags uint8
+
+// The flags.
+const (
+	Exact       Flags = 1 << iota // a float operation that may be neither regrouped nor approximated
+	Fuse                          // an accumulator's Add or Sub, which may be fused with a Mul that feeds it
+	Sequential                    // a loop that must run in order
+	Independent                   // a loop whose author vouches that its iterations' accesses are independent
+)
+
+// A Stmt applies an operation to values.
+type Stmt struct {
+	Op      Op
+	Args    []*Value
+	Results []*Value
+	Blocks  []*Block
+	Pos     Pos
+	Flags   Flags
+	Text    string // see Lib, Check and Assume; for a Load or Store, the source expression
+	Size    int64  // see Window and Rows
+	Callee  *Func  // see Call
+}
+
+// A Block is a sequence of statements with parameters and results. It may use any value defined before it in the
+// blocks around it.
+type Block struct {
+	Params []*Value
+	Stmts  []*Stmt
+	Yield  []*Value
+}
+
+// Result is the only result of s.
+func (s *Stmt) Result() *Value { return s.Results[0] }
+
+// AddResult gives s another result, like v.
+func (s *Stmt) AddResult(v *Value) *Value {
+	result := v.Like()
+	result.Def = s
+	s.Results = append(s.Results, result)
+	return result
+}
+
+// Speculable reports whether s may run where the source would not have run it: it is cheap to reason about, has no
+// effect, and cannot fault.
+func (s *Stmt) Speculable() bool {
+	if (s.Op == Div || s.Op == Rem) && s.Result().Type.IsInteger() {
+		return s.Args[1].IsConst() && s.Args[1].Bits() != 0
+	}
+	return s.Op.IsScalar() || s.Op == Window
+}
+
+// Body is the block that a loop repeats.
+func (s *Stmt) Body() *Block { return s.Blocks[0] }
+
+// Test is the block that decides whether a While runs an iteration.
+func (s *Stmt) Test() *Block { return s.Blocks[1] }
+
+// Neutral is the block that yields the neutral values of a Screma or SegOp.
+func (s *Stmt) Neutral() *Block { return s.Blocks[1] }
+
+// Combine is the block that merges two sets of accumulators of a Screma or SegOp.
+func (s *Stmt) Combine() *Block { return s.Blocks[2] }
+
+// Lo is the first index of a counted loop.
+func (s *Stmt) Lo() *Value { return s.Args[0] }
+
+// Hi is the index at which a counted loop stops.
+func (s *Stmt) Hi() *Value { return s.Args[1] }
+
+// Index is the index of a counted loop.
+func (s *Stmt) Index() *Value { return s.Body().Params[0] }
+
+// Inits returns the first carried values of a loop. Like Carried and Nexts it shares storage with the loop, and
+// lines up with Results.
+func (s *Stmt) Inits() []*Value { return s.Args[len(s.Args)-len(s.Results):] }
+
+// Carried returns the parameters through which a loop's body receives the carried values.
+func (s *Stmt) Carried() []*Value { return s.Body().Params[len(s.Body().Params)-len(s.Results):] }
+
+// Nexts returns the carried values that a loop's body yields.
+func (s *Stmt) Nexts() []*Value { return s.Body().Yield[1:] }
+
+// Again is the value by which a loop's body says whether to go on.
+func (s *Stmt) Again() *Value { return s.Body().Yield[0] }
+
+// Carry adds a carried value to a loop. It starts as init and does not change until the caller sets its next value.
+func (s *Stmt) Carry(init *Value) (param, result *Value) {
+	param = init.Like()
+	s.Args = append(s.Args, init)
+	s.Body().Params = append(s.Body().Params, param)
+	s.Body().Yield = append(s.Body().Yield, param)
+	if s.Op == While {
+		s.Test().Params = append(s.Test().Params, init.Like())
+	}
+	return param, s.AddResult(init)
+}
+
+// DropResult removes the kth result of an If, or the kth carried value of a Loop or While. The caller has replaced
+// its uses.
+func (s *Stmt) DropResult(k int) {
+	fromEnd := len(s.Results) - k
+	drop := func(values *[]*Value) {
+		at := len(*values) - fromEnd
+		*values = slices.Delete(*values, at, at+1)
+	}
+	drop(&s.Results)
+	drop(&s.Blocks[0].Yield)
+	if s.Op == If {
+		drop(&s.Blocks[1].Yield)
+		return
+	}
+	drop(&s.Args)
+	drop(&s.Body().Params)
+	if s.Op == While {
+		drop(&s.Test().Params)
+	}
+}
