@@ -1,0 +1,239 @@
+package lanes
+
+import (
+	"math/bits"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// Costs are nanoseconds of throughput on a recent core, with the data in cache.
+const (
+	simple      = 0.12 // one ordinary instruction, scalar or vector
+	access      = 0.2  // a scalar load or store, or one of a whole register
+	loopStep    = 0.25 // counting and branching
+	branch      = 0.5  // a branch, with its share of mispredictions
+	floatDelay  = 0.8  // the latency of a float addition or multiplication
+	divideFloat = 1.2  // a division or square root, scalar or vector
+	divideInt   = 3
+	chains      = 4 // the vectors that a kernel with little else in its registers keeps in flight
+	gang        = 8 // the lanes that share the cost of a uniform statement
+
+	// For each lane:
+	stridedLoad  = 0.13
+	stridedStore = 0.22
+	gather       = 0.45
+	laneByLane   = 0.7
+)
+
+// Trips is the number of iterations that a loop is assumed to run.
+func Trips(loop *ir.Stmt) float64 {
+	if loop.Op.IsCounted() && loop.Lo().IsConst() && loop.Hi().IsConst() {
+		return max(0, float64(loop.Hi().Int())-float64(loop.Lo().Int()))
+	}
+	return 64
+}
+
+// Cost estimates the nanoseconds that one iteration of screma takes as plain Go, and as one lane of a kernel.
+func Cost(screma *ir.Stmt) (scalar, vector float64) {
+	return scalarIteration(screma), loopStep/gang + Analyze(screma).blockCost(screma.Body())
+}
+
+// StmtCost estimates the nanoseconds that s takes as plain Go, without its blocks.
+func StmtCost(s *ir.Stmt) float64 {
+	switch s.Op {
+	case ir.Window:
+		return 0
+	case ir.Load, ir.Store:
+		return access
+	case ir.If:
+		return branch
+	case ir.Call:
+		return 2
+	case ir.Sqrt:
+		return divideFloat
+	case ir.Lib:
+		if strings.HasPrefix(s.Text, "bits.") {
+			return 1
+		}
+		return 8
+	case ir.Div, ir.Rem:
+		switch {
+		case s.Result().Type.IsFloat():
+			return divideFloat
+		case s.Args[1].IsConst():
+			return 4 * simple
+		}
+		return divideInt
+	case ir.Min, ir.Max:
+		if s.Result().Type.IsFloat() {
+			return 5 * simple
+		}
+		return 2 * simple
+	case ir.Convert:
+		if s.Args[0].Type.IsFloat() || s.Result().Type.IsFloat() {
+			return 3 * simple
+		}
+		return simple / 2
+	}
+	return simple
+}
+
+func scalarIteration(loop *ir.Stmt) float64 {
+	cost := loopStep + scalarBlock(loop.Body())
+	if loop.Op == ir.While {
+		cost += scalarBlock(loop.Test())
+	}
+	return max(cost, latency(loop))
+}
+
+func scalarBlock(b *ir.Block) (cost float64) {
+	for _, s := range b.Stmts {
+		cost += StmtCost(s)
+		switch {
+		case s.Op == ir.If:
+			x, y := scalarBlock(s.Blocks[0]), scalarBlock(s.Blocks[1])
+			cost += 0.75*max(x, y) + 0.25*min(x, y)
+		case s.Op.IsLoop():
+			cost += Trips(s) * scalarIteration(s)
+		}
+	}
+	return cost
+}
+
+// latency is the length of the longest chain of float operations from one iteration of a loop to the next.
+func latency(loop *ir.Stmt) (longest float64) {
+	ready := map[*ir.Value]float64{}
+	for _, v := range loop.Carried() {
+		if v.Type.IsFloat() {
+			ready[v] = 0
+		}
+	}
+	for _, s := range loop.Body().Stmts {
+		for _, v := range s.Args {
+			if at, ok := ready[v]; ok && s.Op.IsScalar() {
+				ready[s.Result()] = max(ready[s.Result()], at+max(floatDelay, StmtCost(s)))
+			}
+		}
+	}
+	for _, v := range loop.Nexts() {
+		longest = max(longest, ready[v])
+	}
+	return longest
+}
+
+// blockCost is one lane's share of the cost of b.
+func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
+	for _, s := range b.Stmts {
+		switch {
+		case s.Op == ir.If:
+			x, y := sh.blockCost(s.Blocks[0]), sh.blockCost(s.Blocks[1])
+			if sh.Divergent(s) {
+				cost += x + y + float64(len(s.Results))*simple/gang
+			} else {
+				cost += max(x, y)
+			}
+			cost += branch / gang
+		case s.Op.IsLoop():
+			cost += Trips(s) * sh.iterationCost(s)
+		case s.Op == ir.Load || s.Op == ir.Store:
+			cost += sh.accessCost(s)
+		case s.Op == ir.Check || s.Op == ir.Window:
+			cost += StmtCost(s) / 4
+		case !s.Op.IsScalar():
+			cost += StmtCost(s) + laneByLane
+		case sh.Of(s.Result()).Kind != Varying:
+			cost += StmtCost(s) / gang
+		default:
+			cost += registerCost(s) / perRegister(s.Args[0].Type, s.Result().Type)
+		}
+	}
+	return cost
+}
+
+func (sh *Shapes) iterationCost(loop *ir.Stmt) float64 {
+	cost := loopStep/gang + sh.blockCost(loop.Body())
+	if loop.Op == ir.While {
+		cost += sh.blockCost(loop.Test())
+	}
+	cost = max(cost, latency(loop)/(gang*chains))
+	if sh.Divergent(loop) {
+		// Masks need upkeep, and lanes that have left idle until the last one does.
+		return 1.5 * (cost + 4*simple/gang)
+	}
+	return cost
+}
+
+// perRegister is the number of lanes that a register holds of the wider of two types.
+func perRegister(a, b ir.Type) float64 {
+	if a.Size() == 8 || b.Size() == 8 {
+		return 4
+	}
+	return 8
+}
+
+func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
+	elem := s.Args[0].Array.Elem
+	size, address := int64(elem.Size()), sh.Address(s)
+	switch {
+	case address.Kind == Uniform:
+		return access / gang
+	case address.Stride == size:
+		return access / perRegister(elem, elem)
+	case address.Stride == -size:
+		return (access + simple) / perRegister(elem, elem)
+	case address.Stride != 0 && s.Op == ir.Load:
+		return stridedLoad
+	case address.Stride != 0:
+		return stridedStore
+	case s.Op == ir.Load && size >= 4:
+		return gather
+	}
+	return laneByLane
+}
+
+// registerCost is the cost of a scalar operation on a whole register of lanes.
+func registerCost(s *ir.Stmt) float64 {
+	from, t := s.Args[0].Type, s.Result().Type
+	wide := t.IsInteger() && t.Size() == 8
+	switch s.Op {
+	case ir.Lib:
+		return 25 * simple
+	case ir.Sqrt:
+		return divideFloat
+	case ir.Div, ir.Rem:
+		switch y := s.Args[1]; {
+		case t.IsFloat():
+			return divideFloat
+		case y.IsConst() && bits.OnesCount64(y.Bits()) == 1:
+			return 5 * simple
+		case y.IsConst() && wide:
+			return 20 * simple
+		case y.IsConst():
+			return 8 * simple
+		case wide:
+			return 4 * (divideInt + laneByLane)
+		}
+		return 2*divideFloat + 10*simple
+	case ir.Mul:
+		if wide {
+			return 6 * simple
+		}
+	case ir.Min, ir.Max:
+		if wide || t.IsFloat() {
+			return 3 * simple
+		}
+	case ir.Shr:
+		if t == ir.I64 {
+			return 3 * simple
+		}
+	case ir.Convert:
+		if t.IsFloat() && from.IsInteger() && from.Size() == 8 || wide && from.IsFloat() {
+			return 8 * simple
+		}
+	}
+	if t.IsInteger() && t.Size() < 4 {
+		return 2 * simple // it is computed in 32 bits, and wrapped
+	}
+	return simple
+}
