@@ -1,0 +1,247 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// platforms holds what is known of how the source differs between builds.
+type platforms struct {
+	variants    map[string]bool             // names that a file outside this build declares too
+	definitions map[types.Object][]ast.Expr // what each constant and type of the source is defined as
+	lengths     map[*types.Array]ast.Expr   // how the length of each array type is written
+	foreign     sync.Map                    // from the path of a file of another package to its *ast.File, up to the imports
+}
+
+// Immovable says why decl must be called where it is, and neither copied nor inlined. It is empty if it may move.
+func (p *Package) Immovable(decl *ast.FuncDecl) string {
+	f := p.fileAt(decl.Pos())
+	isEntry := slices.ContainsFunc(p.Entries, func(e *Entry) bool { return e.Decl == decl })
+	fileVersion := p.Info.FileVersions[f.File]
+	switch {
+	case f.build.cgo:
+		return "its file uses cgo"
+	case p.platforms.variants[declName(decl)]:
+		return "other platforms or build tags have another version of it"
+	case f.build.byPlatform() && !isEntry: // an entry's package is built under the entry's constraint
+		return "its file is built for some platforms only"
+	case sharesLoopVariables(fileVersion) != sharesLoopVariables(p.goVersion):
+		return "its file selects " + fileVersion + ", whose loop variables differ from the module's"
+	}
+	return ""
+}
+
+func sharesLoopVariables(goVersion string) bool { return version.Compare(goVersion, "go1.22") < 0 }
+
+// Portable reports whether a constant has the same value, or a type the same layout, on all 64-bit platforms.
+// For a variable it answers for its type.
+func (p *Package) Portable(obj types.Object) bool {
+	return (&portability{Package: p, seen: map[types.Object]bool{}}).object(obj)
+}
+
+// FixedLength reports whether t has the same length on all platforms, 32-bit ones included.
+func (p *Package) FixedLength(t *types.Array) bool {
+	length := p.platforms.lengths[t]
+	return length == nil || (&portability{Package: p, seen: map[types.Object]bool{}, anyWordSize: true}).expr(length)
+}
+
+// A portability is one search through the definitions that a constant or type depends on.
+type portability struct {
+	*Package
+	seen        map[types.Object]bool
+	anyWordSize bool
+}
+
+// wordSized names what the standard library offers that depends on the size of int.
+var wordSized = []string{"Sizeof", "Alignof", "Offsetof", "UintSize", "IntSize", "MaxInt", "MinInt", "MaxUint"}
+
+func (s *portability) object(obj types.Object) bool {
+	if obj == nil || obj.Pkg() == nil || s.seen[obj] {
+		return true
+	}
+	s.seen[obj] = true
+	if s.anyWordSize && obj.Pkg() != s.Types && slices.Contains(wordSized, obj.Name()) {
+		return false
+	}
+	switch obj.(type) {
+	case *types.Var:
+		return s.declaredOnce(obj) && s.layout(obj.Type())
+	case *types.Const, *types.TypeName:
+		varies := func(e ast.Expr) bool { return !s.expr(e) }
+		return s.declaredOnce(obj) && !slices.ContainsFunc(s.platforms.definitions[obj], varies) && s.layout(obj.Type().Underlying())
+	}
+	return true
+}
+
+func (s *portability) expr(e ast.Expr) bool {
+	for n := range ast.Preorder(e) {
+		switch n := n.(type) {
+		case *ast.Ident:
+			if !s.object(s.Info.Uses[n]) {
+				return false
+			}
+		case *ast.UnaryExpr:
+			if s.anyWordSize && n.Op == token.XOR { // as in ^uint(0)
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *portability) layout(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Basic:
+		return t.Kind() != types.Invalid // a type of C
+	case *types.Alias:
+		return s.object(t.Obj())
+	case *types.Named:
+		return s.object(t.Obj()) && s.layout(t.Underlying())
+	case *types.Array:
+		length := s.platforms.lengths[t]
+		return (length == nil || s.expr(length)) && s.layout(t.Elem())
+	case *types.Struct:
+		for field := range t.Fields() {
+			if !s.layout(field.Type()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// declaredOnce reports whether every build has the declaration of obj that this one has.
+func (p *Package) declaredOnce(obj types.Object) bool {
+	switch {
+	case obj.Parent() != obj.Pkg().Scope() || obj.Pkg() == types.Unsafe:
+		return true
+	case obj.Pkg() == p.Types:
+		return !p.fileAt(obj.Pos()).build.byPlatform() && !p.platforms.variants[obj.Name()]
+	case describesPlatform(obj.Pkg().Path()):
+		return false
+	}
+	dep := p.deps[obj.Pkg().Path()]
+	if dep == nil {
+		return false
+	}
+	base := p.Position(obj.Pos()).File
+	i := slices.IndexFunc(dep.GoFiles, func(name string) bool { return filepath.Base(name) == base })
+	if i < 0 {
+		return false
+	}
+	f := p.foreignFile(dep.GoFiles[i])
+	if f == nil || readBuildRule(base, f).expr != nil {
+		return false
+	}
+	// Export data does not say how a constant was derived, so ask what it could have been derived from.
+	_, isConst := obj.(*types.Const)
+	standard := dep.Module == nil
+	return !isConst || standard || len(dep.IgnoredFiles) == 0 && !slices.ContainsFunc(importPaths(f), describesPlatform)
+}
+
+func describesPlatform(path string) bool {
+	return slices.Contains([]string{"os", "path/filepath", "runtime", "syscall"}, path) || strings.HasPrefix(path, "golang.org/x/sys/")
+}
+
+// foreignFile returns the start of a file of another package, or nil if it cannot be read.
+func (p *Package) foreignFile(name string) *ast.File {
+	if f, ok := p.platforms.foreign.Load(name); ok {
+		return f.(*ast.File)
+	}
+	f, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly|parser.ParseComments)
+	if err != nil {
+		return nil
+	}
+	p.platforms.foreign.Store(name, f)
+	return f
+}
+
+// findVariants records the names declared in the package's files that this build leaves out.
+func (l *loader) findVariants(ignored []string) {
+	l.platforms.variants = map[string]bool{}
+	for _, name := range ignored {
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || slices.Contains(l.config.Ignore, name) {
+			continue
+		}
+		f, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution|parser.ParseComments)
+		if err != nil || f.Name.Name != l.Types.Name() || readBuildRule(name, f).String() == "ignore" {
+			continue // no build of this package has it
+		}
+		ast.Inspect(f, func(n ast.Node) bool {
+			switch n := n.(type) {
+			case *ast.FuncDecl:
+				l.platforms.variants[declName(n)] = true
+			case *ast.TypeSpec:
+				l.platforms.variants[n.Name.Name] = true
+			case *ast.ValueSpec:
+				for _, id := range n.Names {
+					l.platforms.variants[id.Name] = true
+				}
+			default:
+				return true
+			}
+			return false
+		})
+	}
+}
+
+// declName returns "F" for a function and "T.M" for a method.
+func declName(decl *ast.FuncDecl) string {
+	if decl.Recv != nil && len(decl.Recv.List) > 0 {
+		for n := range ast.Preorder(decl.Recv.List[0].Type) {
+			if id, ok := n.(*ast.Ident); ok {
+				return id.Name + "." + decl.Name.Name
+			}
+		}
+	}
+	return decl.Name.Name
+}
+
+// findDerived records the expressions that constants, types and array lengths are defined by.
+func (l *loader) findDerived() {
+	l.platforms.definitions = map[types.Object][]ast.Expr{}
+	l.platforms.lengths = map[*types.Array]ast.Expr{}
+	for _, f := range l.files {
+		for n := range ast.Preorder(f.File) {
+			switch n := n.(type) {
+			case *ast.ArrayType:
+				if t, ok := l.Info.TypeOf(n).(*types.Array); ok {
+					l.platforms.lengths[t] = n.Len
+				}
+			case *ast.TypeSpec:
+				switch n.Type.(type) {
+				case *ast.Ident, *ast.SelectorExpr: // other forms show all that they depend on in their layout
+					l.platforms.definitions[l.Info.Defs[n.Name]] = []ast.Expr{n.Type}
+				}
+			case *ast.GenDecl:
+				if n.Tok == token.CONST {
+					l.defineConstants(n)
+				}
+			}
+		}
+	}
+}
+
+func (l *loader) defineConstants(decl *ast.GenDecl) {
+	var last *ast.ValueSpec // a spec without values repeats the last that has them
+	for _, spec := range decl.Specs {
+		spec := spec.(*ast.ValueSpec)
+		if len(spec.Values) > 0 {
+			last = spec
+		}
+		for i, id := range spec.Names {
+			definition := []ast.Expr{last.Values[i]}
+			if last.Type != nil {
+				definition = append(definition, last.Type)
+			}
+			l.platforms.definitions[l.Info.Defs[id]] = definition
+		}
+	}
+}
