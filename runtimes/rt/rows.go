@@ -133,9 +133,11 @@ func (r *RowSet) survey() survey {
 func interleave(a, b *RowSet) bool {
 	for i, j := int64(0), int64(0); i < a.n && j < b.n; {
 		switch x, y := a.row(i), b.row(j); {
+		case y.isEmpty():
+			j++
 		case x.isEmpty() || x.end() <= y.start:
 			i++
-		case y.isEmpty() || y.end() <= x.start:
+		case y.end() <= x.start:
 			j++
 		default:
 			return false
