@@ -168,3 +168,22 @@ func TestImpliesLeavesItsSetAlone(t *testing.T) {
 		t.Errorf("the set is now %v", whole)
 	}
 }
+
+func TestProjectFlattenedIndex(t *testing.T) {
+	// It takes two rows, two columns and two steps.
+	want := Set{atLeastZero(-2, 1), atLeastZero(-2, 0, 1), atLeastZero(64, 0, -1), atLeastZero(-2, 0, 0, 1)}
+	union, ok := dependence().Project(below(3))
+	if !ok || len(union) != 1 {
+		t.Fatalf("the projection is %v, %t", union, ok)
+	}
+	for _, c := range want {
+		if !union[0].Implies(c) {
+			t.Errorf("%v does not imply %v", union[0], c)
+		}
+	}
+	for _, c := range union[0] {
+		if !want.Implies(c) {
+			t.Errorf("%v has the excess constraint %v", union[0], c)
+		}
+	}
+}

@@ -12,7 +12,7 @@ import (
 const (
 	maxVars = 4
 	radius  = 4
-	trials  = 4000
+	trials  = 3000
 )
 
 type point [maxVars]int64

@@ -12,7 +12,9 @@ func (s *system) solveEqualities() {
 		e := s.equalities[i]
 		a := e[x]
 		if abs(a) > 1 && slices.ContainsFunc(s.hidden, func(y int) bool { return y != x && e[y] != 0 }) {
-			s.reduce(e, x)
+			// A step of Euclid's algorithm. Shifting x by multiples of the other variables maps integer points
+			// one to one, and leaves e with their remainders by a.
+			s.rewrite(x, 1, -1, s.quotients(e, x))
 			continue
 		}
 		s.equalities = slices.Delete(s.equalities, i, i+1)
@@ -39,15 +41,17 @@ func (s *system) pivot() (row, column int) {
 	return row, column
 }
 
-// reduce takes a step of Euclid's algorithm on the coefficients of e. It shifts the hidden variable x by multiples
-// of the other variables, which maps integer points one to one, so that e is left with their remainders by e[x].
-func (s *system) reduce(e vector, x int) {
-	quotients := s.newVector()
-	for i := range e {
-		quotients[i] = e[i] / e[x]
+// quotients returns v divided by v[x] and rounded to the nearest, but for a zero in column x.
+func (p *problem) quotients(v vector, x int) vector {
+	q, a := p.newVector(), abs(v[x])
+	for i := range v {
+		if q[i] = floorDiv(v[i], a); v[i]-q[i]*a > a/2 {
+			q[i]++
+		}
+		q[i] *= v[x] / a
 	}
-	quotients[x] = 0
-	s.rewrite(x, 1, -1, quotients)
+	q[x] = 0
+	return q
 }
 
 // rewrite replaces each row that uses column x by scale*row + sign*row[x]*v.
