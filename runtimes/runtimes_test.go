@@ -1,0 +1,37 @@
+package runtimes
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Whatever a copied file imports becomes a requirement of the user's module.
+func TestCopiedFilesAreSelfContained(t *testing.T) {
+	names, err := fs.Glob(Files, "*/*.go")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("the files are %v: %v", names, err)
+	}
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		text, err := Files.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range file.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			if strings.Contains(path, ".") && path != "golang.org/x/sys/cpu" {
+				t.Errorf("%s imports %s", name, path)
+			}
+		}
+	}
+}
