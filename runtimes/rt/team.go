@@ -104,11 +104,7 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	}
 	t.width.Store(int32(width))
 	t.jobs.Add(1)
-	for i := 1; i < int(width); i++ {
-		if t.seats[i].take() {
-			go t.help(i)
-		}
-	}
+	t.recruit(int(width))
 
 	if t.failure.Load() != nil {
 		t.retire(t.cancel()) // a block failed before all shares were dealt
@@ -120,6 +116,22 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	if f := t.failure.Load(); f != nil {
 		t.failure.Store(nil)
 		panic(f.value)
+	}
+}
+
+// recruit starts a helper for each free seat below width.
+func (t *team) recruit(width int) {
+	started := false
+	for i := 1; i < width; i++ {
+		if t.seats[i].take() {
+			started = true
+			go t.help(i)
+		}
+	}
+	if started {
+		// Go reserves the newest goroutine for this core, and an idle core sleeps before it steals that one.
+		// Let it be one that nobody waits for.
+		go func() {}()
 	}
 }
 
