@@ -38,6 +38,17 @@ func expTail64(r float64) float64 {
 	return math.FMA(odd, r, even)
 }
 
+// splitExpPair returns head, tail and k + shifter64 such that e^(hi+lo) = (head+tail) 2^k,
+// to a fifth of an ulp. lo must be tiny.
+func splitExpPair(hi, lo float64) (head, tail, shiftedK float64) {
+	shiftedK = math.FMA(hi, log2E, shifter64)
+	k := shiftedK - shifter64
+	rHi, rLo := math.FMA(k, -ln2Hi64, hi), math.FMA(k, -ln2Lo64, lo)
+	r := rHi + rLo
+	head = 1 + rHi
+	return head, math.FMA(r*r, expTail64(r), 1-head+rHi+rLo), shiftedK
+}
+
 // Exp32 returns e^x.
 func Exp32(x float32) float32 {
 	shiftedK := fma32(x, log2E, shifter32)
@@ -105,4 +116,18 @@ func splitExp232(x float32) (p, shiftedK float32) {
 	q = fma32(q, r, 0.24022648)
 	q = fma32(q, r, 0.6931472)
 	return fma32(q, r, 1), shiftedK
+}
+
+// roughExp2 returns 2^x for |x| < 1000, with enough bits to be rounded to a float32.
+func roughExp2(x float64) float64 {
+	shiftedK := x + shifter64
+	r := x - (shiftedK - shifter64)
+
+	// q approximates (2^r - 1)/r for |r| <= 1/2, with error 2^-28.9.
+	q := math.FMA(0.00015353362834527156, r, 0.0013398874815746143)
+	q = math.FMA(q, r, 0.00961843735695867)
+	q = math.FMA(q, r, 0.055503324698092535)
+	q = math.FMA(q, r, 0.24022647913598383)
+	q = math.FMA(q, r, 0.6931472028559704)
+	return math.FMA(q, r, 1) * scale64(1, shiftedK) // a product, so that NaN survives
 }

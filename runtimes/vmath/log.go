@@ -12,7 +12,9 @@ const (
 	log10EHi64, log10ELo64 = 0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57
 	log10EHi32, log10ELo32 = 0x1.bcb7b2p-2, -0x1.5b235ep-27
 
-	log10Of2 = 0.301029995663981195213738894724493027
+	// Both parts are positive, so that an infinite k does not make them cancel.
+	log10Of2Hi64, log10Of2Lo64 = 0x1.34413509f79fep-2, 0x1.e623e2566b02dp-55
+	log10Of2Hi32, log10Of2Lo32 = 0x1.344134p-2, 0x1.09f79ep-26
 )
 
 // Log64 returns the natural logarithm of x, as k ln 2 + log(1+f).
@@ -44,13 +46,13 @@ func Log232(x float32) float32 {
 // Log1064 returns the decimal logarithm of x.
 func Log1064(x float64) float64 {
 	f, k := splitLog64(x)
-	return math.FMA(k, log10Of2, scaledLog64(f, log10EHi64, log10ELo64))
+	return math.FMA(k, log10Of2Hi64, math.FMA(k, log10Of2Lo64, scaledLog64(f, log10EHi64, log10ELo64)))
 }
 
 // Log1032 returns the decimal logarithm of x.
 func Log1032(x float32) float32 {
 	f, k := splitLog32(x)
-	return fma32(k, log10Of2, scaledLog32(f, log10EHi32, log10ELo32))
+	return fma32(k, log10Of2Hi32, fma32(k, log10Of2Lo32, scaledLog32(f, log10EHi32, log10ELo32)))
 }
 
 // scaledLog64 returns (hi + lo) log(1+f), for an f from splitLog64.

@@ -10,7 +10,8 @@ func Pow64(x, y float64) float64 {
 	twiceY := y + y
 	hi := float64(twiceY * logHi)
 	lo := math.FMA(twiceY, logLo, math.FMA(twiceY, logHi, -hi))
-	p, shiftedK := splitExpPair(hi, lo)
+	head, tail, shiftedK := splitExpPair(hi, lo)
+	p := head + tail
 	power := scale64(p, shiftedK)
 	if x < 0 || !(math.Abs(hi) < expNormal64) {
 		power = powSpecial(x, y, scaleWide64(p, shiftedK))
@@ -23,7 +24,7 @@ func Pow64(x, y float64) float64 {
 func halfLogPair(x float64) (hi, lo float64) {
 	f, k := splitLog64(x)
 	inverse := 1 / (2 + f)
-	s := f * inverse
+	s := float64(f * inverse)
 	sLo := math.FMA(-s, f, math.FMA(s, -2, f)) * inverse
 	z := float64(s * s)
 	cube := float64(s * z)
@@ -38,7 +39,7 @@ func halfLogPair(x float64) (hi, lo float64) {
 	w, wLo := mulAddPair(z, q, third)
 
 	atanh, lo := mulAddPair(cube, w, s)
-	lo += math.FMA(sLo, z+z2, sLo) // the slope of atanh is 1 + z + z² + ...
+	lo += math.FMA(sLo, math.FMA(z, z, z), sLo) // the slope of atanh is 1 + z + z² + ...
 	lo = math.FMA(cube, wLo, math.FMA(cubeLo, w, lo))
 
 	hi = math.FMA(k, ln2Hi64/2, atanh)
@@ -49,16 +50,6 @@ func halfLogPair(x float64) (hi, lo float64) {
 func mulAddPair(x, y, z float64) (hi, lo float64) {
 	hi = math.FMA(x, y, z)
 	return hi, math.FMA(x, y, z-hi)
-}
-
-// splitExpPair returns p and k + shifter64 such that e^(hi+lo) = p * 2^k, for a tiny lo.
-func splitExpPair(hi, lo float64) (p, shiftedK float64) {
-	shiftedK = math.FMA(hi, log2E, shifter64)
-	k := shiftedK - shifter64
-	rHi, rLo := math.FMA(k, -ln2Hi64, hi), math.FMA(k, -ln2Lo64, lo)
-	r := rHi + rLo
-	head := 1 + rHi
-	return head + math.FMA(r*r, expTail64(r), 1-head+rHi+rLo), shiftedK
 }
 
 // Pow32 returns x^y, as 2^(y log2|x|) in float64.
@@ -81,16 +72,7 @@ func Pow32(x, y float32) float32 {
 	if e < -200 {
 		e = -200
 	}
-	shiftedN := e + shifter64
-	r := e - (shiftedN - shifter64)
-
-	// q approximates (2^r - 1)/r for |r| <= 1/2, with error 2^-28.9.
-	q = math.FMA(0.00015353362834527156, r, 0.0013398874815746143)
-	q = math.FMA(q, r, 0.00961843735695867)
-	q = math.FMA(q, r, 0.055503324698092535)
-	q = math.FMA(q, r, 0.24022647913598383)
-	q = math.FMA(q, r, 0.6931472028559704)
-	power := float32(math.FMA(q, r, 1) * scale64(1, shiftedN))
+	power := float32(roughExp2(e))
 
 	if !(x > 0 && power >= 0) {
 		power = float32(powSpecial(float64(x), float64(y), float64(power)))

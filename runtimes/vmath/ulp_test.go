@@ -81,6 +81,7 @@ var (
 	hardTrig = []float64{0.52, 1, math.Pi / 2, math.Pi, 1.5 * math.Pi, 355, 1000 * math.Pi, 1e9 * math.Pi, hugeAngle32, hugeAngle64, 16367173 * 0x1p72, 6381956970095103 * 0x1p797}
 	hardTanh = []float64{0.125, math.Ln2 / 4, 0.25, 0.75 * math.Ln2, 9, 10, 19, 20}
 	hardErf  = []float64{0.477, 1, 3.9, 4, 5.9, 6}
+	hardErfc = []float64{0.03, 0.25, 0.477, 1, 6, 9.1945, 10.0542, 26.5433, 27.226}
 )
 
 var functions = []function{
@@ -93,6 +94,7 @@ var functions = []function{
 	{"Cos", Cos64, Cos32, math.Cos, bigCos, false, hardTrig},
 	{"Tanh", Tanh64, Tanh32, math.Tanh, bigTanh, false, hardTanh},
 	{"Erf", Erf64, Erf32, math.Erf, bigErf, false, hardErf},
+	{"Erfc", Erfc64, Erfc32, math.Erfc, bigErfc, false, hardErfc},
 }
 
 func (fn function) call(f format, x float64) float64 {
