@@ -1,7 +1,7 @@
 // Package irtext prints the IR as text, and parses that text, so that a pass can be tested on a few lines.
 //
 //	stage soacs                        // optional: soacs, seq or mc
-//	memory y alone                     // needed only to say alone
+//	memory y "float32" alone           // needed only to give a layout, or to say alone
 //	array x f32                        // in a memory of the same name
 //	array y.len i64 in y header
 //
@@ -21,8 +21,8 @@
 // # Statements
 //
 // A statement is its results, the operation, its arguments, its Text in quotes, its attributes in brackets, and its
-// blocks. It ends at a newline or a semicolon. The attributes are the flags exact, fuse, sequential and independent,
-// size=N, and a position, which a function may have too, after its name. A call reads "call f a, b".
+// blocks. It ends at a newline or a semicolon. The attributes are the flags exact, fuse, sequential, independent and
+// lanes, size=N, and a position, which a function may have too, after its name. A call reads "call f a, b".
 //
 // The second block of an if follows "else", and that of a while follows "test". A block that yields nothing needs no
 // yield. A function prefixed with "vector" is the Vector of the one before it.
@@ -36,5 +36,6 @@
 //
 // Only a function's parameters and the results of convert and bitcast need a type. A number takes the type that its
 // operation or the other operands demand; failing that 1 is an i64, and 1.0, inf and nan are f64. Otherwise write
-// 1:u8. A hexadecimal number gives the bits, even of a float.
+// 1:u8. A hexadecimal number gives the bits, even of a float. The type local(m, 24) is a ptr to a local variable of 24
+// bytes, in the memory m.
 package irtext

@@ -11,11 +11,11 @@ import (
 
 const everything = `stage mc
 array x f32
-memory m alone
+memory m "[]byte" alone
 array m.len i64 in m header
 array x'2 u8 in m
 
-region all [a.go:1:2](n:i64, p:ptr, x:@x, lens:@m.len, bytes:@x'2) {
+region all [a.go:1:2](n:i64, p:ptr, x:@x, lens:@m.len, bytes:@x'2, t:local(t, 24)) {
 	%1 = window p, n [size=4]
 	%2 = span %1, 0, n
 	%3 = rows p, 0, n, 24, 8, 0 [size=1]
@@ -60,7 +60,7 @@ kernel body(lo:i64, hi:i64, p:ptr, x:@x, s:f32) {
 }
 
 vector kernel body(lo:i64, hi:i64, p:ptr, x:@x, s:f32) {
-	screma lo, hi (i) {
+	screma lo, hi [lanes] (i) {
 		yield true
 	} neutral {
 	} combine {

@@ -3,7 +3,6 @@ package irtext
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -20,7 +19,8 @@ func Parse(text string) (program *ir.Program, err error) {
 		}
 	}()
 	p := &parser{scanner: scan(text), declared: &declared{
-		memories: map[string]*ir.Memory{}, arrays: map[string]*ir.Array{}, funcs: map[string]*outline{},
+		memories: map[string]*ir.Memory{}, arrays: map[string]*ir.Array{},
+		locals: map[ir.Local]*ir.Local{}, funcs: map[string]*outline{},
 	}}
 	return p.program(), nil
 }
@@ -34,6 +34,7 @@ type parser struct {
 type declared struct {
 	memories map[string]*ir.Memory
 	arrays   map[string]*ir.Array
+	locals   map[ir.Local]*ir.Local
 	funcs    map[string]*outline
 }
 
@@ -52,7 +53,8 @@ func (p *parser) program() *ir.Program {
 		case p.accept("stage"):
 			program.Stage = ir.Stage(p.oneOf(stageNames, "a stage"))
 		case p.accept("memory"):
-			p.memory(p.name()).Alone = p.accept("alone")
+			m := p.memory(p.name())
+			m.Layout, m.Alone = p.quoted(), p.accept("alone")
 		case p.accept("array"):
 			p.array()
 		case len(program.Funcs) > 0 && p.accept("vector"):
@@ -185,12 +187,7 @@ func (p *parser) stmt() *ir.Stmt {
 		s.Callee = p.callee()
 	}
 	p.operands(s)
-	if p.peek(0)[0] == '"' {
-		var err error
-		if s.Text, err = strconv.Unquote(p.next()); err != nil {
-			p.fail("malformed string")
-		}
-	}
+	s.Text = p.quoted()
 	p.attributes(s)
 	for k, label := range blockLabels(s.Op) {
 		if label != "" {
@@ -252,6 +249,8 @@ func (p *parser) definitions() (list []definition) {
 		v := &ir.Value{Name: ownName(name)}
 		switch {
 		case !p.accept(":"):
+		case p.accept("local"):
+			v.Type, v.Local = ir.Ptr, p.local()
 		case p.accept("@"):
 			array := p.name()
 			if v.Type, v.Array = ir.Version, p.arrays[array]; v.Array == nil {
@@ -263,6 +262,18 @@ func (p *parser) definitions() (list []definition) {
 		list = append(list, definition{name, v})
 	}
 	return list
+}
+
+func (p *parser) local() *ir.Local {
+	p.expect("(")
+	local := ir.Local{Memory: p.memory(p.name())}
+	p.expect(",")
+	local.Size = int64(p.integer())
+	p.expect(")")
+	if p.locals[local] == nil {
+		p.locals[local] = &local
+	}
+	return p.locals[local]
 }
 
 func (p *parser) define(list []definition, implied []*ir.Value) (values []*ir.Value) {

@@ -116,6 +116,8 @@ func (p *printer) definitions(values, implied []*ir.Value) string {
 	for i, v := range values {
 		words[i] = p.values.name(v, v.Name)
 		switch {
+		case v.Local != nil:
+			words[i] += fmt.Sprintf(":local(%s, %d)", p.memory(v.Local.Memory), v.Local.Size)
 		case i < len(implied) && implied[i].Type == v.Type && implied[i].Array == v.Array:
 		case v.Array != nil:
 			words[i] += ":@" + p.array(v.Array)
@@ -131,11 +133,7 @@ func (p *printer) array(a *ir.Array) string {
 	if name, ok := p.arrays.names[a]; ok {
 		return name
 	}
-	_, known := p.memories.names[a.Memory]
-	name, memory := p.arrays.name(a, a.Name), p.memories.name(a.Memory, a.Memory.Name)
-	if a.Memory.Alone && !known {
-		fmt.Fprintf(&p.decls, "memory %s alone\n", memory)
-	}
+	name, memory := p.arrays.name(a, a.Name), p.memory(a.Memory)
 	fmt.Fprintf(&p.decls, "array %s %s", name, a.Elem)
 	if memory != name {
 		p.decls.WriteString(" in " + memory)
@@ -144,6 +142,24 @@ func (p *printer) array(a *ir.Array) string {
 		p.decls.WriteString(" header")
 	}
 	p.decls.WriteString("\n")
+	return name
+}
+
+// memory names m, and declares it on first sight if there is anything to say.
+func (p *printer) memory(m *ir.Memory) string {
+	if name, ok := p.memories.names[m]; ok {
+		return name
+	}
+	name, traits := p.memories.name(m, m.Name), ""
+	if m.Layout != "" {
+		traits += " " + strconv.Quote(m.Layout)
+	}
+	if m.Alone {
+		traits += " alone"
+	}
+	if traits != "" {
+		fmt.Fprintf(&p.decls, "memory %s%s\n", name, traits)
+	}
 	return name
 }
 

@@ -99,6 +99,18 @@ func (s *scanner) name() string {
 	return text
 }
 
+// quoted reads a string if there is one.
+func (s *scanner) quoted() string {
+	if s.peek(0)[0] != '"' {
+		return ""
+	}
+	text, err := strconv.Unquote(s.next())
+	if err != nil {
+		s.fail("malformed string")
+	}
+	return text
+}
+
 func (s *scanner) integer() int { return int(s.number(s.next(), ir.I64).Int()) }
 
 func (s *scanner) number(text string, t ir.Type) *ir.Value {

@@ -98,9 +98,10 @@ func (c *carrier) carrySelect(b *ir.Block, at int) {
 	if start < 0 {
 		return
 	}
-	inits, nexts := slices.Clone(choice.Args), slices.Clone(choice.Args)
+	args := c.subst.Each(choice.Args)
+	inits, nexts := slices.Clone(args), slices.Clone(args)
 	saved := 0
-	for i, v := range choice.Args {
+	for i, v := range args {
 		if k := slices.Index(loop.Results, v); k >= 0 && c.uses[v] == 1 && !c.isRead(loop, k) {
 			inits[i], nexts[i] = loop.Inits()[k], loop.Nexts()[k]
 			saved++
