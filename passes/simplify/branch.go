@@ -105,9 +105,12 @@ func (r *rewriter) merge(s *ir.Stmt) bool {
 	}
 	for k, arm := range first.Blocks {
 		// The merged If still yields any version that tail consumes. Nothing uses that result, so it dies this round.
-		tail, yielded := armFor(s, alike == (k == 0)), ir.Subst{}
-		yielded.Bind(first.Results, arm.Yield)
-		yielded.Apply(tail)
+		tail := armFor(s, alike == (k == 0))
+		for use := range tail.Uses() {
+			if (*use).Def == first {
+				*use = arm.Yield[slices.Index(first.Results, *use)]
+			}
+		}
 		arm.Stmts, arm.Yield = append(arm.Stmts, tail.Stmts...), append(arm.Yield, tail.Yield...)
 	}
 	for _, v := range s.Results {
