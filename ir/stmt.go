@@ -22,6 +22,7 @@ const (
 	Fuse                          // an accumulator's Add or Sub, which may be fused with a Mul that feeds it
 	Sequential                    // a loop that must run in order
 	Independent                   // a loop whose author vouches that its iterations' accesses are independent
+	Lanes                         // a Screma that is to become a kernel
 )
 
 // A Stmt applies an operation to values.

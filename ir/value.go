@@ -11,6 +11,7 @@ type Value struct {
 	Name  string // the source's name for it, if any; only for reading, and not unique
 	Def   *Stmt  // nil for a constant or a parameter
 	Array *Array // set when Type is Version
+	Local *Local // set on a Ptr to a local variable
 
 	constant bool
 	bits     uint64
@@ -27,8 +28,15 @@ type Array struct {
 // A Memory is what one slice, pointer or variable refers to, or all the rows of one [][]T.
 // Arrays of the same memory never share a byte.
 type Memory struct {
-	Name  string
-	Alone bool // the guard must keep it apart from every other memory, so its arrays have no twins
+	Name   string
+	Layout string // the Go type of its elements; only memories of one layout may be the same slice
+	Alone  bool   // the guard must keep it apart from every other memory, so its arrays have no twins
+}
+
+// A Local is a variable without pointers whose address the source never takes, so that it may live on the stack.
+type Local struct {
+	Memory *Memory
+	Size   int64
 }
 
 // Twins reports whether a store to one of two different arrays may change the other.
@@ -103,7 +111,9 @@ func (v *Value) Op() Op {
 func (v *Value) Arg(i int) *Value { return v.Def.Args[i] }
 
 // Like returns a new, undefined value with the type and name of v.
-func (v *Value) Like() *Value { return &Value{Type: v.Type, Name: v.Name, Array: v.Array} }
+func (v *Value) Like() *Value {
+	return &Value{Type: v.Type, Name: v.Name, Array: v.Array, Local: v.Local}
+}
 
 // Likes applies [Value.Like] to each value.
 func Likes(values []*Value) []*Value {

@@ -1,0 +1,213 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+func (l *lowerer) call(e *ast.CallExpr) []value {
+	if l.Info.Types[e.Fun].IsType() {
+		return []value{l.conversion(e)}
+	}
+	l.evaluateCalls(e.Fun)
+	l.evaluateCalls(e.Args...)
+	if l.Info.Types[e.Fun].IsBuiltin() {
+		return []value{l.builtin(e)}
+	}
+	f, args := l.callee(ast.Unparen(e.Fun))
+	for _, arg := range e.Args {
+		args = append(args, l.values(arg)...)
+	}
+	if f.object != nil {
+		if results, ok := l.intrinsic(f.object, args); ok {
+			return results
+		}
+		if l.Decl(f.object) == nil {
+			l.decline("the call of "+types.ExprString(e.Fun), "cannot be inlined")
+		}
+	}
+	signature := l.signature(f)
+	if signature.Variadic() && !e.Ellipsis.IsValid() {
+		l.decline("the call of "+f.name, "gathers its arguments into a slice")
+	}
+	if f.object == nil || !l.onScalarsAlone(f.object) {
+		return l.enter(f, args)
+	}
+	return l.callFunc(f, args)
+}
+
+// callee evaluates the function of a call, and its receiver if it has one.
+func (l *lowerer) callee(e ast.Expr) (function, []value) {
+	if selector, ok := e.(*ast.SelectorExpr); ok {
+		if s := l.Info.Selections[selector]; s != nil && s.Kind() == types.MethodVal {
+			return l.method(selector, s.Obj())
+		}
+	}
+	f, ok := l.expr(e).(function)
+	if !ok {
+		l.decline("the call of "+types.ExprString(e), "is of a function that is not known until run time")
+	}
+	return f, nil
+}
+
+func (l *lowerer) method(e *ast.SelectorExpr, declared types.Object) (function, []value) {
+	t := l.typeOf(e.X)
+	object, path, _ := types.LookupFieldOrMethod(t, true, declared.Pkg(), declared.Name())
+	method, ok := object.(*types.Func)
+	if !ok || types.IsInterface(method.Signature().Recv().Type()) {
+		l.decline("the call of "+types.ExprString(e), "goes through an interface")
+	}
+	p, t := l.selectFields(l.place(e.X), t, path[:len(path)-1])
+	var receiver value
+	switch wantsPointer := is[*types.Pointer](method.Signature().Recv().Type()); {
+	case wantsPointer && is[*types.Pointer](t):
+		receiver, t = p.load(l), referent(t)
+	case wantsPointer:
+		receiver = addressOf(p)
+	default:
+		p, t = l.throughPointer(p, t)
+		receiver = p.load(l)
+	}
+	typeArgs := slices.Collect(types.Unalias(t).(*types.Named).TypeArgs().Types())
+	return function{name: method.Name(), object: method.Origin(), typeArgs: typeArgs}, []value{receiver}
+}
+
+// namedFunction recognises the name of a declared function, with or without type arguments.
+func (l *lowerer) namedFunction(e ast.Expr) (function, bool) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return l.namedFunction(e.X)
+	case *ast.IndexListExpr:
+		return l.namedFunction(e.X)
+	case *ast.SelectorExpr:
+		if l.Info.Selections[e] == nil {
+			return l.namedFunction(e.Sel)
+		}
+	case *ast.Ident:
+		if object, ok := l.Info.Uses[e].(*types.Func); ok {
+			return function{name: e.Name, object: object, typeArgs: l.resolveAll(l.Info.Instances[e].TypeArgs)}, true
+		}
+	}
+	return function{}, false
+}
+
+func (l *lowerer) signature(f function) *types.Signature {
+	if f.object != nil {
+		return f.object.Signature()
+	}
+	return l.Info.TypeOf(f.literal).(*types.Signature)
+}
+
+// parameters lists the receiver and the parameters of a function.
+func parameters(signature *types.Signature) []*types.Var {
+	params := slices.Collect(signature.Params().Variables())
+	if signature.Recv() != nil {
+		return append([]*types.Var{signature.Recv()}, params...)
+	}
+	return params
+}
+
+// frameFor makes the frame of a call of f.
+func frameFor(f function) *frame {
+	callee := newFrame()
+	if f.object == nil {
+		callee.enclosing, callee.typeArgs = f.enclosing, f.enclosing.typeArgs
+		return callee
+	}
+	callee.typeArgs = map[*types.TypeParam]types.Type{}
+	for _, list := range []*types.TypeParamList{f.object.Signature().TypeParams(), f.object.Signature().RecvTypeParams()} {
+		for k := range list.Len() {
+			callee.typeArgs[list.At(k)] = f.typeArgs[k]
+		}
+	}
+	return callee
+}
+
+// enter lowers the body of f in place.
+func (l *lowerer) enter(f function, args []value) []value {
+	var body *ast.BlockStmt
+	if f.object != nil {
+		body = l.Decl(f.object).Body
+	} else {
+		body = f.literal.Body
+	}
+	if slices.Contains(l.active, ast.Node(body)) {
+		l.decline("the call of "+f.name, "is recursive")
+	}
+	caller, callee, signature := l.frame, frameFor(f), l.signature(f)
+	l.frame, l.active = callee, append(l.active, body)
+	for k, param := range parameters(signature) {
+		l.declare(param, assignable(l.resolve(param.Type()), args[k]))
+	}
+	for result := range signature.Results().Variables() {
+		callee.results = append(callee.results, l.declare(result, zeroOf(l.resolve(result.Type()))))
+	}
+	l.withTarget(returnJump, nil, func() { l.statements(body.List) })
+	var results []value
+	for _, p := range callee.results {
+		results = append(results, p.load(l))
+	}
+	l.frame, l.active = caller, l.active[:len(l.active)-1]
+	return results
+}
+
+// onScalarsAlone reports whether fn is sure to reach no memory, and so can be a function of the IR.
+func (u *unit) onScalarsAlone(fn *types.Func) bool {
+	if known, ok := u.onScalars[fn]; ok {
+		return known
+	}
+	u.onScalars[fn] = false // for recursion
+	signature := fn.Signature()
+	for _, v := range slices.AppendSeq(parameters(signature), signature.Results().Variables()) {
+		if !isPlain(v.Type()) {
+			return false
+		}
+	}
+	for node := range ast.Preorder(u.Decl(fn).Body) {
+		id, _ := node.(*ast.Ident)
+		switch object := u.Info.Uses[id].(type) {
+		case *types.Var:
+			if object.Kind() == types.PackageVar {
+				return false
+			}
+		case *types.Func:
+			if u.Decl(object) != nil && !u.onScalarsAlone(object.Origin()) {
+				return false
+			}
+		}
+	}
+	u.onScalars[fn] = signature.TypeParams().Len()+signature.RecvTypeParams().Len() == 0
+	return u.onScalars[fn]
+}
+
+// callFunc calls a function of scalars.
+func (l *lowerer) callFunc(f function, args []value) (results []value) {
+	scalars := l.b.Call(l.funcOf(f.object), flatten(nil, aggregate(args))...)
+	for result := range f.object.Signature().Results().Variables() {
+		results = append(results, assemble(result.Type(), func(ir.Type) *ir.Value {
+			next := scalars[0]
+			scalars = scalars[1:]
+			return next
+		}))
+	}
+	return results
+}
+
+// funcOf lowers a function of scalars, once.
+func (u *unit) funcOf(object *types.Func) *ir.Func {
+	if fn, ok := u.funcs[object]; ok {
+		return fn
+	}
+	l := u.newFunc(fmt.Sprint(object.Name(), len(u.program.Funcs)), ir.Plain, object.Pos())
+	var args []value
+	for _, param := range parameters(object.Signature()) {
+		args = append(args, assemble(param.Type(), func(t ir.Type) *ir.Value { return l.param(&ir.Value{Type: t}) }))
+	}
+	l.fn.Body.Yield = flatten(nil, aggregate(l.enter(function{name: object.Name(), object: object}, args)))
+	u.funcs[object] = l.fn
+	return l.fn
+}

@@ -1,0 +1,157 @@
+// Package lower translates a Go loop into an IR region, or says what in it has no translation.
+//
+// Lowering evaluates the source abstractly. Numbers become IR values; structs and small arrays dissolve into their
+// scalars; a slice or pointer becomes a base and an offset into a memory that is known at compile time. Variables
+// and array versions are put into single-assignment form on the way (ssa.go), and jumps become flags (jump.go).
+//
+// A function of scalars alone becomes an IR function. One that reaches memory is lowered afresh at each call, since
+// it is the call that says which memory that is.
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/ir"
+)
+
+// maxSteps bounds the expressions lowered for one region, which calls within calls could make exponential.
+const maxSteps = 100_000
+
+// A Source is a type-checked package.
+type Source struct {
+	Info  *types.Info
+	Sizes types.Sizes
+	Declarations
+}
+
+// Declarations answers questions about a package's text, as [load.Package] does.
+type Declarations interface {
+	Decl(*types.Func) *ast.FuncDecl
+	Directives(ast.Stmt) load.Directives
+	Position(token.Pos) ir.Pos
+	Portable(types.Object) bool
+}
+
+// A Site is a loop to lower.
+type Site struct {
+	Decl  *ast.FuncDecl // the function that holds it
+	Loop  ast.Stmt
+	Label *types.Label // its label, if any
+	Exact bool
+}
+
+// A Region is a lowered loop, with the variables that connect it to the code around it.
+type Region struct {
+	Program *ir.Program
+	Inputs  []Input
+	Outputs []Operand // one for each scalar that the region yields
+}
+
+// An Operand is a variable, or a field within it, or the address of either.
+type Operand struct {
+	Var     *types.Var
+	Path    []*types.Var
+	Address bool
+}
+
+// An Input is an operand and the region's parameters that receive it, by position: a pointer, a length and a
+// capacity for a slice or string, and otherwise one.
+type Input struct {
+	Operand
+	Params []int
+}
+
+// Loop lowers the loop at site. Its only error is an [ir.Declined].
+func Loop(source *Source, site Site) (region *Region, err error) {
+	defer catch(&err)
+	u := newUnit(source)
+	l := u.newFunc("loop", ir.Region, site.Loop.Pos())
+	l.outside = newOutside(l, site.Decl)
+	if site.Exact {
+		l.b.Flags |= ir.Exact
+	}
+	l.labelled(site.Loop, site.Label)
+	outputs := l.outside.finish()
+	return &Region{u.program, l.outside.inputs, outputs}, nil
+}
+
+// A unit is the state shared by the functions of one program.
+type unit struct {
+	*Source
+	program   *ir.Program
+	funcs     map[*types.Func]*ir.Func
+	onScalars map[*types.Func]bool
+	active    []ast.Node // the bodies being lowered, to catch recursion
+	steps     int
+}
+
+func newUnit(source *Source) *unit {
+	return &unit{Source: source, program: &ir.Program{}, funcs: map[*types.Func]*ir.Func{}, onScalars: map[*types.Func]bool{}}
+}
+
+// A lowerer builds one IR function.
+type lowerer struct {
+	*unit
+	fn      *ir.Func
+	b       ir.Builder
+	scope   *scope
+	frame   *frame
+	outside *outside // nil unless fn is the region
+	arrays  []*cell  // the arrays touched so far
+}
+
+// A frame is one activation of a Go function.
+type frame struct {
+	enclosing *frame // for a function literal, the frame that made it
+	places    map[*types.Var]place
+	typeArgs  map[*types.TypeParam]types.Type
+	results   []place
+	targets   []*jumpTarget
+	evaluated map[ast.Expr][]value // see evaluateCalls
+}
+
+func newFrame() *frame {
+	return &frame{places: map[*types.Var]place{}, evaluated: map[ast.Expr][]value{}}
+}
+
+func (u *unit) newFunc(name string, kind ir.Kind, pos token.Pos) *lowerer {
+	fn := &ir.Func{Name: name, Kind: kind, Pos: u.Position(pos), Body: &ir.Block{}}
+	u.program.Funcs = append(u.program.Funcs, fn)
+	return &lowerer{unit: u, fn: fn, b: ir.Builder{Block: fn.Body, Pos: fn.Pos}, scope: newScope(nil), frame: newFrame()}
+}
+
+// param adds a parameter to the function.
+func (l *lowerer) param(v *ir.Value) *ir.Value {
+	l.fn.Body.Params = append(l.fn.Body.Params, v)
+	return v
+}
+
+// at gives the position of node to the statements built until the returned function is called.
+func (l *lowerer) at(node ast.Node) (restore func()) {
+	if l.steps++; l.steps > maxSteps {
+		panic(&ir.Declined{Reason: "it is too large once its calls are inlined"})
+	}
+	outer := l.b.Pos
+	l.b.Pos = l.Position(node.Pos())
+	return func() { l.b.Pos = outer }
+}
+
+// decline abandons the region because of what is being lowered: a subject, and what is wrong with it.
+func (l *lowerer) decline(subject, problem string) {
+	panic(ir.Decline("%s at %s %s", subject, l.b.Pos, problem))
+}
+
+func (l *lowerer) unsupported(e ast.Expr) { l.decline(types.ExprString(e), "is not compiled") }
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case *ir.Declined:
+		*err = r
+	default:
+		panic(r)
+	}
+}

@@ -1,0 +1,207 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A memory is an ir.Memory with what has been found in it so far. Both maps are keyed by column.
+type memory struct {
+	*ir.Memory
+	arrays    map[int64]*cell
+	referents map[int64]*memory // what the slices and pointers stored here refer to
+}
+
+func newMemory(name string) *memory {
+	return &memory{&ir.Memory{Name: name}, map[int64]*cell{}, map[int64]*memory{}}
+}
+
+// A target is the compile-time part of an address. Its column is the sum of the offsets of the struct fields on the
+// way there, which tells the fields of a memory apart whatever indices are used.
+type target struct {
+	memory *memory
+	column int64
+}
+
+// A memoryPlace is a value of any type in memory.
+type memoryPlace struct {
+	target
+	typ          types.Type
+	base, offset *ir.Value
+	text         string // the source expression
+}
+
+// Offsets within Go's slice and string headers.
+const (
+	lenOffset = 8
+	capOffset = 16
+)
+
+// newReference makes a slice, string or pointer of type t that covers all of m.
+func (l *lowerer) newReference(b *ir.Builder, m *memory, t types.Type, data, length, capacity *ir.Value) reference {
+	m.Layout = referent(t).Underlying().String()
+	window := func(count *ir.Value) *ir.Value {
+		w := b.Op(ir.Window, data, count)
+		w.Name, w.Def.Size = m.Name, l.sizeOf(referent(t))
+		return w
+	}
+	if is[*types.Pointer](t) {
+		base := window(i64(1))
+		length = b.Op(ir.Select, b.Op(ir.Ne, data, ir.Zero(ir.Ptr)), i64(1), i64(0))
+		return reference{target{m, 0}, [viewFields]*ir.Value{base, base, i64(0), length, length}}
+	}
+	return reference{target{m, 0}, [viewFields]*ir.Value{window(length), window(capacity), i64(0), length, capacity}}
+}
+
+// element is the place of r's element at an index that is known to be in range.
+func (l *lowerer) element(r reference, elem types.Type, index *ir.Value) memoryPlace {
+	if r.memory == nil {
+		l.decline("the access", "is through a nil slice or pointer")
+	}
+	offset := l.b.Op(ir.Add, r.view[offsetField], l.b.Op(ir.Mul, index, i64(l.sizeOf(elem))))
+	return memoryPlace{r.target, elem, r.view[baseField], offset, r.memory.Name}
+}
+
+// reference is a slice of n elements, or a pointer, that starts at p.
+func (p memoryPlace) reference(n int64) reference {
+	return reference{p.target, [viewFields]*ir.Value{p.base, p.base, p.offset, i64(n), i64(n)}}
+}
+
+func (p memoryPlace) part(l *lowerer, k int) place {
+	l.requirePortable(p.typ)
+	if array, ok := p.typ.Underlying().(*types.Array); ok {
+		return l.element(p.reference(array.Len()), array.Elem(), i64(int64(k))).named(p.text)
+	}
+	s := p.typ.Underlying().(*types.Struct)
+	return p.field(l, l.Sizes.Offsetsof(slices.Collect(s.Fields()))[k], s.Field(k).Type()).named(partName(p.text, s, k))
+}
+
+func (p memoryPlace) field(l *lowerer, offset int64, t types.Type) memoryPlace {
+	p.column, p.offset, p.typ = p.column+offset, l.b.Op(ir.Add, p.offset, i64(offset)), t
+	return p
+}
+
+func (p memoryPlace) named(text string) memoryPlace {
+	p.text = text
+	return p
+}
+
+// array returns the cell that holds the current version of the array that p is an element of.
+func (p memoryPlace) array(l *lowerer, elem ir.Type, header bool) *cell {
+	c, ok := p.memory.arrays[p.column]
+	if !ok {
+		array := &ir.Array{Name: p.memory.Name, Elem: elem, Memory: p.memory.Memory, Header: header}
+		c = l.scope.root().declare(array.Name, l.param(&ir.Value{Type: ir.Version, Name: array.Name, Array: array}))
+		p.memory.arrays[p.column], l.arrays = c, append(l.arrays, c)
+	}
+	return c
+}
+
+func (p memoryPlace) loadScalar(l *lowerer, elem ir.Type, header bool) *ir.Value {
+	v := l.b.Op(ir.Load, l.scope.read(p.array(l, elem, header)), p.base, p.offset)
+	v.Def.Text = p.text
+	return v
+}
+
+func (p memoryPlace) load(l *lowerer) value {
+	l.requirePortable(p.typ)
+	if elem, ok := scalarType(p.typ); ok {
+		return scalar{p.loadScalar(l, elem, false)}
+	}
+	if referent(p.typ) == nil {
+		return buildAggregate(p.typ, func(k int, _ types.Type) value { return p.part(l, k).load(l) })
+	}
+	m, ok := p.memory.referents[p.column]
+	if !ok {
+		m = newMemory(p.text)
+		p.memory.referents[p.column] = m
+	}
+	data := p.loadScalar(l, ir.Ptr, true)
+	data.Name = p.text
+	var length, capacity *ir.Value
+	if !is[*types.Pointer](p.typ) {
+		length = p.field(l, lenOffset, nil).loadScalar(l, ir.I64, true)
+		length.Name, capacity = "len("+p.text+")", length
+	}
+	if is[*types.Slice](p.typ) {
+		capacity = p.field(l, capOffset, nil).loadScalar(l, ir.I64, true)
+		capacity.Name = "cap(" + p.text + ")"
+	}
+	return l.newReference(&l.b, m, p.typ, data, length, capacity)
+}
+
+func (p memoryPlace) store(l *lowerer, v value) {
+	l.requirePortable(p.typ)
+	if !isPlain(p.typ) {
+		l.decline("the assignment to "+p.text, "stores a pointer, or more than fits in registers")
+	}
+	if s, ok := v.(scalar); ok {
+		array := p.array(l, s.Type, false)
+		version := l.b.Op(ir.Store, l.scope.read(array), p.base, p.offset, s.Value)
+		version.Def.Text = p.text
+		l.scope.write(array, version)
+		return
+	}
+	for k, part := range v.(aggregate) {
+		p.part(l, k).store(l, part)
+	}
+}
+
+// checkIndex returns index, once it is known to be below length.
+func (l *lowerer) checkIndex(index, length *ir.Value) *ir.Value {
+	return l.b.Check(l.unsigned(ir.Lt, index, length), index, "index out of range")
+}
+
+// unsigned compares two I64 values as U64, which also finds a negative x.
+func (l *lowerer) unsigned(op ir.Op, x, y *ir.Value) *ir.Value {
+	return l.b.Op(op, l.b.Convert(ir.U64, x), l.b.Convert(ir.U64, y))
+}
+
+// deref returns the place that a pointer to elem points at.
+func (l *lowerer) deref(pointer value, elem types.Type) place {
+	switch pointer := pointer.(type) {
+	case address:
+		return pointer.place
+	case reference:
+		valid := l.b.Op(ir.Ne, pointer.len(), i64(0))
+		pointer.view[offsetField] = l.b.Check(valid, pointer.view[offsetField], "invalid memory address or nil pointer dereference")
+		return l.element(pointer, elem, i64(0))
+	}
+	l.decline("the pointer", "cannot be followed at compile time")
+	return nil
+}
+
+// addressOf returns a pointer to p.
+func addressOf(p place) value {
+	if m, ok := p.(memoryPlace); ok {
+		return m.reference(1)
+	}
+	return address{p}
+}
+
+// reslice is r[lo:hi:limit], where any bound may be nil.
+func (l *lowerer) reslice(r reference, elem types.Type, lo, hi, limit *ir.Value) reference {
+	offset := r.view[offsetField]
+	require := func(x, y *ir.Value) { offset = l.b.Check(l.unsigned(ir.Le, x, y), offset, "slice bounds out of range") }
+	if limit == nil {
+		limit = r.cap()
+	} else {
+		require(limit, r.cap())
+	}
+	if hi == nil {
+		hi = r.len()
+	} else {
+		require(hi, limit)
+		r.view[baseField] = r.view[wideField]
+	}
+	if lo == nil {
+		lo = i64(0)
+	} else {
+		require(lo, hi)
+	}
+	r.view[offsetField] = l.b.Op(ir.Add, offset, l.b.Op(ir.Mul, lo, i64(l.sizeOf(elem))))
+	r.view[lenField], r.view[capField] = l.b.Op(ir.Sub, hi, lo), l.b.Op(ir.Sub, limit, lo)
+	return r
+}

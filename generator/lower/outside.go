@@ -1,0 +1,229 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// outside connects a region to the variables declared outside it. Each becomes an input when it is first touched,
+// field by field, and an output if the region assigns to it.
+type outside struct {
+	l       *lowerer
+	shared  map[*types.Var]bool
+	places  map[*types.Var]place
+	inputs  []Input
+	scalars []outsideScalar
+	prelude ir.Block // the statements that unpack inputs
+}
+
+type outsideScalar struct {
+	Operand
+	cell  *cell
+	param *ir.Value
+}
+
+func newOutside(l *lowerer, decl *ast.FuncDecl) *outside {
+	return &outside{l: l, shared: sharedVariables(l.Info, decl), places: map[*types.Var]place{}}
+}
+
+func (o *outside) place(v *types.Var) place {
+	if _, ok := o.places[v]; !ok {
+		if v.Kind() == types.PackageVar || o.shared[v] {
+			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), v.Type())
+		} else {
+			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: v.Type()}
+		}
+	}
+	return o.places[v]
+}
+
+func (o *outside) input(operand Operand, params ...*ir.Value) {
+	in := Input{Operand: operand}
+	for _, param := range params {
+		in.Params = append(in.Params, len(o.l.fn.Body.Params))
+		o.l.param(param)
+	}
+	o.inputs = append(o.inputs, in)
+}
+
+// inMemory passes an operand by address.
+func (o *outside) inMemory(operand Operand, name string, t types.Type) memoryPlace {
+	operand.Address = true
+	data := &ir.Value{Type: ir.Ptr, Name: name}
+	o.input(operand, data)
+	r := o.l.newReference(o.l.b.In(&o.prelude), newMemory(name), types.NewPointer(t), data, nil, nil)
+	return memoryPlace{r.target, t, r.view[baseField], i64(0), name}
+}
+
+// byValue passes an operand that is not a struct.
+func (o *outside) byValue(operand Operand, name string, t types.Type) place {
+	o.l.requirePortable(t)
+	if s, ok := scalarType(t); ok {
+		param := &ir.Value{Type: s, Name: name}
+		o.input(operand, param)
+		c := o.l.scope.root().declare(name, param)
+		o.scalars = append(o.scalars, outsideScalar{operand, c, param})
+		return scalarPlace{c}
+	}
+	if is[*types.Array](t) {
+		p := o.inMemory(operand, name, t)
+		if isPointerFree(t) {
+			p.memory.Alone, p.base.Arg(0).Local = true, &ir.Local{Memory: p.memory.Memory, Size: o.l.sizeOf(t)}
+		}
+		return p
+	}
+	if referent(t) == nil {
+		return &fixedPlace{name, opaque{}}
+	}
+	data := &ir.Value{Type: ir.Ptr, Name: name}
+	length, capacity := &ir.Value{Type: ir.I64, Name: "len(" + name + ")"}, &ir.Value{Type: ir.I64, Name: "cap(" + name + ")"}
+	if is[*types.Pointer](t) {
+		o.input(operand, data)
+	} else {
+		o.input(operand, data, length, capacity)
+	}
+	return &fixedPlace{name, o.l.newReference(o.l.b.In(&o.prelude), newMemory(name), t, data, length, capacity)}
+}
+
+// finish completes the region's block and returns its outputs.
+func (o *outside) finish() (outputs []Operand) {
+	body := o.l.fn.Body
+	body.Stmts = append(o.prelude.Stmts, body.Stmts...)
+	for _, s := range o.scalars {
+		if last := o.l.scope.read(s.cell); last != s.param {
+			outputs, body.Yield = append(outputs, s.Operand), append(body.Yield, last)
+		}
+	}
+	for _, c := range o.l.arrays {
+		if last := o.l.scope.read(c); last.Def != nil {
+			body.Yield = append(body.Yield, last)
+		}
+	}
+	return outputs
+}
+
+// An outsidePlace is a variable, or a field of one, that the region can keep a private copy of.
+type outsidePlace struct {
+	o       *outside
+	operand Operand
+	name    string
+	typ     types.Type
+
+	fields map[int]place
+	passed place
+}
+
+// resolved returns the place behind p, which is not a struct.
+func (p *outsidePlace) resolved() place {
+	if p.passed == nil {
+		p.passed = p.o.byValue(p.operand, p.name, p.typ)
+	}
+	return p.passed
+}
+
+func (p *outsidePlace) part(l *lowerer, k int) place {
+	s, ok := p.typ.Underlying().(*types.Struct)
+	if !ok {
+		return l.part(p.resolved(), k)
+	}
+	if p.fields[k] == nil {
+		if p.fields == nil {
+			p.fields = map[int]place{}
+		}
+		field := s.Field(k)
+		if field.Name() == "_" || !field.Exported() && field.Pkg() != p.operand.Var.Pkg() {
+			l.decline(partName(p.name, s, k), "cannot be named from this package")
+		}
+		operand := Operand{Var: p.operand.Var, Path: append(slices.Clip(p.operand.Path), field)}
+		p.fields[k] = &outsidePlace{o: p.o, operand: operand, name: partName(p.name, s, k), typ: field.Type()}
+	}
+	return p.fields[k]
+}
+
+func (p *outsidePlace) load(l *lowerer) value {
+	if !is[*types.Struct](p.typ) {
+		return p.resolved().load(l)
+	}
+	return buildAggregate(p.typ, func(k int, _ types.Type) value { return p.part(l, k).load(l) })
+}
+
+func (p *outsidePlace) store(l *lowerer, v value) {
+	if !isPlain(p.typ) {
+		l.decline("the assignment to "+p.name, "changes a variable from outside the loop that is not made of numbers")
+	}
+	if !is[*types.Struct](p.typ) {
+		p.resolved().store(l, v)
+		return
+	}
+	for k, part := range v.(aggregate) {
+		p.part(l, k).store(l, part)
+	}
+}
+
+// sharedVariables finds the local variables of decl that may be reached other than by name: those whose address is
+// taken, and those that a function literal captures and something assigns. A region accesses them in memory.
+func sharedVariables(info *types.Info, decl *ast.FuncDecl) map[*types.Var]bool {
+	shared, captured, assigned := map[*types.Var]bool{}, map[*types.Var]bool{}, map[*types.Var]bool{}
+	mark := func(set map[*types.Var]bool, exprs ...ast.Expr) {
+		for _, e := range exprs {
+			set[holder(info, e)] = true
+		}
+	}
+	ast.PreorderStack(decl, nil, func(node ast.Node, stack []ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.UnaryExpr:
+			if n.Op == token.AND {
+				mark(shared, n.X)
+			}
+		case *ast.SliceExpr:
+			if is[*types.Array](info.TypeOf(n.X)) {
+				mark(shared, n.X)
+			}
+		case *ast.SelectorExpr:
+			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !is[*types.Pointer](s.Recv()) &&
+				is[*types.Pointer](s.Obj().(*types.Func).Signature().Recv().Type()) {
+				mark(shared, n.X)
+			}
+		case *ast.AssignStmt:
+			mark(assigned, n.Lhs...)
+		case *ast.IncDecStmt:
+			mark(assigned, n.X)
+		case *ast.RangeStmt:
+			mark(assigned, n.Key, n.Value)
+		case *ast.Ident:
+			if v, ok := info.Uses[n].(*types.Var); ok && slices.ContainsFunc(stack, func(outer ast.Node) bool {
+				_, isLiteral := outer.(*ast.FuncLit)
+				return isLiteral && v.Pos() < outer.Pos()
+			}) {
+				captured[v] = true
+			}
+		}
+		return true
+	})
+	for v := range captured {
+		shared[v] = shared[v] || assigned[v]
+	}
+	return shared
+}
+
+// holder returns the already declared variable whose own storage holds e, or nil.
+func holder(info *types.Info, e ast.Expr) *types.Var {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		v, _ := info.Uses[e].(*types.Var)
+		return v
+	case *ast.SelectorExpr:
+		if s := info.Selections[e]; s != nil && !is[*types.Pointer](s.Recv()) {
+			return holder(info, e.X)
+		}
+	case *ast.IndexExpr:
+		if is[*types.Array](info.TypeOf(e.X)) {
+			return holder(info, e.X)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package lower
+
+import (
+	"go/types"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A place is somewhere that holds a value: a variable, a part of one, or memory.
+type place interface {
+	load(*lowerer) value
+	store(*lowerer, value)
+}
+
+// A composite is a place that holds a struct or an array.
+type composite interface {
+	place
+	part(l *lowerer, k int) place
+}
+
+// newPlace declares a variable of type t, in registers, that holds v.
+func (l *lowerer) newPlace(name string, t types.Type, v value) place {
+	l.requirePortable(t)
+	if _, isOpaque := v.(opaque); isOpaque || types.IsInterface(t) {
+		return &fixedPlace{name, opaque{}}
+	}
+	switch v := v.(type) {
+	case scalar:
+		p := scalarPlace{l.scope.declare(name, v.Value)}
+		p.store(l, v) // names it
+		return p
+	case aggregate:
+		partTypes, _ := partTypes(t)
+		parts := make(partsPlace, len(v))
+		for k := range v {
+			parts[k] = l.newPlace(partName(name, t, k), partTypes[k], v[k])
+		}
+		return parts
+	case reference:
+		p := &referencePlace{name: name, target: v.target}
+		for k, field := range v.view {
+			p.cells[k] = l.scope.declare("", field)
+		}
+		return p
+	}
+	return &fixedPlace{name, v}
+}
+
+func partName(name string, t types.Type, k int) string {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		return name + "." + s.Field(k).Name()
+	}
+	return name
+}
+
+// part returns the kth field or element of p.
+func (l *lowerer) part(p place, k int) place {
+	c, ok := p.(composite)
+	if !ok {
+		l.decline("the value", "is too large to keep in registers")
+	}
+	return c.part(l, k)
+}
+
+// A scalarPlace is a Boolean or number in a register.
+type scalarPlace struct{ cell *cell }
+
+func (p scalarPlace) load(l *lowerer) value     { return scalar{l.scope.read(p.cell)} }
+func (p scalarPlace) store(l *lowerer, v value) { l.scope.write(p.cell, v.(scalar).Value) }
+
+// A partsPlace is a struct or small array whose parts are separate places.
+type partsPlace []place
+
+func (p partsPlace) part(_ *lowerer, k int) place { return p[k] }
+
+func (p partsPlace) load(l *lowerer) value {
+	parts := make(aggregate, len(p))
+	for k := range p {
+		parts[k] = p[k].load(l)
+	}
+	return parts
+}
+
+func (p partsPlace) store(l *lowerer, v value) {
+	for k, part := range v.(aggregate) {
+		p[k].store(l, part)
+	}
+}
+
+// A chosenPlace is the element of a partsPlace that an index picks at run time. Once loops are unrolled, the index
+// is usually constant and the choice folds away.
+type chosenPlace struct {
+	index   *ir.Value
+	options []place
+}
+
+func (p chosenPlace) part(l *lowerer, k int) place {
+	parts := make([]place, len(p.options))
+	for i, option := range p.options {
+		parts[i] = l.part(option, k)
+	}
+	return chosenPlace{p.index, parts}
+}
+
+func (p chosenPlace) picks(l *lowerer, i int) *ir.Value { return l.b.Op(ir.Eq, p.index, i64(int64(i))) }
+
+func (p chosenPlace) load(l *lowerer) value {
+	v := p.options[0].load(l)
+	for i := 1; i < len(p.options); i++ {
+		v = l.choose(p.picks(l, i), p.options[i].load(l), v)
+	}
+	return v
+}
+
+func (p chosenPlace) store(l *lowerer, v value) {
+	for i, option := range p.options {
+		l.when(p.picks(l, i), func() { option.store(l, v) })
+	}
+}
+
+// A referencePlace is a slice or pointer variable. Whatever is assigned to it must lie in one memory.
+type referencePlace struct {
+	name   string
+	target target
+	cells  [viewFields]*cell
+	seen   bool // it has been read, so its target can no longer change from nil
+}
+
+func (p *referencePlace) load(l *lowerer) value {
+	p.seen = true
+	r := reference{target: p.target}
+	for k, c := range p.cells {
+		r.view[k] = l.scope.read(c)
+	}
+	return r
+}
+
+func (p *referencePlace) store(l *lowerer, v value) {
+	r, ok := v.(reference)
+	if ok && p.target.memory == nil && !p.seen {
+		p.target = r.target
+	}
+	if !ok || r.memory != nil && r.target != p.target {
+		l.decline(p.name, "is made to refer to other memory")
+	}
+	for k, c := range p.cells {
+		l.scope.write(c, r.view[k])
+	}
+}
+
+// A fixedPlace holds a value that exists only at compile time, and so cannot change.
+type fixedPlace struct {
+	name  string
+	value value
+}
+
+func (p *fixedPlace) load(*lowerer) value { return p.value }
+
+func (p *fixedPlace) store(l *lowerer, _ value) {
+	if _, unobservable := p.value.(opaque); !unobservable {
+		l.decline("the assignment to "+p.name, "is of a value that is not compiled")
+	}
+}
+
+// A blankPlace is the blank identifier.
+type blankPlace struct{}
+
+func (blankPlace) load(*lowerer) value   { return opaque{} }
+func (blankPlace) store(*lowerer, value) {}

@@ -1,0 +1,121 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A value is what an expression evaluates to.
+type value interface{ isValue() }
+
+type (
+	// A scalar is a Boolean or a number.
+	scalar struct{ *ir.Value }
+
+	// An aggregate is the parts of a struct or a small array.
+	aggregate []value
+
+	// A reference is a slice, a string, or a pointer into memory.
+	reference struct {
+		target // zero when the reference is known to be nil
+		view   [viewFields]*ir.Value
+	}
+
+	// An address is a pointer to a variable that lives in registers.
+	address struct{ place }
+
+	// A function is a function that is known at compile time.
+	function struct {
+		name      string
+		object    *types.Func // nil for a literal
+		typeArgs  []types.Type
+		literal   *ast.FuncLit
+		enclosing *frame
+	}
+
+	// An opaque is a value that a region can only pass around: a map, an interface, a large array.
+	opaque struct{}
+)
+
+func (scalar) isValue()    {}
+func (aggregate) isValue() {}
+func (reference) isValue() {}
+func (address) isValue()   {}
+func (function) isValue()  {}
+func (opaque) isValue()    {}
+
+// The run-time fields of a reference. A pointer has length one, or zero when it is nil.
+const (
+	baseField = iota // a Window that holds the elements up to the length
+	wideField        // one that holds them up to the capacity
+	offsetField
+	lenField
+	capField
+	viewFields
+)
+
+func (r reference) len() *ir.Value { return r.view[lenField] }
+func (r reference) cap() *ir.Value { return r.view[capField] }
+
+var nilReference = reference{view: [viewFields]*ir.Value{ir.Zero(ir.Ptr), ir.Zero(ir.Ptr), i64(0), i64(0), i64(0)}}
+
+func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
+
+func zeroOf(t types.Type) value {
+	if s, ok := scalarType(t); ok {
+		return scalar{ir.Zero(s)}
+	}
+	if referent(t) != nil {
+		return nilReference
+	}
+	return buildAggregate(t, func(_ int, part types.Type) value { return zeroOf(part) })
+}
+
+// buildAggregate makes a value of type t from its parts, or an opaque if it has none.
+func buildAggregate(t types.Type, part func(k int, t types.Type) value) value {
+	partTypes, ok := partTypes(t)
+	if !ok {
+		return opaque{}
+	}
+	parts := make(aggregate, len(partTypes))
+	for k, t := range partTypes {
+		parts[k] = part(k, t)
+	}
+	return parts
+}
+
+// flatten appends the scalars of a plain value.
+func flatten(scalars []*ir.Value, v value) []*ir.Value {
+	if s, ok := v.(scalar); ok {
+		return append(scalars, s.Value)
+	}
+	for _, part := range v.(aggregate) {
+		scalars = flatten(scalars, part)
+	}
+	return scalars
+}
+
+// assemble makes a value of the plain type t from scalars, in the order of flatten.
+func assemble(t types.Type, next func(ir.Type) *ir.Value) value {
+	if s, ok := scalarType(t); ok {
+		return scalar{next(s)}
+	}
+	return buildAggregate(t, func(_ int, part types.Type) value { return assemble(part, next) })
+}
+
+// choose is x if c, else y.
+func (l *lowerer) choose(c *ir.Value, x, y value) value {
+	switch x := x.(type) {
+	case scalar:
+		return scalar{l.b.Op(ir.Select, c, x.Value, y.(scalar).Value)}
+	case aggregate:
+		parts := make(aggregate, len(x))
+		for k := range x {
+			parts[k] = l.choose(c, x[k], y.(aggregate)[k])
+		}
+		return parts
+	}
+	return opaque{}
+}

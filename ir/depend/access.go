@@ -1,0 +1,69 @@
+// Package depend is the dependence analysis: it finds whether different iterations of a loop touch the same element,
+// one of them writing it.
+//
+// The question becomes a system of affine constraints on the indices of two iterations. A product of an index and a
+// run-time stride, as in a[i*n+j], is split into one equation per stride, on the condition that what is left is
+// smaller than the stride. Where a dependence exists only for some values of the region's inputs, as in
+// a[i] = a[i-d], the system is projected onto the inputs and the guard excludes those values.
+//
+// Only accesses to one [Piece] are compared. The guard keeps pieces apart, and the rows within one.
+package depend
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// An Access is a Load or a Store.
+type Access struct {
+	*ir.Stmt
+	Path  guard.Path
+	Piece Piece
+	Row   *ir.Stmt // when the base pointer varies, the Load that fetches it
+}
+
+// A Piece is the part of a memory that one invariant pointer reaches: directly, or through the row pointers that it
+// points to.
+type Piece struct {
+	Memory  *ir.Memory
+	Pointer *ir.Value // nil when the way to the memory is longer than that
+	Rows    bool
+}
+
+// Array is the array that a touches.
+func (a Access) Array() *ir.Array { return a.Args[0].Array }
+
+// Base is the base pointer of a, usually a Window.
+func (a Access) Base() *ir.Value { return a.Args[1] }
+
+// Offset is the byte offset of a from its base.
+func (a Access) Offset() *ir.Value { return a.Args[2] }
+
+// Writes reports whether a is a Store.
+func (a Access) Writes() bool { return a.Op == ir.Store }
+
+// Pointer returns a base without its window.
+func Pointer(base *ir.Value) *ir.Value {
+	if base.Op() == ir.Window {
+		return base.Arg(0)
+	}
+	return base
+}
+
+// Accesses lists the accesses of a region in order, except those to headers, which nothing writes.
+func Accesses(g *guard.Guard) []Access {
+	var accesses []Access
+	for s, path := range g.Walk() {
+		if s.Op != ir.Load && s.Op != ir.Store || s.Args[0].Array.Header {
+			continue
+		}
+		a := Access{Stmt: s, Path: path, Piece: Piece{Memory: s.Args[0].Array.Memory}}
+		if pointer := Pointer(a.Base()); !g.Varies(pointer) {
+			a.Piece.Pointer = pointer
+		} else if pointer.Op() == ir.Load && !g.Varies(pointer.Arg(1)) {
+			a.Piece.Pointer, a.Piece.Rows, a.Row = Pointer(pointer.Arg(1)), true, pointer.Def
+		}
+		accesses = append(accesses, a)
+	}
+	return accesses
+}

@@ -1,0 +1,122 @@
+package depend
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/affine"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// maxPairs is the work budget of a loop, in pairs of accesses.
+const maxPairs = 20_000
+
+// long is a trip count at which a guard must still be able to pass, or it is not worth having.
+const long = 1 << 10
+
+// Independent shows that no iteration of loop touches an element that another writes. It returns the claim that this
+// rests on, or else the reason that it may be untrue.
+func Independent(g *guard.Guard, loop *ir.Stmt, accesses []Access) (claim *guard.Claim, reason string) {
+	byArray := map[*ir.Array][]Access{}
+	for _, a := range accesses {
+		if a.Path.Holds(loop) {
+			byArray[a.Array()] = append(byArray[a.Array()], a)
+		}
+	}
+	claim, pairs := g.Claim(), 0
+	for _, write := range accesses {
+		if !write.Writes() || !write.Path.Holds(loop) {
+			continue
+		}
+		if write.Piece.Pointer == nil {
+			return nil, fmt.Sprintf("%s at %s is reached through too many pointers", write.Text, write.Pos)
+		}
+		for _, other := range byArray[write.Array()] {
+			if other.Piece != write.Piece {
+				continue
+			}
+			if pairs++; pairs > maxPairs {
+				return nil, "it has too many accesses to compare"
+			}
+			needs, ok := Apart(g, loop, write, other)
+			if !ok {
+				return nil, describe(g, loop, write, other)
+			}
+			claim.Include(needs)
+		}
+	}
+	return claim, ""
+}
+
+// Apart shows that a and b never touch the same element in different iterations of loop, supposing that their
+// pieces start at the same address.
+func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
+	var subscripts [][2]*ir.Value
+	if a.Row != nil {
+		subscripts = append(subscripts, [2]*ir.Value{a.Row.Args[2], b.Row.Args[2]})
+	}
+	subscripts = append(subscripts, [2]*ir.Value{a.Offset(), b.Offset()})
+
+	// Each fact added may cost a test in the guard, so stop at the first that settles it.
+	p := newPair(g, loop)
+	for _, s := range subscripts {
+		if p.equate(s[0], s[1]); p.disproved() {
+			return p.claim, true
+		}
+	}
+	p.bound(first, a.Path)
+	p.bound(second, b.Path)
+	if p.disproved() {
+		return p.claim, true
+	}
+	return p.claim, loop == g.Loop && p.exclude(first, second) && p.exclude(second, first)
+}
+
+// ordered is the system in which one side's iteration comes before the other's.
+func (p *pair) ordered(earlier, later side) affine.Set {
+	order := affine.Less(p.index(earlier), p.index(later))
+	return append(slices.Clip(p.system), order)
+}
+
+func (p *pair) disproved() bool {
+	return p.ordered(first, second).IsEmpty() == affine.Yes && p.ordered(second, first).IsEmpty() == affine.Yes
+}
+
+// exclude requires the region's inputs to avoid the values for which a dependence runs from earlier to later.
+func (p *pair) exclude(earlier, later side) bool {
+	system := p.ordered(earlier, later)
+	if system.IsEmpty() == affine.Yes {
+		return true
+	}
+	shadow, ok := system.Shadow(p.isShared)
+	if !ok {
+		return false
+	}
+	depends := ir.True
+	for _, constraint := range shadow {
+		if p.longLoops.Implies(constraint) {
+			continue
+		}
+		holds, ok := p.claim.Compare(p.polyOf(constraint.Expr), constraint.Equality)
+		if !ok {
+			return false
+		}
+		depends = p.g.Before.Op(ir.And, depends, holds)
+	}
+	p.claim.Require(p.g.Before.Op(ir.Not, depends))
+	return depends != ir.True
+}
+
+func describe(g *guard.Guard, loop *ir.Stmt, write, other Access) string {
+	fromData := func(v *ir.Value) bool { return g.Inside(loop)(v) && g.LoopOf(v) == nil }
+	switch {
+	case g.Polys.Of(write.Offset()).Any(fromData):
+		return fmt.Sprintf("%s at %s may repeat an index; if it cannot, add //futgen:independent", write.Text, write.Pos)
+	case write.Stmt == other.Stmt:
+		return fmt.Sprintf("several iterations may write the same element through %s at %s", write.Text, write.Pos)
+	case other.Writes():
+		return fmt.Sprintf("%s at %s may write what another iteration writes to %s at %s", other.Text, other.Pos, write.Text, write.Pos)
+	}
+	return fmt.Sprintf("%s at %s may read what another iteration writes to %s at %s", other.Text, other.Pos, write.Text, write.Pos)
+}

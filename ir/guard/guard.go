@@ -1,0 +1,153 @@
+// Package guard proves facts about a region's loop nest, or turns them into tests that the region makes before the
+// nest starts.
+//
+// A value is invariant if it is defined before the nest. A [Claim] collects facts about polynomials over all
+// iterations, such as "i*n+j is below len(a)". It bounds away each loop index, which leaves conditions on invariants
+// alone. Those that it cannot prove become Assume statements.
+package guard
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/poly"
+)
+
+// A Guard is a view of one region. It stays valid while statements are removed from the nest or moved before it.
+type Guard struct {
+	Func *ir.Func
+	Loop *ir.Stmt // the outermost loop of the nest
+
+	// Before builds statements that will stand just before the nest, once Close is called.
+	Before *ir.Builder
+
+	Polys   *poly.Table
+	order   map[*ir.Value]int // for each value of the nest, when it is defined
+	defined int
+	loops   map[*ir.Value]*ir.Stmt // the loop of each index
+	lengths map[*ir.Value]bool     // the values that count elements in memory
+}
+
+// Open finds the nest of a region. It declines a region that has none, or that stores before it.
+func Open(region *ir.Func) (*Guard, error) {
+	at := slices.IndexFunc(region.Body.Stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() && s.Pos == region.Pos })
+	if at < 0 {
+		return nil, ir.Decline("it does too little to gain anything")
+	}
+	if (&ir.Block{Stmts: region.Body.Stmts[:at]}).Contains(ir.Store) {
+		return nil, ir.Decline("its first clause writes to memory")
+	}
+	g := &Guard{
+		Func: region, Loop: region.Body.Stmts[at], Before: &ir.Builder{Block: &ir.Block{}, Pos: region.Pos},
+		Polys: poly.NewTable(), order: map[*ir.Value]int{}, loops: map[*ir.Value]*ir.Stmt{}, lengths: map[*ir.Value]bool{},
+	}
+	for _, s := range region.Body.Stmts[at:] {
+		g.number(s)
+	}
+	for s := range region.Body.All() {
+		if s.Op == ir.Window && s.Size > 0 {
+			g.lengths[s.Args[1]] = true
+		}
+	}
+	return g, nil
+}
+
+func (g *Guard) number(s *ir.Stmt) {
+	if s.Op.IsCounted() {
+		g.loops[s.Index()] = s
+	}
+	define := func(values []*ir.Value) {
+		for _, v := range values {
+			g.defined++
+			g.order[v] = g.defined
+		}
+	}
+	for _, b := range s.Blocks {
+		define(b.Params)
+		for _, inner := range b.Stmts {
+			g.number(inner)
+		}
+	}
+	define(s.Results)
+}
+
+// Close puts what was built with Before into the region.
+func (g *Guard) Close() {
+	body := g.Func.Body
+	body.Stmts = slices.Insert(body.Stmts, slices.Index(body.Stmts, g.Loop), g.Before.Block.Stmts...)
+	g.Before.Block.Stmts = nil
+}
+
+// Varies reports whether v is defined by the nest or after it.
+func (g *Guard) Varies(v *ir.Value) bool {
+	_, inside := g.order[v]
+	return inside
+}
+
+// Invariant reports whether every value is defined before the nest.
+func (g *Guard) Invariant(values ...*ir.Value) bool { return !slices.ContainsFunc(values, g.Varies) }
+
+// Inside returns a test of whether a value that some statement in loop uses is defined in loop.
+func (g *Guard) Inside(loop *ir.Stmt) func(*ir.Value) bool {
+	if loop == g.Loop {
+		return g.Varies
+	}
+	first := g.order[loop.Index()]
+	return func(v *ir.Value) bool { return g.Varies(v) && g.order[v] >= first }
+}
+
+// CompareOrder orders two values of the nest by when they are defined.
+func (g *Guard) CompareOrder(a, b *ir.Value) int { return g.order[a] - g.order[b] }
+
+// LoopOf returns the loop whose index v is, or nil.
+func (g *Guard) LoopOf(v *ir.Value) *ir.Stmt { return g.loops[v] }
+
+// Hoist moves s, which the caller takes out of the nest, before it.
+func (g *Guard) Hoist(s *ir.Stmt) {
+	g.Before.Append(s)
+	for _, v := range s.Results {
+		delete(g.order, v)
+	}
+}
+
+// Adopt takes new statements for the nest. It hoists those that it can, and returns the others for the caller to
+// insert.
+func (g *Guard) Adopt(stmts []*ir.Stmt) (kept []*ir.Stmt) {
+	for _, s := range stmts {
+		if s.Speculable() && g.Invariant(s.Args...) {
+			g.Hoist(s)
+			continue
+		}
+		kept = append(kept, s)
+		for _, v := range s.Results {
+			g.order[v] = 0
+			for _, arg := range s.Args {
+				g.order[v] = max(g.order[v], g.order[arg])
+			}
+		}
+	}
+	return kept
+}
+
+// Assume requires ok whenever the invariant condition when holds.
+func (g *Guard) Assume(when, ok *ir.Value, meaning string) {
+	if when != ir.True {
+		ok = g.Before.Op(ir.Or, g.Before.Op(ir.Not, when), ok)
+	}
+	g.Before.Assume(ok, meaning)
+}
+
+// AssumeSafe requires that the Load or Store s, whose address is invariant, lies in its window. It reports false if
+// it has none.
+func (g *Guard) AssumeSafe(when *ir.Value, s *ir.Stmt) bool {
+	base, offset, b := s.Args[1], s.Args[2], g.Before
+	if base.Op() != ir.Window {
+		return false
+	}
+	if base.Arg(1).IsConst() {
+		g.Assume(when, b.Op(ir.Ne, base.Arg(0), ir.Zero(ir.Ptr)), base.Name+" is not nil")
+	}
+	size := b.Op(ir.Mul, base.Arg(1), ir.Int(ir.I64, base.Def.Size))
+	g.Assume(when, b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, size)), s.Text+" is in range")
+	return true
+}
