@@ -39,6 +39,12 @@ func Analyze(screma *ir.Stmt) *Shapes {
 		sh.set(v, varying)
 	}
 	sh.block(screma.Body())
+	if screma.Op != ir.Loop {
+		for _, v := range screma.Combine().Params {
+			sh.set(v, varying)
+		}
+		sh.block(screma.Combine())
+	}
 	return sh
 }
 

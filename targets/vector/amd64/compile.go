@@ -1,0 +1,85 @@
+// Package amd64 compiles kernels to Go assembly for AVX2, FMA and BMI2, and writes the Go functions that call it.
+package amd64
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector"
+	"github.com/futgen/futgen/targets/vector/regalloc"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+const vectorBytes = 32
+
+// A Kernel is a compiled kernel.
+type Kernel struct {
+	Lanes int // the iterations that its main loop runs at once
+
+	plan       *vector.Plan
+	code       *vector.Kernel
+	stateBytes int64                  // the size of the buffer that it pauses into, if it does
+	places     [2]regalloc.Allocation // by class
+}
+
+// Compile compiles a function of kind [ir.Kernel]. Its error is an [ir.Declined].
+func Compile(f *ir.Func) (*Kernel, error) {
+	plan, err := vector.NewPlan(f)
+	if err != nil {
+		return nil, err
+	}
+	for interleave := mostInterleave(plan); ; interleave /= 2 {
+		if k := compile(plan, interleave); interleave == 1 || k.spillShare() <= tolerableSpills {
+			return k, nil
+		}
+	}
+}
+
+// tolerableSpills is the share of instructions that may use the frame before interleaving costs more than it gains.
+const tolerableSpills = 0.25
+
+// mostInterleave is the number of vectors worth interleaving if registers allow.
+func mostInterleave(plan *vector.Plan) int {
+	switch size := plan.Source.Body.Size(); {
+	case size > 400:
+		return 1 // the code would not fit the processor's cache of decoded instructions
+	case size > 60 || plan.Divergent():
+		return 2
+	}
+	return 4
+}
+
+func compile(plan *vector.Plan, interleave int) *Kernel {
+	code := plan.Vectorise(vectorBytes, interleave)
+	k := &Kernel{Lanes: code.Lanes, plan: plan, code: code}
+	f := code.Func
+	f.Rebuild(selectInstr)
+	f.Tidy()
+	if plan.Pauses {
+		k.stateBytes = f.AddPauses(len(ir.Scalars(plan.Source.Body.Params)), vector.Budget)
+		f.Rebuild(selectInstr)
+		f.Sweep()
+	}
+	f.Compact()
+	k.places[vir.Vector] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Vector, Registers: 16, InMemory: inMemory})
+	scalars := len(scalarRegisters)
+	if k.places[vir.Vector].Slots > 0 {
+		scalars-- // the last one points to the slots
+	}
+	k.places[vir.Scalar] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Scalar, Registers: scalars, InMemory: inMemory})
+	return k
+}
+
+func (k *Kernel) place(r vir.Reg) regalloc.Place { return k.places[k.code.Class(r)].Places[r] }
+
+// spillShare is the share of the instructions run that read or write a spilled vector.
+func (k *Kernel) spillShare() float64 {
+	var spills, all float64
+	for _, in := range k.code.Code {
+		all += in.Weight
+		for _, r := range append([]vir.Reg{in.Dst}, in.Args...) {
+			if k.code.Class(r) == vir.Vector && k.place(r).Kind == regalloc.Slot {
+				spills += in.Weight
+			}
+		}
+	}
+	return spills / all
+}

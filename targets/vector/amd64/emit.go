@@ -1,0 +1,282 @@
+package amd64
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	avo "github.com/mmcloughlin/avo/ir"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector/regalloc"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+// scalarRegisters are those that may be allocated. BP is left to profilers. The caller restores R14 and X15.
+var scalarRegisters = []reg.Register{
+	reg.RBX, reg.RCX, reg.RSI, reg.RDI, reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13, reg.R14, reg.R15,
+}
+
+// vectorSlots points to the spilled vectors, if there are any, because Go aligns its stack to only 8 bytes.
+var vectorSlots = scalarRegisters[len(scalarRegisters)-1]
+
+// An emitter writes the instructions of an allocated kernel.
+type emitter struct {
+	*Kernel
+	out             *avo.Function
+	pool            *pool
+	params, results []operand.Mem
+	scalarSlots     operand.Mem
+	labels          map[vir.Label]string
+	line            ir.Pos // of the last comment
+}
+
+func (e *emitter) function() {
+	if slices.ContainsFunc(e.code.Code, func(in *vir.Instr) bool { return in.Text == spareWord }) {
+		e.out.AllocLocal(8)
+	}
+	e.scalarSlots = e.out.AllocLocal(8 * e.places[vir.Scalar].Slots)
+	if n := e.places[vir.Vector].Slots; n > 0 {
+		e.add("LEAQ", e.out.AllocLocal((n+1)*vectorBytes).Offset(vectorBytes-1), vectorSlots)
+		e.add("ANDQ", immediate(-vectorBytes), vectorSlots)
+	}
+	e.nameLabels()
+	for i, in := range e.code.Code {
+		if in.Op == vir.Mark && in.Imm == 1 && innermost(e.code.Code[i:]) {
+			e.add("PCALIGN", immediate(32))
+		}
+		e.instr(in)
+	}
+}
+
+// innermost reports whether the loop whose head starts code holds no other.
+func innermost(code []*vir.Instr) bool {
+	end := slices.IndexFunc(code[1:], func(in *vir.Instr) bool { return in.Op == vir.Mark && in.Imm == 1 || in.Label == code[0].Label })
+	return end >= 0 && code[1+end].Op == vir.Jump
+}
+
+// nameLabels numbers, in order, the labels that something jumps to.
+func (e *emitter) nameLabels() {
+	used, count := map[vir.Label]bool{}, map[string]int{}
+	for _, in := range e.code.Code {
+		used[in.Label] = used[in.Label] || in.Op != vir.Mark
+	}
+	e.labels = map[vir.Label]string{}
+	for _, in := range e.code.Code {
+		if in.Op == vir.Mark && used[in.Label] {
+			purpose := e.code.Purpose(in.Label)
+			count[purpose]++
+			e.labels[in.Label] = purpose + strconv.Itoa(count[purpose])
+		}
+	}
+}
+
+func (e *emitter) add(mnemonic string, operands ...operand.Op) {
+	e.out.AddInstruction(&avo.Instruction{Opcode: mnemonic, Operands: operands, IsTerminal: mnemonic == "RET"})
+}
+
+func (e *emitter) instr(in *vir.Instr) {
+	switch in.Op {
+	case vir.Open, vir.Close:
+		return
+	case vir.Mark:
+		if name, ok := e.labels[in.Label]; ok {
+			e.out.AddLabel(avo.Label(name))
+		}
+		return
+	}
+	if line := (ir.Pos{File: in.Pos.File, Line: in.Pos.Line}); line != e.line && line.Line != 0 {
+		e.line = line
+		e.out.AddComment(fmt.Sprintf("%s:%d", line.File, line.Line))
+	}
+	switch in.Op {
+	case vir.Move:
+		e.move(e.operand(in.Args[0]), in.Dst)
+	case vir.Const:
+		e.constant(in)
+	case vir.Param:
+		if in.Type.IsFloat() {
+			e.add(pick(in.Type, "VBROADCASTSS", "VBROADCASTSD"), e.params[in.Imm], e.operand(in.Dst))
+		} else {
+			e.add(extensions[in.Type], e.params[in.Imm], e.operand(in.Dst))
+		}
+	case vir.Result:
+		if in.Type.IsFloat() {
+			e.add(pick(in.Type, "VMOVSS", "VMOVSD"), e.lower(in.Args[0]), e.results[in.Imm])
+		} else {
+			e.add([...]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}[in.Type.Size()], e.operand(in.Args[0]), e.results[in.Imm])
+		}
+	case vir.Return:
+		if e.hasStatus() {
+			e.add("MOVQ", immediate(in.Imm), e.results[len(e.results)-1])
+		}
+		e.add("VZEROUPPER")
+		e.add("RET")
+	case vir.Restore:
+		e.move(e.address(in.Mem), in.Dst)
+	case vir.Save:
+		e.add(e.mover(in.Args[0]), e.operand(in.Args[0]), e.address(in.Mem))
+	case vir.Spend:
+		e.move(e.operand(in.Args[0]), in.Dst)
+		e.text("SUBQ $, rd; JLT @", in)
+	case vir.FMA, vir.FMS:
+		e.multiplyAdd(in)
+	default:
+		e.text(in.Text, in)
+	}
+}
+
+func (e *emitter) mover(r vir.Reg) string {
+	if e.code.Class(r) == vir.Vector {
+		return "VMOVDQU"
+	}
+	return "MOVQ"
+}
+
+func (e *emitter) move(from operand.Op, to vir.Reg) {
+	if from != e.operand(to) {
+		e.add(e.mover(to), from, e.operand(to))
+	}
+}
+
+func (e *emitter) constant(in *vir.Instr) {
+	switch {
+	case in.Data == "":
+		e.move(immediate(in.Imm), in.Dst)
+	case strings.Trim(in.Data, "\x00") == "":
+		e.text("VPXOR xd, xd, xd", in)
+	default:
+		e.move(e.pool.address(in.Data), in.Dst)
+	}
+}
+
+// multiplyAdd picks, of the three forms that each overwrite an operand, one that suits the registers.
+func (e *emitter) multiplyAdd(in *vir.Instr) {
+	x, y, z, dst := e.operand(in.Args[0]), e.operand(in.Args[1]), e.operand(in.Args[2]), e.operand(in.Dst)
+	if dst != x && dst != y && dst != z {
+		e.move(z, in.Dst)
+		z = dst
+	}
+	form := func(order string, a, b operand.Op) {
+		mnemonic := "VFMADD"
+		if in.Op == vir.FMS {
+			mnemonic = "VFNMADD"
+		}
+		e.add(mnemonic+order+pick(in.Type, "PS", "PD"), a, b, dst)
+	}
+	if y == dst || operand.IsMem(x) {
+		x, y = y, x
+	}
+	switch {
+	case z == dst:
+		form("231", y, x)
+	case operand.IsMem(y):
+		form("132", y, z)
+	default:
+		form("213", z, y)
+	}
+}
+
+// text writes instructions in the notation that [selector] describes.
+func (e *emitter) text(text string, in *vir.Instr) {
+	args := slices.Clone(in.Args)
+	text, commutes := strings.CutPrefix(text, "~")
+	tied := strings.Contains(text, "=0")
+	if commutes && (operand.IsMem(e.operand(args[0])) || tied && e.operand(args[1]) == e.operand(in.Dst)) {
+		args[0], args[1] = args[1], args[0]
+	}
+	if tied {
+		dst := e.operand(in.Dst)
+		holds := func(r vir.Reg) bool { return e.operand(r) == dst }
+		if !holds(args[0]) && slices.ContainsFunc(args, holds) {
+			text = "MOVQ r0, AX; " + strings.Replace(text, "=0", "AX", 1) + "; MOVQ AX, rd"
+		} else {
+			e.move(e.operand(args[0]), in.Dst)
+		}
+	}
+	for line := range strings.SplitSeq(text, "; ") {
+		words := strings.Fields(strings.ReplaceAll(line, ",", ""))
+		var operands []operand.Op
+		for _, word := range words[1:] {
+			operands = append(operands, e.word(word, in, args))
+		}
+		e.add(words[0], operands...)
+	}
+}
+
+// word returns the operand that a word of the notation stands for.
+func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
+	switch word {
+	case "AX":
+		return reg.RAX
+	case "DX":
+		return reg.RDX
+	case "SP":
+		return reg.RSP
+	case "=0":
+		return e.operand(in.Dst)
+	case "$":
+		return immediate(in.Imm)
+	case "@":
+		return operand.LabelRef(e.labels[in.Label])
+	case "m":
+		return e.address(in.Mem)
+	case "v0":
+		return e.address(vir.Address{Base: in.Mem.Base, Index: args[0], Scale: in.Imm, Disp: in.Mem.Disp})
+	}
+	if n, err := strconv.ParseInt(word[1:], 10, 64); err == nil && word[0] == '$' {
+		return immediate(n)
+	}
+	r := in.Dst
+	if word[1] == 't' {
+		r = in.Temp
+	} else if word[1] != 'd' {
+		r = args[word[1]-'0']
+	}
+	if word[0] == 'x' {
+		return e.lower(r)
+	}
+	return e.operand(r)
+}
+
+// operand returns the place of r.
+func (e *emitter) operand(r vir.Reg) operand.Op {
+	switch place := e.place(r); {
+	case place.Kind == regalloc.Register:
+		return e.register(r)
+	case place.Kind == regalloc.Pool:
+		return e.pool.address(e.code.Def(r).Data)
+	case e.code.Class(r) == vir.Vector:
+		return operand.Mem{Base: vectorSlots, Disp: vectorBytes * place.Number}
+	default:
+		return e.scalarSlots.Offset(8 * place.Number)
+	}
+}
+
+func (e *emitter) register(r vir.Reg) reg.Register {
+	if e.code.Class(r) == vir.Scalar {
+		return scalarRegisters[e.place(r).Number]
+	}
+	return reg.Vector.Lookup(reg.Index(e.place(r).Number), reg.S256)
+}
+
+// lower returns the X register that is the lower half of r.
+func (e *emitter) lower(r vir.Reg) reg.Register {
+	return reg.Vector.Lookup(reg.Index(e.place(r).Number), reg.S128)
+}
+
+func (e *emitter) address(a vir.Address) operand.Mem {
+	mem := operand.Mem{Base: e.register(a.Base), Disp: int(a.Disp)}
+	if a.Index != 0 {
+		mem = mem.Idx(e.register(a.Index), uint8(a.Scale))
+	}
+	return mem
+}
+
+// An immediate is a constant operand, which prints in plain decimal.
+type immediate int64
+
+func (n immediate) Asm() string { return "$" + strconv.FormatInt(int64(n), 10) }

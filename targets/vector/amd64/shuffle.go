@@ -1,0 +1,89 @@
+package amd64
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+func (s selector) splat(t ir.Type, x vir.Reg) vir.Reg {
+	return s.vector("VMOVQ r0, xd; VPBROADCAST"+pick(t, "D", "Q")+" xd, yd", x)
+}
+
+// half returns a vector whose lower half is half h of x.
+func (s selector) half(x vir.Reg, h int) vir.Reg {
+	if h == 0 {
+		return x
+	}
+	return s.vector("VEXTRACTI128 $1, y0, xd", x)
+}
+
+// join returns the lower halves of two vectors as one.
+func (s selector) join(low, high vir.Reg) vir.Reg {
+	return s.vector("VINSERTI128 $1, x1, y0, yd", low, high)
+}
+
+func (s selector) lane(t ir.Type, x vir.Reg, k int) vir.Reg {
+	perHalf := s.Lanes(t) / 2
+	text := pick(t, "VPEXTRD", "VPEXTRQ") + " $, x0, rd"
+	if k%perHalf == 0 {
+		text = pick(t, "VMOVD", "VMOVQ") + " x0, rd"
+	}
+	if t == ir.I32 {
+		text += "; MOVLQSX rd, rd"
+	}
+	return s.scalarImm(text, int64(k%perHalf), s.half(x, k/perHalf))
+}
+
+// blend returns x with the 32-bit lanes of y whose bits are set in which.
+func (s selector) blend(x, y vir.Reg, which int64) vir.Reg {
+	return s.vectorImm("VPBLENDD $, y1*, y0, yd", which, x, y)
+}
+
+// assemble returns the vector whose lane k is lane k of from(k).
+func (s selector) assemble(t ir.Type, from func(k int) vir.Reg) vir.Reg {
+	words := s.Lanes(ir.I32) / s.Lanes(t)
+	var span func(first, n int) vir.Reg
+	span = func(first, n int) vir.Reg {
+		if n == 1 {
+			return from(first)
+		}
+		n /= 2
+		return s.blend(span(first, n), span(first+n, n), (1<<(n*words)-1)<<((first+n)*words))
+	}
+	return span(0, s.Lanes(t))
+}
+
+func (s selector) swap(x vir.Reg, bytes int64) vir.Reg {
+	switch bytes {
+	case 4:
+		return s.vectorImm("VPSHUFD $, y0*, yd", 0b10_11_00_01, x)
+	case 8:
+		return s.vectorImm("VPSHUFD $, y0*, yd", 0b01_00_11_10, x)
+	}
+	return s.vectorImm("VPERMQ $, y0*, yd", 0b01_00_11_10, x)
+}
+
+// permute returns the vector whose 32-bit lane k is lane from(k) of x.
+func (s selector) permute(x vir.Reg, from func(k int) uint64) vir.Reg {
+	return s.binary("VPERMD", s.Table(ir.I32, from), x)
+}
+
+func (s selector) reverse(t ir.Type, x vir.Reg) vir.Reg {
+	if t.Size() == 8 {
+		return s.vectorImm("VPERMQ $, y0*, yd", 0b00_01_10_11, x)
+	}
+	return s.permute(x, func(k int) uint64 { return uint64(7 - k) })
+}
+
+// narrow returns the lower halves of the 64-bit lanes of two vectors.
+func (s selector) narrow(low, high vir.Reg) vir.Reg {
+	mixed := s.vectorImm("VSHUFPS $, y1*, y0, yd", 0b10_00_10_00, low, high)
+	return s.vectorImm("VPERMQ $, y0*, yd", 0b11_01_10_00, mixed)
+}
+
+// pack moves the low bytes of each 32-bit lane, as many as t has, to the start of the vector.
+func (s selector) pack(t ir.Type, x vir.Reg) vir.Reg {
+	size := t.Size()
+	halves := s.binary("VPSHUFB", x, s.Table(ir.U8, func(k int) uint64 { return uint64(k/size*4+k%size) % 16 }))
+	return s.permute(halves, func(k int) uint64 { return uint64(k/size*4+k%size) % 8 })
+}

@@ -1,0 +1,136 @@
+package amd64
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A wrapper is what the template needs to write the Go function that calls a kernel's assembly.
+type wrapper struct {
+	Name            string
+	Pos             ir.Pos
+	Lanes           int
+	Params, Results variables
+	Lo, Hi          string
+	Shortest        int64     // the shortest range that is worth the assembly
+	Chunk           int64     // the longest that one call may run, unless the kernel pauses
+	Feeds           variables // the parameters that receive the results of a chunk
+	StateWords      int64     // the size of the buffer, if the kernel pauses
+	Escapes         bool
+	Faults          []fault
+
+	kernel *Kernel
+}
+
+type fault struct {
+	Status     int
+	Cause, Pos string
+}
+
+func newWrapper(k *Kernel) *wrapper {
+	f := k.plan.Source
+	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true, "chunk": true}
+	for _, suffix := range []string{"", "AVX2", "Portable", "Resume"} {
+		taken[f.Name+suffix] = true
+	}
+	w := &wrapper{
+		Name: f.Name, Pos: f.Pos, Lanes: k.Lanes, kernel: k,
+		Params: taken.declare(f.Body.Params, "arg"), Results: taken.declare(f.Body.Yield, "result"),
+		Shortest: k.plan.Shortest(vectorBytes / 4), Chunk: k.plan.Chunk,
+		StateWords: k.stateBytes / 8, Escapes: k.plan.Pauses && k.plan.LoosePointers,
+	}
+	w.Lo, w.Hi = w.Params[0].Name, w.Params[1].Name
+	for _, i := range k.plan.Feeds {
+		w.Feeds = append(w.Feeds, w.Params[i])
+	}
+	for i, check := range k.code.Checks {
+		w.Faults = append(w.Faults, fault{i + 1, check.Text, check.Pos.String()})
+	}
+	return w
+}
+
+// hasStatus reports whether the assembly may return before it is done.
+func (k *Kernel) hasStatus() bool { return k.plan.Pauses || len(k.code.Checks) > 0 }
+
+// AsmParams returns the parameters of the assembly.
+func (w *wrapper) AsmParams() variables {
+	if w.StateWords == 0 {
+		return w.Params
+	}
+	return append(slices.Clone(w.Params), variable{"state", ir.Ptr})
+}
+
+// AsmResults returns the results of the assembly.
+func (w *wrapper) AsmResults() variables {
+	if !w.kernel.hasStatus() {
+		return w.Results
+	}
+	return append(slices.Clone(w.Results), variable{"status", ir.I64})
+}
+
+type variable struct {
+	Name string
+	Type ir.Type
+}
+
+type variables []variable
+
+// Names lists the variables as arguments.
+func (vars variables) Names() string {
+	var list []string
+	for _, v := range vars {
+		list = append(list, v.Name)
+	}
+	return strings.Join(list, ", ")
+}
+
+// Declarations lists the variables as parameters.
+func (vars variables) Declarations() string {
+	var list []string
+	for i, v := range vars {
+		if i+1 < len(vars) && vars[i+1].Type == v.Type {
+			list = append(list, v.Name)
+		} else {
+			list = append(list, v.Name+" "+v.Type.Go())
+		}
+	}
+	return strings.Join(list, ", ")
+}
+
+// Pointers returns those of the variables that are pointers.
+func (vars variables) Pointers() variables {
+	return slices.DeleteFunc(slices.Clone(vars), func(v variable) bool { return v.Type != ir.Ptr })
+}
+
+// names is a set of identifiers that are taken.
+type names map[string]bool
+
+// declare names the scalars among values so that Go, the assembler and vet all accept them. It keeps the ASCII
+// letters and digits of the source's name, and starts with a small letter, as no register or macro does.
+func (taken names) declare(values []*ir.Value, fallback string) (vars variables) {
+	for _, v := range ir.Scalars(values) {
+		words := strings.FieldsFunc(v.Name, func(r rune) bool {
+			return !('a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9')
+		})
+		stem := fallback
+		for i, word := range words {
+			if i == 0 && word[0] > '9' {
+				stem = strings.ToLower(word[:1]) + word[1:]
+			} else {
+				stem += strings.ToUpper(word[:1]) + word[1:]
+			}
+		}
+		name := stem
+		for n := 2; taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil; n++ {
+			name = stem + strconv.Itoa(n)
+		}
+		taken[name] = true
+		vars = append(vars, variable{name, v.Type})
+	}
+	return vars
+}

@@ -1,0 +1,211 @@
+// Package vector turns a kernel into vector code by running a gang of its iterations side by side, one in each lane.
+//
+// A value that is the same in all lanes is computed once, and one that grows linearly is kept as its first lane and
+// a stride, so that addresses stay scalar. Where lanes part ways, both ways run, and a mask of the active lanes
+// governs memory accesses and checks. Code that could fault runs only when some lane is active.
+//
+// A gang may fill several vectors. Each statement is then repeated for each of them, which hides latency and gives
+// a reduction independent accumulators. The range is covered by wide gangs, then narrow ones, then a masked tail.
+//
+// Integers of 8 and 16 bits are computed in 32-bit lanes, and 64-bit integers are never narrowed.
+package vector
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+// A Kernel is vectorised code. It must be called with a range that is not empty.
+type Kernel struct {
+	*vir.Func
+	Lanes  int        // in its widest gang
+	Checks []*ir.Stmt // a status n above zero says that Checks[n-1] failed
+}
+
+// Vectorise translates the plan's kernel for vectors of the given size. Its widest gang has as many lanes as
+// interleave vectors hold of 32 bits.
+func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
+	v := &vectoriser{
+		Builder: vir.Builder{Func: vir.NewFunc(vectorBytes), Pos: p.screma.Pos, Weight: 1},
+		Plan:    p,
+		values:  map[*ir.Value]*value{},
+	}
+	v.gang, v.active = v.narrowGang(), v.constant(ir.True)
+	v.parameters()
+	body := p.Source.Body
+	v.statements(body.Stmts[:len(body.Stmts)-1])
+	v.laneLoops(interleave)
+	v.results()
+	v.Tidy()
+	return &Kernel{v.Func, interleave * v.narrowGang(), v.checks}
+}
+
+type vectoriser struct {
+	vir.Builder
+	*Plan
+	values map[*ir.Value]*value
+	gang   int    // the number of lanes
+	active *value // the lanes that run the current statement
+	depth  int    // the number of scopes around it
+	checks []*ir.Stmt
+	faults []vir.Label // where each check goes when it fails
+}
+
+// narrowGang is the number of 32-bit lanes in one vector.
+func (v *vectoriser) narrowGang() int { return v.Lanes(ir.I32) }
+
+func (v *vectoriser) parameters() {
+	for i, p := range ir.Scalars(v.Source.Body.Params) {
+		v.values[p] = v.uniform(p.Type, v.Define(uniformClass(p.Type), vir.Instr{Op: vir.Param, Type: p.Type, Imm: int64(i)}))
+	}
+}
+
+func (v *vectoriser) results() {
+	for i, result := range v.scalars(v.Source.Body.Yield) {
+		v.Emit(vir.Instr{Op: vir.Result, Type: result.typ, Imm: int64(i), Args: []vir.Reg{v.register(result)}})
+	}
+	v.Emit(vir.Instr{Op: vir.Return, Imm: vir.Done})
+	for i, fault := range v.faults {
+		v.Pos = v.checks[i].Pos
+		v.Mark(fault)
+		v.Emit(vir.Instr{Op: vir.Return, Imm: int64(i + 1)})
+	}
+}
+
+// How often each copy of the body is taken to run. The allocator favours the one that takes most of a long range.
+const (
+	mainTrips = 64
+	restTrips = 2
+)
+
+// laneLoops covers the range, and defines the results of the Screma.
+func (v *vectoriser) laneLoops(interleave int) {
+	s := v.screma
+	next := v.Variable(vir.Scalar)
+	v.Write(next, v.register(v.value(s.Lo())))
+	sums := v.accumulators()
+	switch {
+	case interleave == 1:
+		v.fullGangs(next, mainTrips, func(loop func([]variable)) { loop(sums) })
+	case v.small():
+		v.wideGangs(next, interleave, sums)
+		v.fullGangs(next, restTrips, func(loop func([]variable)) { loop(sums) })
+	default:
+		v.wideGangs(next, interleave, sums)
+	}
+	v.tail(next, sums, interleave > 1 && !v.small())
+
+	totals := v.read(sums)
+	for distance := v.gang / 2; distance > 0; distance /= 2 {
+		totals = v.combine(totals, each(totals, func(x *value) *value { return v.swap(x, distance) }))
+	}
+	v.bind(s.Results, each(v.combine(v.scalars(s.Inits()), totals), v.firstLane))
+}
+
+// accumulators returns a variable for each accumulator, with its neutral value in every lane.
+func (v *vectoriser) accumulators() []variable {
+	sums := v.variables(v.screma.Carried())
+	v.write(sums, v.inline(v.screma.Neutral()))
+	return sums
+}
+
+func (v *vectoriser) combine(xs, ys []*value) []*value {
+	return v.inline(v.screma.Combine(), slices.Concat(xs, ys)...)
+}
+
+// wideGangs runs gangs of several vectors, and folds their accumulators into sums.
+func (v *vectoriser) wideGangs(next vir.Reg, interleave int, sums []variable) {
+	v.gang *= interleave
+	v.fullGangs(next, mainTrips, func(loop func([]variable)) {
+		wide := v.accumulators()
+		loop(wide)
+		totals := v.read(wide)
+		for v.gang > v.narrowGang() {
+			v.gang /= 2
+			half := func(h int) []*value { return each(totals, func(x *value) *value { return v.half(x, h) }) }
+			totals = v.combine(half(0), half(1))
+		}
+		v.write(sums, totals)
+	})
+}
+
+// fullGangs runs unmasked gangs while the rest of the range has room for one. If it has any, around is called
+// to run the loop on accumulators of its choice.
+func (v *vectoriser) fullGangs(next vir.Reg, trips float64, around func(loop func([]variable))) {
+	hi, gang := v.register(v.value(v.screma.Hi())), uint64(v.gang)
+	v.block("rest", 1, func(exit vir.Label) {
+		v.JumpIf(exit, vir.Lt, ir.U64, v.Op(vir.Sub, ir.I64, hi, v.Read(next)), v.Int(int64(gang)))
+		around(func(sums []variable) {
+			v.loop("lanes", trips, v.screma, func(head vir.Label) {
+				v.JumpIf(head, vir.Le, ir.I64, v.iteration(next, sums), v.OpConst(vir.Sub, ir.I64, hi, gang))
+			})
+		})
+	})
+}
+
+// tail runs what is left of the range under a mask: one gang, or several if so much may be left.
+func (v *vectoriser) tail(next vir.Reg, sums []variable, several bool) {
+	hi := v.register(v.value(v.screma.Hi()))
+	gang := func() (left vir.Reg) {
+		left = v.Op(vir.Sub, ir.I64, hi, v.Read(next))
+		lane := &value{typ: ir.I32, scalar: v.Int(0), stride: v.Int(1)}
+		v.under(v.compare(ir.Lt, lane, v.uniform(ir.I32, left)), func() { v.iteration(next, sums) })
+		return left
+	}
+	v.block("done", 1, func(exit vir.Label) {
+		v.JumpIf(exit, vir.Eq, ir.I64, v.Read(next), hi)
+		if !several {
+			gang()
+			return
+		}
+		v.loop("tail", restTrips, v.screma, func(head vir.Label) {
+			v.JumpIf(head, vir.Lt, ir.I64, v.Int(int64(v.gang)), gang())
+		})
+	})
+}
+
+// iteration runs the body for the gang that starts at next, advances next, and returns its new value.
+func (v *vectoriser) iteration(next vir.Reg, sums []variable) vir.Reg {
+	index := &value{typ: ir.I64, scalar: v.Read(next), stride: v.Int(1), depth: v.depth}
+	before := v.read(sums)
+	after := v.inline(v.screma.Body(), append([]*value{index}, before...)...)[1:]
+	v.write(sums, v.chooseEach(v.active, after, before))
+	advanced := v.OpConst(vir.Add, ir.I64, index.scalar, uint64(v.gang))
+	v.Write(next, advanced)
+	return advanced
+}
+
+// half returns the lanes of one half of a gang twice as wide as the current one.
+func (v *vectoriser) half(x *value, h int) *value {
+	if x.parts == nil {
+		return x
+	}
+	n := len(x.parts) / 2
+	return v.varying(x.typ, x.laneSize, x.parts[h*n:(h+1)*n])
+}
+
+// swap exchanges the lanes of a narrow gang whose numbers differ by distance, a power of two.
+func (v *vectoriser) swap(x *value, distance int) *value {
+	size := v.laneSize(x)
+	parts := v.parts(x, size)
+	if distance*size == v.VectorBytes {
+		return v.varying(x.typ, size, []vir.Reg{parts[1], parts[0]})
+	}
+	return v.varying(x.typ, size, each(parts, func(r vir.Reg) vir.Reg {
+		return v.Define(vir.Vector, vir.Instr{Op: vir.Swap, Imm: int64(distance * size), Args: []vir.Reg{r}})
+	}))
+}
+
+// shape is the shape of x. 
+func (v *vectoriser) shape(x *ir.Value) lanes.Shape { return v.shapes.Of(x) }
+
+func each[A, B any](xs []A, f func(A) B) []B {
+	ys := make([]B, len(xs))
+	for i, x := range xs {
+		ys[i] = f(x)
+	}
+	return ys
+}

@@ -1,0 +1,184 @@
+package vector
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
+)
+
+// Budget is the work that a kernel may do in one call, as nanoseconds of plain Go. Assembly cannot be preempted, so
+// a longer call would hold up the garbage collector.
+const Budget = 100_000
+
+const (
+	briefWork  = 500 // a loop that is sure to do no more work than this needs no pause of its own
+	missWork   = 4   // the allowance for an access that no prefetcher can foresee
+	entryCost  = 2.5 // the nanoseconds that it takes to enter and leave assembly
+	smallBody  = 24  // the statements in a body that is worth a third copy
+)
+
+// A Plan is what is decided about a kernel before any code is made.
+type Plan struct {
+	Source *ir.Func
+
+	// Pauses says that the kernel keeps to the budget by pausing. Otherwise its caller must keep to Chunk.
+	Pauses bool
+	// Chunk is the number of iterations that fit in the budget.
+	Chunk int64
+	// Feeds says, for each result, which parameter is its init, and so receives it for the next chunk.
+	Feeds []int
+	// LoosePointers says that the kernel holds pointers that it cannot trace to a parameter.
+	LoosePointers bool
+
+	screma   *ir.Stmt
+	shapes   *lanes.Shapes
+	maskSize int // the bytes in a lane of a mask that no comparison has given a size
+}
+
+// NewPlan analyses a kernel. Its error is an [ir.Declined].
+func NewPlan(f *ir.Func) (*Plan, error) {
+	stmts := f.Body.Stmts
+	if len(stmts) == 0 || stmts[len(stmts)-1].Op != ir.Screma {
+		return nil, ir.Decline("it does not end in a loop with independent iterations")
+	}
+	p := &Plan{Source: f, screma: stmts[len(stmts)-1]}
+	for s := range f.Body.All() {
+		switch {
+		case s == p.screma:
+		case s.Op == ir.Lib:
+			return nil, ir.Decline("%s has no vector form", s.Text)
+		case s.Op == ir.Store && s.Args[3].Type == ir.Ptr:
+			return nil, ir.Decline("it stores a pointer, which the garbage collector must see")
+		case s.Op > ir.Check && s.Op != ir.If && s.Op != ir.Loop && s.Op != ir.While:
+			return nil, ir.Decline("%s has no vector form", s.Op)
+		}
+		p.LoosePointers = p.LoosePointers || slices.ContainsFunc(s.Results, isPointer)
+	}
+	if slices.ContainsFunc(f.Body.Yield, isPointer) {
+		return nil, ir.Decline("it yields a pointer, which the garbage collector must see")
+	}
+	p.shapes = lanes.Analyze(p.screma)
+	p.maskSize = p.commonestComparison()
+	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
+		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)
+	} else {
+		p.Pauses = true
+	}
+	return p, nil
+}
+
+func isPointer(v *ir.Value) bool { return v.Type == ir.Ptr }
+
+// Shortest is the length of the shortest range on which a gang of the given size beats plain Go.
+func (p *Plan) Shortest(gang int) int64 {
+	scalar, vector := lanes.Cost(p.screma)
+	return int64(min(float64(gang), math.Ceil((entryCost+float64(gang)*vector)/scalar)))
+}
+
+// Divergent reports whether lanes may leave some inner loop at different times.
+func (p *Plan) Divergent() bool {
+	for s := range p.screma.Body().All() {
+		if s.Op.IsLoop() && p.shapes.Divergent(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// small reports whether the body is so short that masks would be much of its cost.
+func (p *Plan) small() bool {
+	body := p.screma.Body()
+	return body.Size() <= smallBody && !body.Contains(ir.Loop) && !body.Contains(ir.While)
+}
+
+// commonestComparison returns the size of the lanes that most comparisons have.
+func (p *Plan) commonestComparison() int {
+	wide := 0
+	for s := range p.screma.All() {
+		if s.Op.IsComparison() && !p.shapes.Uniform(s.Result()) {
+			if s.Args[0].Type.Size() == 8 {
+				wide++
+			} else {
+				wide--
+			}
+		}
+	}
+	if wide > 0 {
+		return 8
+	}
+	return 4
+}
+
+// findFeeds reports whether the kernel can be called on one chunk after another: the range and the inits must be
+// parameters that serve no other purpose.
+func (p *Plan) findFeeds() bool {
+	params, results := ir.Scalars(p.Source.Body.Params), ir.Scalars(p.Source.Body.Yield)
+	uses := map[*ir.Value]int{}
+	for use := range p.Source.Body.Uses() {
+		uses[*use]++
+	}
+	if p.screma.Lo() != params[0] || p.screma.Hi() != params[1] || uses[params[0]] != 1 || uses[params[1]] != 1 {
+		return false
+	}
+	for _, result := range results {
+		k := slices.Index(p.screma.Results, result)
+		if k < 0 || uses[result] != 1 {
+			return false
+		}
+		init := p.screma.Inits()[k]
+		p.Feeds = append(p.Feeds, slices.Index(params, init))
+		if uses[init] != 1 || !slices.Contains(params, init) {
+			return false
+		}
+	}
+	return len(results) == len(ir.Scalars(p.screma.Results))
+}
+
+// work bounds what one lane does in b, in nanoseconds, apart from loops that pause. It is bounded if there are none.
+func (p *Plan) work(b *ir.Block) (work float64, bounded bool) {
+	bounded = true
+	for _, s := range b.Stmts {
+		work += lanes.StmtCost(s)
+		switch {
+		case s.Op.IsLoop() && !p.brief(s):
+			bounded = false
+		case s.Op.IsLoop():
+			body, _ := p.work(s.Body())
+			work += lanes.Trips(s) * body
+		case s.Op == ir.If:
+			for _, arm := range s.Blocks {
+				armWork, armBounded := p.work(arm)
+				work, bounded = work+armWork, bounded && armBounded
+			}
+		case s.Op == ir.Load || s.Op == ir.Store:
+			if address := p.shapes.Address(s); address.Kind != lanes.Uniform && address.Stride == 0 {
+				work += missWork
+			}
+		}
+	}
+	return work, bounded
+}
+
+func (p *Plan) brief(loop *ir.Stmt) bool {
+	if loop.Op != ir.Loop || !loop.Lo().IsConst() || !loop.Hi().IsConst() {
+		return false
+	}
+	work, bounded := p.work(loop.Body())
+	return bounded && lanes.Trips(loop)*(1+work) <= briefWork
+}
+
+// fuel is what a gang spends on one iteration of a loop, or zero if the loop never pauses.
+func (p *Plan) fuel(loop *ir.Stmt, gang int) int64 {
+	if !p.Pauses || p.brief(loop) {
+		return 0
+	}
+	work, _ := p.work(loop.Body())
+	if loop.Op == ir.While {
+		test, _ := p.work(loop.Test())
+		work += test
+	}
+	return int64(1 + work*float64(gang))
+}
