@@ -9,16 +9,17 @@ func Tanh64(x float64) float64 {
 		a = 20 // the result has long been 1
 	}
 	// One part of ln 2 is enough: the result's slope falls faster than k grows.
-	shiftedK := math.FMA(a, 2*log2E, shifter64)
+	// The quarter keeps k at 0 until the result is above 1/4, where q cancels less.
+	shiftedK := math.FMA(a, 2*log2E, -0.25) + shifter64
 	r := math.FMA(shiftedK-shifter64, -ln2Hi64/2, a)
 
-	// h approximates (e^(2r) - 1)/2 for |r| <= ln(2)/4, with error 2^-61.6.
+	// h approximates (e^(2r) - 1)/2 for r in [-1/8, 3/8] ln 2, with error 2^-61.6.
 	r2 := r * r
-	odd, even := 2.5711407098605584e-05, 4.279404368374492e-06
-	odd, even = math.FMA(odd, r2, 0.000705465467858979), math.FMA(even, r2, 0.00014109351409790402)
-	odd, even = math.FMA(odd, r2, 0.012698412726805894), math.FMA(even, r2, 0.0031746031715402497)
-	odd, even = math.FMA(odd, r2, 0.13333333333314734), math.FMA(even, r2, 0.04444444444447149)
-	odd, even = math.FMA(odd, r2, 0.6666666666666671), math.FMA(even, r2, 0.33333333333333337)
+	odd, even := 2.5367529004473452e-05, 5.008442902619008e-06
+	odd, even = math.FMA(odd, r2, 0.0007054673033831415), math.FMA(even, r2, 0.00014113791985501085)
+	odd, even = math.FMA(odd, r2, 0.012698412748791226), math.FMA(even, r2, 0.0031746024538916264)
+	odd, even = math.FMA(odd, r2, 0.13333333333300815), math.FMA(even, r2, 0.04444444444751364)
+	odd, even = math.FMA(odd, r2, 0.6666666666666672), math.FMA(even, r2, 0.33333333333332976)
 	h := math.FMA(r2, math.FMA(math.FMA(even, r, odd), r, 1), r)
 
 	twoToK := scale64(1, shiftedK)
@@ -36,6 +37,7 @@ func Tanh32(x float32) float32 {
 	if a > 10 {
 		a = 10
 	}
+	// ln2Hi32 happens to be so close to ln 2 that k needs no offset.
 	shiftedK := fma32(a, 2*log2E, shifter32)
 	r := fma32(shiftedK-shifter32, -ln2Hi32/2, a)
 

@@ -79,7 +79,7 @@ var (
 	hardLog  = []float64{0.5, math.Sqrt2 / 2, 1, math.Sqrt2, 2, math.E, 10, 0x1p-126, 0x1p-1022}
 	// The last two are the float32 and the float64 closest to a multiple of pi/2.
 	hardTrig = []float64{0.52, 1, math.Pi / 2, math.Pi, 1.5 * math.Pi, 355, 1000 * math.Pi, 1e9 * math.Pi, hugeAngle32, hugeAngle64, 16367173 * 0x1p72, 6381956970095103 * 0x1p797}
-	hardTanh = []float64{0.125, math.Ln2 / 4, 0.25, 0.75 * math.Ln2, 9, 10, 19, 20}
+	hardTanh = []float64{0.125, math.Ln2 / 4, 0.203, 0.255, 0.375 * math.Ln2, 0.55, 9, 10, 19, 20}
 	hardErf  = []float64{0.477, 1, 3.9, 4, 5.9, 6}
 	hardErfc = []float64{0.03, 0.25, 0.477, 1, 6, 9.1945, 10.0542, 26.5433, 27.226}
 )
@@ -170,7 +170,7 @@ func roughUlps32(got float32, want float64) float64 {
 
 // TestSweep32 steps through all bit patterns, against package math in float64.
 func TestSweep32(t *testing.T) {
-	step := uint64(1<<32/trials(400_000)) | 1
+	step := 1<<32/uint64(trials(400_000)) | 1
 	for _, fn := range functions {
 		t.Run(fn.name, func(t *testing.T) {
 			var w worst
