@@ -103,3 +103,10 @@ func (b *Builder) Inline(block *Block, args ...*Value) []*Value {
 	}
 	return m.Each(block.Yield)
 }
+
+// Copy adds a copy of s, and returns its only result.
+func (b *Builder) Copy(s *Stmt) *Value {
+	clone := Subst{}.CloneStmt(s)
+	b.Append(clone)
+	return clone.Result()
+}

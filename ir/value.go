@@ -44,6 +44,15 @@ func Twins(a, b *Array) bool {
 	return a.Memory != b.Memory && a.Elem == b.Elem && !a.Header && !b.Header && !a.Memory.Alone && !b.Memory.Alone
 }
 
+// KeepApart prepares for a load from a to move out of loop: if the loop stores to a twin of a, they are twins no more.
+func KeepApart(a *Array, loop *Stmt) {
+	for _, v := range loop.Results {
+		if v.Type == Version && Twins(a, v.Array) {
+			a.Memory.Alone = true
+		}
+	}
+}
+
 type constantKey struct {
 	t    Type
 	bits uint64

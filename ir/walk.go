@@ -38,6 +38,11 @@ func (b *Block) Contains(op Op) bool {
 	return !b.visit(func(s *Stmt) bool { return s.Op != op })
 }
 
+// HasLoop reports whether b holds a loop of any kind, at any depth.
+func (b *Block) HasLoop() bool {
+	return !b.visit(func(s *Stmt) bool { return !s.Op.IsLoop() })
+}
+
 // Size is the number of statements in b, at any depth.
 func (b *Block) Size() (n int) {
 	for range b.All() {

@@ -149,10 +149,9 @@ func (c *Claim) Exact(v *ir.Value) (poly.Poly, bool) {
 	return p, true
 }
 
-// Extent returns the least and greatest values of v over the nest, unless they would be loose.
-func (c *Claim) Extent(v *ir.Value) (least, greatest poly.Poly, ok bool) {
+// Extent returns the least and greatest values of p over the nest, unless they would be loose.
+func (c *Claim) Extent(p poly.Poly) (least, greatest poly.Poly, ok bool) {
 	c.loose = false
-	p := c.g.Polys.Of(v)
 	least, hasLeast := c.Min(p, c.g.Loop)
 	greatest, hasGreatest := c.Max(p, c.g.Loop)
 	return least, greatest, hasLeast && hasGreatest && !c.loose && c.small(least) && c.small(greatest)

@@ -1,0 +1,82 @@
+// Package bounds replaces the range checks of a nest by tests in the guard.
+//
+//	loop i in 0..n { check i+1 < len(a); ... }    becomes    assume n < len(a); loop i in 0..n { ... }
+//
+// A check stays when its index depends on data. It also stays when the source seems to steer clear of the faulty
+// iterations, with an early exit or a branch on an index: there the guard would fail for good inputs.
+package bounds
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// Run runs the pass. It declines a region whose outermost loop does not count.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	if g.Loop.Op == ir.While {
+		return ir.Decline("its number of iterations is not known when it starts")
+	}
+	assumeRuns(g)
+	proved := ir.Subst{}
+	for s, path := range g.Walk() {
+		if s.Op != ir.Check || !path.Holds(g.Loop) {
+			continue
+		}
+		when, varying := g.Conditions(path)
+		claim := g.Claim()
+		if holds(g, claim, s.Args[0]) && (claim.Proved() || !steers(g, path, varying)) {
+			claim.Assume(when, "no "+s.Text)
+			proved[s.Result()] = s.Args[1]
+			path.Replace(s)
+		}
+	}
+	proved.Apply(g.Func.Body)
+	return nil
+}
+
+// assumeRuns leaves an empty loop to the source, and one whose trip count overflows.
+func assumeRuns(g *guard.Guard) {
+	b, lo, hi := g.Before, g.Loop.Lo(), g.Loop.Hi()
+	b.Assume(b.Op(ir.Lt, lo, hi), "the loop runs")
+	if g.Range(lo).Lo < 0 {
+		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop runs")
+	}
+}
+
+// holds claims a comparison of 64-bit integers.
+func holds(g *guard.Guard, claim *guard.Claim, c *ir.Value) bool {
+	if c.Op() != ir.Lt && c.Op() != ir.Le || c.Arg(0).Type != ir.U64 && c.Arg(0).Type != ir.I64 {
+		return false
+	}
+	x := g.Polys.Of(c.Arg(0))
+	y, exact := claim.Exact(c.Arg(1))
+	room := y.Minus(x)
+	if c.Op() == ir.Lt {
+		room = room.Add(-1)
+	}
+	return exact && claim.NonNegative(x) && claim.NonNegative(room)
+}
+
+// steers reports whether control depends on a loop's index, or can leave a loop early, on the way along path.
+func steers(g *guard.Guard, path guard.Path, conditions []*ir.Value) bool {
+	seen := map[*ir.Value]bool{}
+	var fromIndex func(v *ir.Value) bool
+	fromIndex = func(v *ir.Value) bool {
+		if seen[v] || !g.Varies(v) || v.Op() == ir.Load {
+			return false
+		}
+		seen[v] = true
+		return v.Def == nil || slices.ContainsFunc(v.Def.Args, fromIndex)
+	}
+	exits := func(step guard.Step) bool {
+		return step.Stmt.Op.IsLoop() && (step.Stmt.Op == ir.While || step.Stmt.Again() != ir.True)
+	}
+	return slices.ContainsFunc(conditions, fromIndex) || slices.ContainsFunc(path, exits)
+}

@@ -1,0 +1,91 @@
+// Package chooselanes picks the loops whose iterations become vector lanes: at most one on each way down the nest,
+// whichever the cost model says makes the nest fastest. In a matrix-vector product that is the inner loop, whose
+// loads are contiguous; in a fractal it is the loop over pixels, around one that cannot be parallel.
+package chooselanes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/lanes"
+)
+
+// callCost is the nanoseconds that it takes to enter and leave a kernel.
+const callCost = 5
+
+// A plan is a choice of lane loops, and the nanoseconds that the code then takes.
+type plan struct {
+	loops []*ir.Stmt
+	cost  float64
+}
+
+// Run marks the chosen loops with ir.Lanes.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil {
+		return err
+	}
+	chosen := planStmt(p, g.Loop).loops
+	for _, loop := range chosen {
+		loop.Flags |= ir.Lanes
+	}
+	for s, path := range g.Walk() {
+		isChosen := func(s *ir.Stmt) bool { return slices.Contains(chosen, s) }
+		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || slices.ContainsFunc(slices.Collect(s.All()), isChosen) {
+			continue
+		}
+		reason := obstacle(p, s)
+		if reason == "" {
+			reason = "vectors would be no faster"
+		}
+		p.Remark(s.Pos, ir.NotVectorised, reason)
+	}
+	return nil
+}
+
+func planStmt(p *ir.Program, s *ir.Stmt) plan {
+	inner := plan{}
+	for _, b := range s.Blocks {
+		for _, stmt := range b.Stmts {
+			next := planStmt(p, stmt)
+			inner = plan{append(inner.loops, next.loops...), inner.cost + next.cost}
+		}
+	}
+	if !s.Op.IsLoop() {
+		return plan{inner.loops, inner.cost + lanes.StmtCost(s)}
+	}
+	trips := lanes.Trips(s)
+	best := plan{inner.loops, trips * (inner.cost + lanes.StmtCost(s))}
+	if s.Op != ir.Screma {
+		return best
+	}
+	scalar, vector := lanes.Cost(s)
+	if len(inner.loops) == 0 {
+		best.cost = trips * scalar
+	}
+	if cost := trips*vector + callCost; cost < best.cost && obstacle(p, s) == "" {
+		return plan{[]*ir.Stmt{s}, cost}
+	}
+	return best
+}
+
+// obstacle says why a loop cannot be a kernel, or returns "".
+func obstacle(p *ir.Program, loop *ir.Stmt) string {
+	for s := range loop.All() {
+		switch {
+		case s.Op != ir.Lib:
+		case p.Library(s.Text, s.Args[0].Type) == nil:
+			return fmt.Sprintf("%s at %s has no vector form", s.Text, s.Pos)
+		case s.Flags&ir.Exact != 0 && approximates(s.Text):
+			return fmt.Sprintf("%s at %s is marked exact, and its vector form may differ in the last bits", s.Text, s.Pos)
+		}
+	}
+	return ""
+}
+
+func approximates(function string) bool {
+	return strings.HasPrefix(function, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, function)
+}

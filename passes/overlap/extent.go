@@ -1,0 +1,154 @@
+package overlap
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/depend"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/poly"
+)
+
+// rowsPerIteration is how many rows the guard may examine for each iteration, when it cannot tell which are used.
+const rowsPerIteration = 8
+
+// extentOf builds an Extent that holds the accesses of one piece, or returns nil.
+func extentOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
+	piece := accesses[0].Piece
+	if piece.Pointer == nil || slices.ContainsFunc(accesses, func(a depend.Access) bool { return outOfScope(g, a) }) {
+		return nil
+	}
+	if piece.Rows {
+		return rowsOf(g, accesses)
+	}
+	h := hull{g: g}
+	for _, a := range accesses {
+		if !h.add(a.Stmt) {
+			return nil
+		}
+	}
+	lo, hi := h.ends()
+	return g.Before.Op(ir.Span, piece.Pointer, lo, hi)
+}
+
+// outOfScope reports whether the address of a is computed inside some statement before the nest.
+func outOfScope(g *guard.Guard, a depend.Access) bool {
+	if len(a.Path) == 0 || a.Path.Holds(g.Loop) {
+		return false
+	}
+	inside := a.Path[0].Stmt.Inside()
+	return inside[a.Base()] || inside[a.Offset()]
+}
+
+// A hull is a range of offsets that holds some accesses. Its ends are the least of some polynomials, and the
+// greatest of others.
+type hull struct {
+	g            *guard.Guard
+	lows, highs  []poly.Poly
+	wholeWindows bool
+}
+
+// add includes a Load or Store. An offset that has no close bounds may be anywhere in its window.
+func (h *hull) add(s *ir.Stmt) bool {
+	g, base := h.g, s.Args[1]
+	claim := g.Claim()
+	lo, hi, ok := claim.Extent(g.Polys.Of(s.Args[2]))
+	if ok {
+		claim.Assume(ir.True, "the index of "+s.Text+" does not overflow")
+		hi = hi.Add(int64(s.Args[0].Array.Elem.Size()))
+	} else if base.Op() == ir.Window && !g.Varies(base) {
+		lo, hi, h.wholeWindows = poly.Const(0), windowSize(g, base), true
+	} else {
+		return false
+	}
+	h.lows, h.highs = keepExtreme(h.lows, lo, -1), keepExtreme(h.highs, hi, 1)
+	return !hi.TooBig
+}
+
+func windowSize(g *guard.Guard, window *ir.Value) poly.Poly {
+	return g.Polys.Of(window.Arg(1)).Times(poly.Const(window.Def.Size))
+}
+
+// keepExtreme adds p to a list of which only the greatest matters, or the least if sign is negative.
+func keepExtreme(list []poly.Poly, p poly.Poly, sign int64) []poly.Poly {
+	for k, q := range list {
+		if gap, ok := p.Minus(q).Constant(); ok {
+			if gap*sign > 0 {
+				list[k] = p
+			}
+			return list
+		}
+	}
+	return append(list, p)
+}
+
+func (h *hull) ends() (lo, hi *ir.Value) {
+	b := h.g.Before
+	fold := func(op ir.Op, list []poly.Poly) *ir.Value {
+		v := list[0].Emit(b)
+		for _, p := range list[1:] {
+			v = b.Op(op, v, p.Emit(b))
+		}
+		return v
+	}
+	return fold(ir.Min, h.lows), fold(ir.Max, h.highs)
+}
+
+// rowsOf builds the extent of the rows that accesses use. The pointers must lie at one place in each element of a
+// slice or array.
+func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
+	b, first := g.Before, accesses[0]
+	stride, field, _ := slotOf(g, first.Row)
+	h := hull{g: g}
+	var countAt, count, size int64
+	for _, a := range accesses {
+		if s, f, ok := slotOf(g, a.Row); !ok || s != stride || f != field || a.Base().Op() != ir.Window || !h.add(a.Row) {
+			return nil
+		}
+		n := a.Base().Arg(1)
+		if size = a.Base().Def.Size; n.IsConst() {
+			count = n.Int()
+			continue
+		}
+		if n.Op() != ir.Load {
+			return nil
+		}
+		at, fixed := g.Polys.Of(n.Arg(2)).Minus(g.Polys.Of(a.Row.Args[2])).Constant()
+		if !fixed {
+			return nil
+		}
+		countAt = max(countAt, at) // the capacity lies after the length, and is no smaller
+	}
+
+	// A check may have stayed in the nest, so the hull may reach past the pointers. Clip it, to a slot's start.
+	limit := ir.Zero(ir.I64)
+	for _, a := range accesses {
+		limit = b.Op(ir.Max, limit, windowSize(g, a.Row.Args[1]).Emit(b))
+	}
+	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
+	lo, hi := h.ends()
+	if h.wholeWindows {
+		lo = i64(field)
+		trips := b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())
+		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, i64(stride*rowsPerIteration)), trips), "most rows of "+first.Piece.Memory.Name+" are used")
+	}
+	b.Assume(b.Op(ir.Ne, first.Piece.Pointer, ir.Zero(ir.Ptr)), first.Piece.Memory.Name+" exists")
+	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, i64(field)), b.Op(ir.Min, hi, limit), i64(stride), i64(countAt), i64(count))
+	rows.Def.Size = size
+	return rows
+}
+
+// slotOf says where a Load finds its pointer: at field bytes into records of stride bytes, which are all alike.
+func slotOf(g *guard.Guard, row *ir.Stmt) (stride, field int64, ok bool) {
+	if row.Args[1].Op() != ir.Window {
+		return 0, 0, false
+	}
+	stride = row.Args[1].Def.Size
+	terms := g.Polys.Of(row.Args[2]).Terms
+	for _, t := range terms {
+		if len(t.Monomial) == 0 {
+			field = (t.Coef%stride + stride) % stride
+		}
+	}
+	return stride, field, !slices.ContainsFunc(terms, func(t poly.Term) bool { return len(t.Monomial) > 0 && t.Coef%stride != 0 })
+}

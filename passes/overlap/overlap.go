@@ -1,0 +1,128 @@
+// Package overlap completes the guard with the tests that memory which the region writes is not reached in any
+// other way. Every earlier pass has taken that for granted.
+//
+// Two pieces of memory pass if the bytes that the nest touches in them are disjoint. They also pass if they are the
+// very same slice, provided that no pass has reordered their accesses and that this creates no dependence between
+// iterations: so scale(x, x) stays fast, and smooth(x, x) does not. Rows that are written must also be distinct.
+//
+// After this pass nothing needs windows, and it removes them.
+package overlap
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/depend"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// maxComparisons bounds the pairs of accesses examined to let two slices coincide.
+const maxComparisons = 400
+
+// A piece is a depend.Piece with its accesses.
+type piece struct {
+	depend.Piece
+	accesses []depend.Access
+	written  bool
+	extent   *ir.Value
+}
+
+// Run runs the pass.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil {
+		return err
+	}
+	if err := separate(g, pieces(g)); err != nil {
+		return err
+	}
+	g.Close()
+	pointers := ir.Subst{}
+	for s := range g.Func.Body.All() {
+		if s.Op == ir.Window {
+			pointers[s.Result()] = s.Args[0]
+		}
+	}
+	pointers.Apply(g.Func.Body)
+	return nil
+}
+
+func pieces(g *guard.Guard) (all []*piece) {
+	for _, a := range depend.Accesses(g) {
+		at := slices.IndexFunc(all, func(p *piece) bool { return p.Piece == a.Piece })
+		if at < 0 {
+			at, all = len(all), append(all, &piece{Piece: a.Piece})
+		}
+		all[at].accesses, all[at].written = append(all[at].accesses, a), all[at].written || a.Writes()
+	}
+	return all
+}
+
+func separate(g *guard.Guard, pieces []*piece) error {
+	if !slices.ContainsFunc(pieces, func(p *piece) bool { return p.written }) || len(pieces) == 1 && !pieces[0].Rows && pieces[0].Pointer != nil {
+		return nil
+	}
+	b := g.Before
+	for _, p := range pieces {
+		if p.extent = extentOf(g, p.accesses); p.extent == nil {
+			return ir.Decline("%s at %s is reached in a way that the guard cannot test for overlap", p.accesses[0].Text, p.accesses[0].Pos)
+		}
+		if p.Rows && !g.Loop.Body().HasLoop() {
+			return ir.Decline("testing the rows of %s for overlap would take longer than the loop", p.Memory.Name)
+		}
+		if p.Rows && p.written {
+			b.Assume(b.Op(ir.Distinct, p.extent), "the rows of "+p.Memory.Name+" do not overlap")
+		}
+	}
+	for k, x := range pieces {
+		for _, y := range pieces[:k] {
+			if !x.written && !y.written {
+				continue
+			}
+			meaning := fmt.Sprintf("%s and %s do not overlap", y.Memory.Name, x.Memory.Name)
+			ok := b.Op(ir.Disjoint, y.extent, x.extent)
+			if same := coincidence(g, x, y); same != nil {
+				ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
+			}
+			b.Assume(ok, meaning)
+		}
+	}
+	return nil
+}
+
+// coincidence builds the test that two pieces are the same, if the region is right when they are.
+func coincidence(g *guard.Guard, x, y *piece) *ir.Value {
+	if x.Rows != y.Rows || x.Memory.Layout != y.Memory.Layout || len(x.accesses)*len(y.accesses) > maxComparisons {
+		return nil
+	}
+	if x.Memory != y.Memory && (x.Memory.Alone || y.Memory.Alone) {
+		return nil
+	}
+	claim := g.Claim()
+	for _, a := range x.accesses {
+		for _, b := range y.accesses {
+			if !a.Writes() && !b.Writes() || a.Array().Elem != b.Array().Elem {
+				continue
+			}
+			for _, step := range a.Path {
+				if loop := step.Stmt; loop.Op == ir.Screma && b.Path.Holds(loop) {
+					needs, ok := depend.Apart(g, loop, a, b)
+					if !ok {
+						return nil
+					}
+					claim.Include(needs)
+				}
+			}
+		}
+	}
+	b := g.Before
+	if x.Rows {
+		all := extentOf(g, slices.Concat(x.accesses, y.accesses))
+		if all == nil {
+			return nil
+		}
+		claim.Require(b.Op(ir.Distinct, all))
+	}
+	return b.Op(ir.And, b.Op(ir.Eq, y.Pointer, x.Pointer), claim.Condition())
+}

@@ -1,0 +1,73 @@
+// Package passes holds the pipelines that turn a lowered region into code for a target, and runs them. Each pass is
+// a package below this one.
+package passes
+
+import (
+	"github.com/futgen/futgen/passes/bounds"
+	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/deadfuncs"
+	"github.com/futgen/futgen/passes/firstorder"
+	"github.com/futgen/futgen/passes/induction"
+	"github.com/futgen/futgen/passes/inline"
+	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/linearise"
+	"github.com/futgen/futgen/passes/multicore"
+	"github.com/futgen/futgen/passes/outline"
+	"github.com/futgen/futgen/passes/overlap"
+	"github.com/futgen/futgen/passes/promote"
+	"github.com/futgen/futgen/passes/raise"
+	"github.com/futgen/futgen/passes/simplify"
+	"github.com/futgen/futgen/passes/split"
+	"github.com/futgen/futgen/passes/unroll"
+	"github.com/futgen/futgen/passes/vectormath"
+)
+
+// Basic flattens and cleans a freshly lowered program.
+var Basic = Pipeline{
+	{"inline", inline.Run, asIs},
+	{"deadfuncs", deadfuncs.Run, asIs},
+	{"simplify", simplify.Run, asIs},
+	{"cse", cse.Run, thenTidy}, // after simplify, which finds the arrays that loops only read
+}
+
+// Standard follows Basic. It finds the parallelism in a region and builds its guard.
+var Standard = Pipeline{
+	{"headers", invariants.Run, thenTidy}, // a bound such as len(m.rows) must be invariant before its loop can count
+	{"induction", induction.Run, asIs},
+	{"unroll", unroll.Run, thenTidy},
+	{"linearise", linearise.Run, thenTidy},
+	{"bounds", bounds.Run, thenTidy},
+	{"invariants", invariants.Run, thenTidy}, // unrolling and the loss of checks have made more
+	{"promote", promote.Run, thenTidy},       // after bounds, since an element that is checked in the loop varies
+	{"raise", raise.Run, asIs},
+	{"overlap", overlap.Run, thenTidy}, // last: it must know which accesses have been reordered
+}
+
+// CPU follows Standard, and makes the kernels and blocks that Sequential and Multicore share.
+var CPU = Pipeline{
+	{"chooselanes", chooselanes.Run, asIs},
+	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
+	{"outline", outline.Run, thenTidy},
+	{"vectormath", vectormath.Run, asIs},
+}
+
+// Sequential follows CPU, for the tag futgen_seq.
+var Sequential = Pipeline{
+	{"firstorder", firstorder.Run, asIs},
+}
+
+// Multicore follows CPU otherwise.
+var Multicore = Pipeline{
+	{"multicore", multicore.Run, asIs},
+}
+
+// Names lists every pass, in order.
+func Names() (names []string) {
+	for _, pipeline := range []Pipeline{Basic, Standard, CPU, Sequential, Multicore} {
+		for _, pass := range pipeline {
+			names = append(names, pass.Name)
+		}
+	}
+	return names
+}

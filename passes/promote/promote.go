@@ -1,0 +1,138 @@
+// Package promote takes memory traffic out of counted loops: loads and checks that do not change, range checks that
+// the first and last iterations decide, and elements that the loop keeps updating.
+//
+//	loop k { check k < len(row); c[j] += row[k] }
+//
+// becomes
+//
+//	if the loop runs { check first and last k; x = c[j]; loop k { x += row[k] }; c[j] = x }
+//
+// The last is what lets an accumulator in memory be seen as a reduction.
+package promote
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/poly"
+)
+
+// Run runs the pass.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil {
+		return err
+	}
+	if g.Loop.Again() != ir.True {
+		return nil
+	}
+	replaced := ir.Subst{}
+	innerLoops(g.Loop.Body(), g.Polys, replaced)
+	replaced.Apply(g.Func.Body)
+
+	// The guard has shown that the outermost loop runs, and can vouch for an address.
+	m := newMover(g.Loop, g.Polys, g.Before)
+	m.promote(func(s *ir.Stmt) bool { return g.AssumeSafe(ir.True, s) })
+	g.Close()
+	body := g.Func.Body
+	after := slices.Index(body.Stmts, g.Loop) + 1
+	m.finals.Apply(&ir.Block{Stmts: body.Stmts[after:], Yield: body.Yield})
+	body.Stmts = slices.Insert(body.Stmts, after, m.after.Block.Stmts...)
+	return nil
+}
+
+func innerLoops(b *ir.Block, polys *poly.Table, replaced ir.Subst) {
+	stmts := b.Stmts
+	b.Stmts = nil
+	for _, s := range stmts {
+		for _, inner := range s.Blocks {
+			innerLoops(inner, polys, replaced)
+		}
+		out := &ir.Builder{Block: b, Pos: s.Pos}
+		if s.Op != ir.Loop || s.Again() != ir.True {
+			out.Append(s)
+			continue
+		}
+		replaced.Apply(&ir.Block{Stmts: []*ir.Stmt{s}})
+		inits, results := slices.Clone(s.Inits()), slices.Clone(s.Results)
+		m := newMover(s, polys, out.In(&ir.Block{}))
+		m.hoist()
+		m.promote(func(*ir.Stmt) bool { return false })
+		if len(m.before.Block.Stmts) == 0 {
+			out.Append(s)
+			continue
+		}
+		// The branch takes over the loop's results, so that their uses need not change.
+		inner := ir.Subst{}
+		for k, v := range results {
+			s.Results[k] = v.Like()
+			s.Results[k].Def, inner[v] = s, s.Results[k]
+		}
+		runs := &ir.Block{Stmts: slices.Concat(m.before.Block.Stmts, []*ir.Stmt{s}, m.after.Block.Stmts), Yield: m.finals.Each(results)}
+		inner.Apply(runs)
+		branch := out.Stmt(ir.If, out.Op(ir.Lt, s.Lo(), s.Hi()))
+		branch.Blocks, branch.Results = []*ir.Block{runs, {Yield: inits}}, results
+		for _, v := range results {
+			v.Def = branch
+		}
+	}
+}
+
+// A mover moves work out of one loop, which is known to run.
+type mover struct {
+	loop          *ir.Stmt
+	polys         *poly.Table
+	inside        map[*ir.Value]bool
+	before, after *ir.Builder
+	finals        ir.Subst // the arrays that the loop yields, once the stores after it are made
+}
+
+func newMover(loop *ir.Stmt, polys *poly.Table, before *ir.Builder) *mover {
+	return &mover{loop, polys, loop.Inside(), before, before.In(&ir.Block{}), ir.Subst{}}
+}
+
+func (m *mover) varies(v *ir.Value) bool { return m.inside[v] }
+
+// hoist moves what every iteration does alike.
+func (m *mover) hoist() {
+	checked := ir.Subst{}
+	body := m.loop.Body()
+	body.Stmts = slices.DeleteFunc(body.Stmts, func(s *ir.Stmt) bool {
+		s.Args = checked.Each(s.Args)
+		if s.Op == ir.Check && m.checkEnds(s) {
+			checked[s.Result()] = s.Args[1]
+			return true
+		}
+		if len(s.Blocks) > 0 || s.Op == ir.Store || slices.ContainsFunc(s.Args, m.varies) {
+			return false
+		}
+		if s.Op == ir.Load {
+			ir.KeepApart(s.Args[0].Array, m.loop)
+		}
+		m.before.Append(s)
+		delete(m.inside, s.Result())
+		return true
+	})
+	checked.Apply(body)
+}
+
+// checkEnds replaces the check that the loop's index, plus an invariant, is below an invariant. That holds
+// throughout if it holds at the end and the sum has not wrapped around on the way.
+func (m *mover) checkEnds(s *ir.Stmt) bool {
+	c := s.Args[0]
+	if c.Op() != ir.Lt || c.Arg(0).Type != ir.U64 || m.varies(c.Arg(1)) || !m.varies(s.Args[1]) {
+		return false
+	}
+	shift := m.polys.Of(c.Arg(0)).Minus(m.polys.Of(m.loop.Index()))
+	if shift.TooBig || shift.Any(m.varies) {
+		return false
+	}
+	b := m.before.In(m.before.Block)
+	b.Pos = s.Pos
+	by := shift.Emit(b)
+	first := b.Convert(ir.U64, b.Op(ir.Add, m.loop.Lo(), by))
+	last := b.Convert(ir.U64, b.Op(ir.Add, b.Op(ir.Sub, m.loop.Hi(), ir.Int(ir.I64, 1)), by))
+	b.Check(b.Op(ir.And, b.Op(ir.Le, first, last), b.Op(ir.Lt, last, c.Arg(1))), last, s.Text)
+	return true
+}

@@ -1,0 +1,77 @@
+package passes
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/check"
+	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// A Pipeline is a list of passes.
+type Pipeline []Pass
+
+// A Pass transforms a program in place. Its only error is an ir.Declined.
+type Pass struct {
+	Name string
+	Run  func(*ir.Program) error
+	Tidy bool // it leaves work for the simplifier and for CSE
+}
+
+const (
+	asIs     = false
+	thenTidy = true
+)
+
+// A Crash is a fault of the compiler: a panic, or a program that breaks the IR's rules.
+type Crash struct{ Pass, Detail string }
+
+func (c *Crash) Error() string { return "pass " + c.Pass + ": " + c.Detail }
+
+// Run applies the pipeline to p. After each pass it calls observe, unless that is nil, and checks the program.
+// An error is an ir.Declined or a Crash.
+func (pipeline Pipeline) Run(p *ir.Program, observe func(pass string, p *ir.Program)) error {
+	for _, pass := range pipeline {
+		err := Guarded(pass.Name, func() error {
+			if err := pass.Run(p); err != nil {
+				return err
+			}
+			if pass.Tidy {
+				tidy(p)
+			}
+			if observe != nil {
+				observe(pass.Name, p)
+			}
+			return check.Program(p)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func tidy(p *ir.Program) {
+	for _, f := range p.Funcs {
+		simplify.Func(f)
+		cse.Func(f)
+		simplify.Func(f)
+	}
+}
+
+// Guarded runs a step of the compiler, and turns a panic, or any error but an ir.Declined, into a Crash.
+func Guarded(name string, step func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = &Crash{name, fmt.Sprintf("%v\n%s", r, debug.Stack())}
+		}
+	}()
+	err = step()
+	if _, declined := errors.AsType[*ir.Declined](err); err != nil && !declined {
+		return &Crash{name, err.Error()}
+	}
+	return err
+}

@@ -1,0 +1,48 @@
+// Package vectormath gives each kernel the form that becomes assembly, in which calls such as math.Exp are replaced
+// by the plain operations of runtimes/vmath. The portable form keeps calling Go's own, which is faster on a CPU
+// without vectors or fused multiply-adds.
+package vectormath
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// Run sets the Vector of each kernel.
+func Run(p *ir.Program) error {
+	for _, f := range p.Funcs {
+		if f.Kind != ir.Kernel {
+			continue
+		}
+		f.Vector = &ir.Func{Name: f.Name, Kind: f.Kind, Pos: f.Pos, Body: ir.Subst{}.CloneBlock(f.Body)}
+		expanded := ir.Subst{}
+		expand(p, f.Vector.Body, expanded)
+		if len(expanded) > 0 {
+			expanded.Apply(f.Vector.Body)
+			simplify.Func(f.Vector)
+			cse.Func(f.Vector)
+		}
+	}
+	return nil
+}
+
+func expand(p *ir.Program, block *ir.Block, expanded ir.Subst) {
+	stmts := block.Stmts
+	block.Stmts = nil
+	b := &ir.Builder{Block: block}
+	for _, s := range stmts {
+		if s.Op != ir.Lib {
+			for _, inner := range s.Blocks {
+				expand(p, inner, expanded)
+			}
+			b.Append(s)
+			continue
+		}
+		first := len(block.Stmts)
+		expanded[s.Result()] = b.Inline(p.Library(s.Text, s.Args[0].Type).Body, s.Args...)[0]
+		for inlined := range (&ir.Block{Stmts: block.Stmts[first:]}).All() {
+			inlined.Pos = s.Pos
+		}
+	}
+}
