@@ -199,7 +199,7 @@ func (v *vectoriser) swap(x *value, distance int) *value {
 	}))
 }
 
-// shape is the shape of x. 
+// shape is the shape of x.
 func (v *vectoriser) shape(x *ir.Value) lanes.Shape { return v.shapes.Of(x) }
 
 func each[A, B any](xs []A, f func(A) B) []B {

@@ -14,10 +14,10 @@ import (
 const Budget = 100_000
 
 const (
-	briefWork  = 500 // a loop that is sure to do no more work than this needs no pause of its own
-	missWork   = 4   // the allowance for an access that no prefetcher can foresee
-	entryCost  = 2.5 // the nanoseconds that it takes to enter and leave assembly
-	smallBody  = 24  // the statements in a body that is worth a third copy
+	briefWork = 500 // a loop that is sure to do no more work than this needs no pause of its own
+	missWork  = 4   // the allowance for an access that no prefetcher can foresee
+	entryCost = 2.5 // the nanoseconds that it takes to enter and leave assembly
+	smallBody = 24  // the statements in a body that is worth a third copy
 )
 
 // A Plan is what is decided about a kernel before any code is made.

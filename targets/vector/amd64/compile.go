@@ -16,6 +16,7 @@ type Kernel struct {
 
 	plan       *vector.Plan
 	code       *vector.Kernel
+	shortest   int64                  // the shortest range that is worth the assembly
 	stateBytes int64                  // the size of the buffer that it pauses into, if it does
 	places     [2]regalloc.Allocation // by class
 }
@@ -27,7 +28,7 @@ func Compile(f *ir.Func) (*Kernel, error) {
 		return nil, err
 	}
 	for interleave := mostInterleave(plan); ; interleave /= 2 {
-		if k := compile(plan, interleave); interleave == 1 || k.spillShare() <= tolerableSpills {
+		if k := compile(plan, interleave, vector.Budget); interleave == 1 || k.spillShare() <= tolerableSpills {
 			return k, nil
 		}
 	}
@@ -47,14 +48,14 @@ func mostInterleave(plan *vector.Plan) int {
 	return 4
 }
 
-func compile(plan *vector.Plan, interleave int) *Kernel {
+func compile(plan *vector.Plan, interleave int, budget int64) *Kernel {
 	code := plan.Vectorise(vectorBytes, interleave)
-	k := &Kernel{Lanes: code.Lanes, plan: plan, code: code}
+	k := &Kernel{Lanes: code.Lanes, plan: plan, code: code, shortest: plan.Shortest(vectorBytes / 4)}
 	f := code.Func
 	f.Rebuild(selectInstr)
 	f.Tidy()
 	if plan.Pauses {
-		k.stateBytes = f.AddPauses(len(ir.Scalars(plan.Source.Body.Params)), vector.Budget)
+		k.stateBytes = f.AddPauses(len(ir.Scalars(plan.Source.Body.Params)), budget)
 		f.Rebuild(selectInstr)
 		f.Sweep()
 	}

@@ -41,7 +41,7 @@ func newWrapper(k *Kernel) *wrapper {
 	w := &wrapper{
 		Name: f.Name, Pos: f.Pos, Lanes: k.Lanes, kernel: k,
 		Params: taken.declare(f.Body.Params, "arg"), Results: taken.declare(f.Body.Yield, "result"),
-		Shortest: k.plan.Shortest(vectorBytes / 4), Chunk: k.plan.Chunk,
+		Shortest: k.shortest, Chunk: k.plan.Chunk,
 		StateWords: k.stateBytes / 8, Escapes: k.plan.Pauses && k.plan.LoosePointers,
 	}
 	w.Lo, w.Hi = w.Params[0].Name, w.Params[1].Name

@@ -1,0 +1,101 @@
+package amd64
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+var controlSamples = []sample{
+	{name: "dot", arrays: "a:f32 b:f32", tame: true, sums: []sum{{"s", "f32", "add", "-0.0:f32"}},
+		body: "x = a[i]; y = b[i]; p = mul x, y; s = add s, p [fuse]"},
+	{name: "chunks", arrays: "a:f64", tame: true, lengths: []int{200_003},
+		sums: []sum{{"s", "f64", "add", "-0.0"}, {"n", "i64", "add", "0"}},
+		body: "x = a[i]; p = mul x, x; s = sub s, p [fuse]; n = add n, i"},
+	{name: "accumulators of each size", arrays: "a:i8 b:f32 c:u64",
+		sums: []sum{
+			{"s", "i8", "add", "0:i8"}, {"p", "u16", "mul", "1:u16"}, {"peak", "f32", "max", "-inf:f32"},
+			{"least", "u64", "min", "18446744073709551615:u64"}, {"all", "bool", "and", "true"},
+		},
+		body: `x = a[i]; y = b[i]; z = c[i]; s = add s, x; w:u16 = convert x; w = or w, 1; p = mul p, w
+			peak = max peak, y; least = min least, z; ok = ne z, 1; all = and all, ok`},
+	{name: "a bound that the body reads", arrays: "a:i32", lengths: []int{9, 70_000},
+		sums: []sum{{"s", "i64", "add", "0"}}, body: "d = sub i, lo; s = add s, d"},
+	{name: "indices as floats", arrays: "a:f32 b:f64 c:i32", params: "start:i64, step:i64",
+		body: `j = add i, start; x:f32 = convert j; a[i] = x; k = mul j, -3; y:f64 = convert k; b[i] = y
+			m = mul j, step; z:i32 = convert m; z = shl z, 2; z = neg z; c[i] = z`},
+	{name: "checks", arrays: "a:u8 table:f32*0+250 out:f32",
+		body: `x = a[i]; odd = and x, 1; c = eq odd, 1
+			if c { j:i64 = convert x; ok = lt j, 250; j = check ok, j "index out of range"; y = table[j]; out[i] = y } else {}`},
+	{name: "a uniform check that no lane may reach", arrays: "a:u8 out:i64", params: "d:i8",
+		body: `x = a[i]; c = eq x, 7; e = and d, 1
+			if c { ok = ne e, 0; e = check ok, e "integer divide by zero"; q = div 100, e; w:i64 = convert q; out[i] = w } else {}`},
+	{name: "escape time", arrays: "a:f32 out:i32", tame: true,
+		body: `c = a[i]; c = mul c, 0.45
+			z, done, when = loop 0, 40, c, false, 40:i32 (n, z, done, when) {
+				square = mul z, z; big = lt 4.0, square; next = add square, c; k:i32 = convert n
+				z = select big, z, next; when = select big, k, when; done = or done, big; again = not done
+				yield again, z, done, when
+			}
+			r = select done, when, -1; out[i] = r; a[i] = z`},
+	{name: "an exit from an arm", arrays: "a:u32 keys:u32*0+30 out:i64",
+		body: `x = a[i]; x = and x, 15
+			where = loop 0, 30, -1 (n, where) {
+				key = keys[n]; key = and key, 15; found = eq key, x
+				again, where = if found { yield false, n } else { y = keys[n]; a[i] = y; yield true, where }
+				yield again, where
+			}
+			out[i] = where`},
+	{name: "collatz", arrays: "a:u16 out:i32",
+		body: `x = a[i]; x = and x, 63; w:u64 = convert x
+			w, steps = while w, 0:i32 (w, steps) {
+				low = and w, 1; odd = eq low, 1
+				w = if odd { t = mul w, 3; t = add t, 1; yield t } else { h = div w, 2; yield h }
+				steps = add steps, 1; yield true, w, steps
+			} test (w, steps) { more = lt 1, w; yield more }
+			out[i] = steps`},
+	{name: "varying bounds", arrays: "a:u8 b:u8 values:f64*0+16 out:f64", tame: true,
+		body: `x = a[i]; y = b[i]; x = and x, 7; y = and y, 15; from:i64 = convert x; to:i64 = convert y
+			s = loop from, to, 0.0 (k, s) { v = values[k]; s = add s, v; yield true, s }
+			out[i] = s`},
+	{name: "triangle", arrays: "a:i32", sums: []sum{{"s", "i32", "add", "0:i32"}},
+		body: "s = loop i, hi, s (k, s) { v = a[k]; s = add s, v; yield true, s }"},
+	{name: "columns", arrays: "a:f32*5 x:f32*0+5 out:f32", tame: true,
+		body: `n = min hi, 5
+			s, j = loop 0, n, 0.0:f32, i (k, s, j) {
+				row = mul k, hi; m = add row, i; u = a[m]; v = x[k]; p = mul u, v; s = add s, p [fuse]
+				u = a[j]; s = add s, u; j = add j, hi; yield true, s, j
+			}
+			out[i] = s`},
+	{name: "rows", arrays: "a:i32*1+3 rows:ptr out:i32",
+		body: `row = rows[i]; first = rows[0]
+			s = while 0:i32 (s) {
+				k:i64 = convert s; k = and k, 3; o = mul k, 4; u = load a, row, o; o = mul i, 4; v = load a, first, o
+				u = xor u, v; u = and u, 3; u = add u, 1; s = add s, u; yield true, s
+			} test (s) { more = lt s, 20; yield more }
+			out[i] = s`},
+	pressure(),
+}
+
+// pressure keeps more vectors and more pointers alive than there are registers, across a loop that pauses.
+func pressure() sample {
+	s := sample{name: "pressure", arrays: "out:u32", body: "r = out[i]\n", lengths: []int{1, 8, 37, 70}}
+	var uses strings.Builder
+	for k := range 24 {
+		s.arrays += fmt.Sprintf(" a%d:u32", k)
+		s.body += fmt.Sprintf("x = a%d[i]; v%[1]d = mul x, %d\n", k, 2*k+3)
+		fmt.Fprintf(&uses, "r = xor r, v%d; x = a%[1]d[k]; x = or x, 1; r = mul r, x\n", k)
+	}
+	s.body += "r = loop 0, hi, r (k, r) {\n" + uses.String() + "yield true, r }\nout[i] = r"
+	return s
+}
+
+func TestControl(t *testing.T) {
+	var samples []sample
+	for _, s := range controlSamples {
+		for _, s.interleave = range []int{0, 1, 4} {
+			samples = append(samples, s)
+		}
+	}
+	differ(t, samples)
+}

@@ -1,0 +1,182 @@
+package amd64
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/irtext"
+)
+
+// A sample is a kernel in brief.
+type sample struct {
+	name string
+	// arrays lists "x:f32" for one element per iteration, "x:f32*3" for three, and "x:f32*0+50" for a fixed fifty.
+	// An array of pointers refers to the elements of the array before it.
+	arrays string
+	params string // such as "a:f32, n:i64"
+	sums   []sum
+	// body is the text of an iteration i, in which "v = x[i]" loads and "x[i] = v" stores. An accumulator's next
+	// value is the last that has its name.
+	body string
+
+	tame       bool  // see the driver
+	lengths    []int // tailLengths if nil
+	interleave int   // chosen by the compiler if zero
+}
+
+// A sum is an accumulator.
+type sum struct{ name, typ, op, neutral string }
+
+var (
+	tailLengths = func() (lengths []int) {
+		for n := range 75 {
+			lengths = append(lengths, n)
+		}
+		return append(lengths, 300, 301)
+	}()
+	edgeLengths = []int{5003, 13, 70}
+
+	arrayPattern = regexp.MustCompile(`(\w+):(\w+)(?:\*(\d+))?(?:\+(\d+))?`)
+	loadPattern  = regexp.MustCompile(`(\w+) = (\w+)\[(\w+)\]`)
+	storePattern = regexp.MustCompile(`(\w+)\[(\w+)\] = (\w+)`)
+)
+
+func typeNamed(name string) ir.Type {
+	t := ir.Bool
+	for t.String() != name {
+		t++
+	}
+	return t
+}
+
+// expand returns the sample's IR, and its arrays as the driver describes them. Versions of arrays are not threaded,
+// since neither the vectoriser nor the interpreter reads them.
+func (s sample) expand(name string) (source, arrays string) {
+	params, versions, sizes := "lo:i64, hi:i64", "", map[string]int{}
+	for _, m := range arrayPattern.FindAllStringSubmatch(s.arrays, -1) {
+		elem := typeNamed(m[2])
+		sizes[m[1]] = elem.Size()
+		source += fmt.Sprintf("array %s %s\n", m[1], elem)
+		params += fmt.Sprintf(", %s.p:ptr", m[1])
+		versions += fmt.Sprintf(", %s:@%[1]s", m[1])
+		arrays += fmt.Sprintf("{%d, %s, %s},", elem, cmp.Or(m[4], "0"), cmp.Or(m[3], "1"))
+	}
+	if s.params != "" {
+		params += ", " + s.params
+	}
+	body := loadPattern.ReplaceAllStringFunc(s.body, func(load string) string {
+		m := loadPattern.FindStringSubmatch(load)
+		return fmt.Sprintf("at = mul %s, %d; %s = load %s, %[4]s.p, at", m[3], sizes[m[2]], m[1], m[2])
+	})
+	body = storePattern.ReplaceAllStringFunc(body, func(store string) string {
+		m := storePattern.FindStringSubmatch(store)
+		return fmt.Sprintf("at = mul %s, %d; stored = store %s, %[3]s.p, at, %s", m[2], sizes[m[1]], m[1], m[3])
+	})
+	var names, neutrals, others []string
+	var carried, combine, assign string
+	for _, sum := range s.sums {
+		params += fmt.Sprintf(", %s:%s", sum.name, sum.typ)
+		carried += ", " + sum.name
+		names, others, neutrals = append(names, sum.name), append(others, sum.name+".other"), append(neutrals, sum.neutral)
+		combine += fmt.Sprintf("%s = %s %[1]s, %[1]s.other; ", sum.name, sum.op)
+		assign = strings.Join(names, ", ") + " = "
+	}
+	list := func(words ...[]string) string { return strings.Join(slices.Concat(words...), ", ") }
+	source += fmt.Sprintf("kernel %s(%s%s) {\n", name, params, versions)
+	source += fmt.Sprintf("%sscrema lo, hi%s (i%[2]s) {\n%s\nyield true%[2]s\n", assign, carried, body)
+	source += fmt.Sprintf("} neutral { yield %s } combine (%s) { %syield %s }\n", list(neutrals), list(names, others), combine, list(names))
+	return source + "yield " + list(names) + "\n}\n", arrays
+}
+
+func parse(t testing.TB, source string) *ir.Func {
+	t.Helper()
+	program, err := irtext.Parse(source)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, source)
+	}
+	return program.Funcs[0]
+}
+
+// scantFuel makes a kernel pause every few iterations.
+const scantFuel = 200
+
+// compileSample compiles a kernel that uses its assembly on every range that is not empty.
+func compileSample(t *testing.T, f *ir.Func, interleave int) *Kernel {
+	t.Helper()
+	k, err := Compile(f)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if interleave != 0 {
+		k = compile(k.plan, interleave, scantFuel)
+	}
+	k.shortest = 1
+	return k
+}
+
+// differ builds the samples into the driver, vets them, and runs them against the interpreter.
+func differ(t *testing.T, samples []sample) {
+	if runtime.GOOS != "linux" || !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI2 {
+		t.Skip("the driver needs Linux and AVX2")
+	}
+	t.Parallel()
+	var kernels []*Kernel
+	var table, portable strings.Builder
+	for i, s := range samples {
+		name := "k" + strconv.Itoa(i)
+		source, arrays := s.expand(name)
+		k := compileSample(t, parse(t, source), s.interleave)
+		kernels = append(kernels, k)
+		w, resume := newWrapper(k), "nil"
+		if k.plan.Pauses && !k.plan.LoosePointers {
+			resume = name + "Resume"
+		}
+		if s.lengths == nil {
+			s.lengths = tailLengths
+		}
+		fmt.Fprintf(&table, "{%q, %q, %s, %s, []array{%s}, %t, %#v},\n", s.name, source, name, resume, arrays, s.tame, s.lengths)
+		fmt.Fprintf(&portable, "func %sPortable(%s) (%s) { portableCalls++; return }\n", name, w.Params.Declarations(), w.Results.Declarations())
+	}
+	goFile, asmFile, err := Files("// Code generated by a test. DO NOT EDIT.", "main", "github.com/futgen/futgen/runtimes/rt", kernels)
+	if err != nil {
+		t.Fatal(err)
+	}
+	root, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/driver")); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"go.mod":     "module driver\ngo 1.26.0\n",
+		"go.work":    fmt.Sprintf("go 1.26.0\nuse .\nuse %q\n", root),
+		"kernels.go": string(goFile),
+		"kernels.s":  string(asmFile),
+		"table.go":   fmt.Sprintf("package main\nimport \"unsafe\"\nvar kernels = []kernel{\n%s}\n%s", &table, &portable),
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, verb := range []string{"run", "vet"} {
+		cmd := exec.Command("go", verb, ".")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK="+filepath.Join(dir, "go.work"))
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("go %s: %v\n%s", verb, err, out)
+		}
+	}
+}
