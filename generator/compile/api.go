@@ -6,8 +6,9 @@ import (
 	"go/types"
 	"io"
 
-	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes"
 )
 
 // Options say what to print while compiling.
@@ -17,13 +18,10 @@ type Options struct {
 }
 
 // Passes returns the names that Options.Dump accepts.
-func Passes() []string { return nil }
+func Passes() []string { return append([]string{lowering}, passes.Names()...) }
 
-// A Unit compiles the regions of one entry. Units of different entries may run concurrently.
-type Unit struct{}
-
-// NewUnit returns an empty unit for the named entry.
-func NewUnit(pkg *load.Package, entry string, opts Options) *Unit { return &Unit{} }
+// lowering is the step before the first pass.
+const lowering = "lower"
 
 // A Site is a loop that may become a region.
 type Site struct {
@@ -42,11 +40,7 @@ type Region struct {
 }
 
 // An Operand is a local or package variable, or a field of one that is reached without crossing a pointer.
-type Operand struct {
-	Var     *types.Var
-	Path    []*types.Var
-	Address bool // pass its address, not its value
-}
+type Operand = lower.Operand
 
 // A Note says what became of a loop.
 type Note struct {
@@ -54,14 +48,3 @@ type Note struct {
 	Text     string
 	Parallel bool
 }
-
-// Compile returns the region for a loop, or nil if the loop stays Go.
-// An error is a crash of the compiler, and names the pass and the entry.
-func (u *Unit) Compile(Site) (*Region, error) { return nil, nil }
-
-// Notes says what became of each loop that the unit saw, inlined ones included.
-func (u *Unit) Notes() []Note { return nil }
-
-// Files returns the files of package kernel by name, or none if there is no region.
-// Each starts with header, a comment line without its newline.
-func (u *Unit) Files(header, rtImport string) (map[string][]byte, error) { return nil, nil }

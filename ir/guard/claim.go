@@ -139,8 +139,8 @@ func (c *Claim) Fits(p poly.Poly) bool {
 // Exact returns the polynomial of v, and claims that it equals v as an int64.
 func (c *Claim) Exact(v *ir.Value) (poly.Poly, bool) {
 	p := c.g.Polys.Of(v)
-	if p.IsAtom() || slices.Contains(c.exact, v) {
-		return p, !v.IsConst()
+	if p.IsAtom() && !v.IsConst() || slices.Contains(c.exact, v) {
+		return p, true
 	}
 	if !c.Fits(p) {
 		return p, false

@@ -16,6 +16,28 @@ type chase struct {
 	xStep, yStep *ir.Value // likewise; x never falls and y never rises
 }
 
+// hoistTest moves the invariant loads and checks of an inner loop's test, which runs at least once, before the loop.
+// That frees a bound such as starts[i+1].
+func hoistTest(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
+	if loop == g.Loop {
+		return false
+	}
+	inside, test := loop.Inside(), loop.Test()
+	var hoisted []*ir.Stmt
+	test.Stmts = slices.DeleteFunc(slices.Clone(test.Stmts), func(s *ir.Stmt) bool {
+		if len(s.Blocks) > 0 || slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return inside[v] }) {
+			return false
+		}
+		if s.Op == ir.Load {
+			ir.KeepApart(s.Args[0].Array, loop)
+		}
+		hoisted, inside[s.Result()] = append(hoisted, s), false
+		return true
+	})
+	insertBefore(g, loop, path, hoisted)
+	return len(hoisted) > 0
+}
+
 // count turns a While into a Loop if its test is a conjunction of chases.
 func count(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	test := loop.Test()
@@ -31,9 +53,7 @@ func count(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	atStart := ir.Subst{}
 	atStart.Bind(test.Params, loop.Inits())
 	for _, s := range test.Stmts {
-		if !slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return v.Type == ir.Version }) {
-			b.Append(atStart.CloneStmt(s))
-		}
+		b.Append(atStart.CloneStmt(s))
 	}
 
 	var chases []chase

@@ -30,7 +30,7 @@ func Run(p *ir.Program) error {
 			if s != g.Loop && !path.Holds(g.Loop) || slices.ContainsFunc(rewritten, path.Holds) {
 				continue
 			}
-			if s.Op == ir.While && count(g, s, path) || s.Op == ir.Loop && closeForms(g, s, path) {
+			if s.Op == ir.While && (hoistTest(g, s, path) || count(g, s, path)) || s.Op == ir.Loop && closeForms(g, s, path) {
 				changed, rewritten = true, append(rewritten, s)
 			}
 		}

@@ -29,7 +29,7 @@ func Run(p *ir.Program) error {
 			continue
 		}
 		s.Args = moved.Each(s.Args)
-		if g.Invariant(s.Args...) && move(g, s, path, moved) {
+		if (g.Invariant(s.Args...) || s.Op == ir.Check && g.Invariant(s.Args[0])) && move(g, s, path, moved) {
 			path.Replace(s)
 		}
 	}
@@ -52,7 +52,7 @@ func assumeLeadingChecks(region *ir.Func) {
 	checked.Apply(region.Body)
 }
 
-// move computes s, whose operands are invariant, before the nest if it can.
+// move does the work of s before the nest if it can. Its operands are invariant, or for a Check its condition.
 func move(g *guard.Guard, s *ir.Stmt, path guard.Path, moved ir.Subst) bool {
 	b := g.Before
 	switch {

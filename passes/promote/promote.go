@@ -100,7 +100,7 @@ func (m *mover) hoist() {
 	body := m.loop.Body()
 	body.Stmts = slices.DeleteFunc(body.Stmts, func(s *ir.Stmt) bool {
 		s.Args = checked.Each(s.Args)
-		if s.Op == ir.Check && m.checkEnds(s) {
+		if s.Op == ir.Check && m.varies(s.Args[1]) && m.checkOnce(s) {
 			checked[s.Result()] = s.Args[1]
 			return true
 		}
@@ -117,19 +117,22 @@ func (m *mover) hoist() {
 	checked.Apply(body)
 }
 
-// checkEnds replaces the check that the loop's index, plus an invariant, is below an invariant. That holds
-// throughout if it holds at the end and the sum has not wrapped around on the way.
-func (m *mover) checkEnds(s *ir.Stmt) bool {
-	c := s.Args[0]
-	if c.Op() != ir.Lt || c.Arg(0).Type != ir.U64 || m.varies(c.Arg(1)) || !m.varies(s.Args[1]) {
+// checkOnce makes a check before the loop, if its condition is invariant, or says that the index plus an invariant
+// is below an invariant. That holds throughout if it holds at the end and the sum has not wrapped around on the way.
+func (m *mover) checkOnce(s *ir.Stmt) bool {
+	b, c := m.before.In(m.before.Block), s.Args[0]
+	b.Pos = s.Pos
+	if !m.varies(c) {
+		b.Check(c, c, s.Text)
+		return true
+	}
+	if c.Op() != ir.Lt || c.Arg(0).Type != ir.U64 || m.varies(c.Arg(1)) {
 		return false
 	}
 	shift := m.polys.Of(c.Arg(0)).Minus(m.polys.Of(m.loop.Index()))
 	if shift.TooBig || shift.Any(m.varies) {
 		return false
 	}
-	b := m.before.In(m.before.Block)
-	b.Pos = s.Pos
 	by := shift.Emit(b)
 	first := b.Convert(ir.U64, b.Op(ir.Add, m.loop.Lo(), by))
 	last := b.Convert(ir.U64, b.Op(ir.Add, b.Op(ir.Sub, m.loop.Hi(), ir.Int(ir.I64, 1)), by))

@@ -11,6 +11,7 @@
 package split
 
 import (
+	"math"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -36,6 +37,9 @@ func Run(p *ir.Program) error {
 	work := iterationWork(g, loop, 1)
 	n := b.Op(ir.Sub, loop.Hi(), loop.Lo())
 	large := b.Op(ir.Lt, ir.Float(ir.F64, shareFrom), b.Op(ir.Mul, b.Convert(ir.F64, n), work))
+	if work.IsConst() {
+		large = b.Op(ir.Lt, ir.Int(ir.I64, int64(shareFrom/work.Float())), n)
+	}
 	if !vectorised {
 		b.Assume(large, "the loop is long enough to share")
 	}
@@ -109,7 +113,7 @@ func iterationWork(g *guard.Guard, loop *ir.Stmt, scale float64) *ir.Value {
 	if loop.Flags&ir.Lanes != 0 {
 		scalar, vector := lanes.Cost(loop)
 		if !loop.Body().HasLoop() {
-			return ir.Float(ir.F64, vector)
+			return estimate(vector)
 		}
 		scale = vector / scalar
 	}
@@ -127,12 +131,16 @@ func blockWork(g *guard.Guard, block *ir.Block, scale float64) *ir.Value {
 			nested = append(nested, b.Op(ir.Max, blockWork(g, s.Blocks[0], scale), blockWork(g, s.Blocks[1], scale)))
 		}
 	}
-	total := ir.Float(ir.F64, straight)
+	total := estimate(straight)
 	for _, work := range nested {
 		total = b.Op(ir.Add, total, work)
 	}
 	return total
 }
+
+// estimate rounds a cost up to a sixteenth of a nanosecond, so that the last bits of the model, which differ between
+// hosts that fuse multiply-adds and those that do not, stay out of the output.
+func estimate(cost float64) *ir.Value { return ir.Float(ir.F64, math.Floor(cost*16+1.001)/16) }
 
 // trips builds an estimate of a loop's trip count. Being only that, it needs none of the claim's conditions.
 func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {

@@ -1,0 +1,79 @@
+package compile
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/golang"
+	"github.com/futgen/futgen/targets/vector/amd64"
+)
+
+// code is the declarations of a kernel package, by the builds that need them.
+type code struct {
+	common                []golang.Decl
+	multicore, sequential []golang.Decl
+	portable              []golang.Decl // stands in for the assembly where there is none
+	assembly              []*amd64.Kernel
+}
+
+// add emits a region, given the outcomes of both CPU pipelines. What is the same in both is written once.
+func (c *code) add(multicore, sequential *ir.Program, name string, inputs []golang.Input) error {
+	for k, f := range multicore.Funcs {
+		if f.Kind == ir.Kernel {
+			if err := c.addKernel(multicore, f); err != nil {
+				return err
+			}
+			continue
+		}
+		write := func(f *ir.Func) golang.Decl {
+			if f.Kind == ir.Region {
+				return golang.Region(f, name, inputs)
+			}
+			return golang.Func(f, f.Name)
+		}
+		if shared, alone := write(f), write(sequential.Funcs[k]); shared.Text == alone.Text {
+			c.common = append(c.common, shared)
+		} else {
+			c.multicore, c.sequential = append(c.multicore, shared), append(c.sequential, alone)
+		}
+	}
+	return nil
+}
+
+func (c *code) addKernel(p *ir.Program, f *ir.Func) error {
+	kernel, err := amd64.Compile(f.Vector)
+	if declined, ok := err.(*ir.Declined); ok {
+		p.Remark(f.Pos, ir.NotVectorised, declined.Reason)
+		c.common = append(c.common, golang.Func(f, f.Name))
+		return nil
+	} else if err != nil {
+		return err
+	}
+	p.Remark(f.Pos, ir.Vectorised, "")
+	c.assembly = append(c.assembly, kernel)
+	c.common = append(c.common, golang.Func(f, f.Name+"Portable"))
+	c.portable = append(c.portable, golang.Forwarder(f, f.Name+"Portable"))
+	return nil
+}
+
+// Files returns the files of package kernel by name, or none if there is no region.
+// Each starts with header, a comment line without its newline.
+func (u *Unit) Files(header, rtImport string) (files map[string][]byte, err error) {
+	files = map[string][]byte{}
+	for name, file := range map[string]golang.File{
+		"kernel.go":     {Decls: u.code.common, Doc: "Package kernel holds the compiled loops of " + u.entry + "."},
+		"multicore.go":  {Decls: u.code.multicore, Constraint: "!futgen_seq"},
+		"sequential.go": {Decls: u.code.sequential, Constraint: "futgen_seq"},
+		"portable.go":   {Decls: u.code.portable, Constraint: "!amd64 || purego || race"},
+	} {
+		if len(file.Decls) == 0 {
+			continue
+		}
+		file.Header, file.Runtime = header, rtImport
+		if files[name], err = file.Source(); err != nil {
+			return nil, err
+		}
+	}
+	if len(u.code.assembly) > 0 {
+		files["vector_amd64.go"], files["vector_amd64.s"], err = amd64.Files(header, "kernel", rtImport, u.code.assembly)
+	}
+	return files, err
+}

@@ -1,0 +1,55 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// explain words the remarks about one region, as a note for each source loop.
+func explain(remarks []ir.Remark) (notes []Note) {
+	for _, first := range remarks {
+		if slices.ContainsFunc(notes, func(n Note) bool { return n.Pos == first.Pos }) {
+			continue
+		}
+		said := map[ir.RemarkKind]string{}
+		for _, r := range remarks {
+			if r.Pos == first.Pos {
+				said[r.Kind] = r.Text
+			}
+		}
+		_, raised := said[ir.Raised]
+		_, refused := said[ir.NotParallel]
+		notes = append(notes, Note{Pos: first.Pos, Text: describe(said), Parallel: raised && !refused})
+	}
+	return notes
+}
+
+func describe(said map[ir.RemarkKind]string) string {
+	has := func(kind ir.RemarkKind) bool { _, ok := said[kind]; return ok }
+	if has(ir.NotParallel) {
+		return "loop is not parallel: " + said[ir.NotParallel]
+	}
+	if !has(ir.Raised) {
+		return "loop is unrolled"
+	}
+	var became []string
+	if has(ir.Spread) {
+		became = append(became, "parallel")
+	}
+	if has(ir.Vectorised) {
+		became = append(became, "vectorised")
+	}
+	text := "loop is " + strings.Join(became, " and ")
+	if len(became) == 0 {
+		text = "loop is independent, and runs in order within a parallel loop"
+	}
+	if said[ir.Raised] != "" {
+		text += " (" + said[ir.Raised] + ")"
+	}
+	if has(ir.NotVectorised) {
+		text += "; not vectorised: " + said[ir.NotVectorised]
+	}
+	return text
+}

@@ -1,0 +1,47 @@
+package golang
+
+import (
+	"go/token"
+	"go/types"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// names is the set of identifiers that are taken in one function.
+type names map[string]bool
+
+func newNames() names {
+	return names{"rt": true, "unsafe": true, "math": true, "bits": true, "ran": true}
+}
+
+// fresh makes an identifier from a source expression: len(m.Rows) gives lenMRows.
+func (taken names) fresh(source string) string {
+	stem := ""
+	for _, word := range strings.FieldsFunc(source, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if letters := []rune(word); stem != "" {
+			letters[0] = unicode.ToUpper(letters[0])
+			word = string(letters)
+		}
+		stem += word
+	}
+	if !token.IsIdentifier(stem) && !token.IsKeyword(stem) || len(stem) > 40 {
+		stem = "t"
+	}
+	name := stem
+	for n := 2; taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil; n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	taken[name] = true
+	return name
+}
+
+// Comment makes text safe to stand in a line comment.
+func Comment(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}

@@ -1,0 +1,205 @@
+package golang
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// block writes the statements of b, and leaves what it yields to the caller.
+func (w *writer) block(b *ir.Block) {
+	w.chooseInlined(b)
+	for _, s := range b.Stmts {
+		w.stmt(s)
+	}
+}
+
+func (w *writer) stmt(s *ir.Stmt) {
+	if s.Speculable() && w.uses[s.Result()] == 0 {
+		return
+	}
+	switch s.Op {
+	case ir.Select:
+		name := w.name(s.Result())
+		w.line("%s := %s", name, w.typed(s.Args[2]).text)
+		w.line("if %s {\n%s = %s\n}", w.operand(s.Args[0]).text, name, w.operand(s.Args[1]).text)
+	case ir.Store:
+		w.line("%s = %s", w.element(s).text, w.operand(s.Args[3]).text)
+	case ir.Check:
+		w.check(s)
+	case ir.Assume:
+		w.line("if %s { // needs: %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+	case ir.If:
+		w.branch(s)
+	case ir.Loop, ir.Screma, ir.While:
+		w.loop(s)
+	case ir.SegOp:
+		w.segOp(s)
+	case ir.Call:
+		w.call(s)
+	default:
+		if v := s.Result(); w.uses[v] > 0 && !w.inlined[v] {
+			w.line("%[2]s := %[1]s", w.operation(s).text, w.name(v))
+		}
+	}
+}
+
+func (w *writer) check(s *ir.Stmt) {
+	w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
+	if v, checked := s.Result(), s.Args[1]; !checked.IsConst() {
+		w.text[v] = w.text[checked]
+	} else if w.uses[v] > 0 {
+		w.line("%s := %s", w.name(v), w.typed(checked).text) // a variable, since Go refuses to divide by a constant zero
+	}
+}
+
+// assign writes a parallel assignment to the scalars among variables, without those that would not change.
+func (w *writer) assign(variables, values []*ir.Value) {
+	var left, right []string
+	for k, v := range variables {
+		if v.Type == ir.Version {
+			continue
+		}
+		if value := w.operand(values[k]).text; value != w.text[v] {
+			left, right = append(left, w.text[v]), append(right, value)
+		}
+	}
+	if len(left) > 0 {
+		w.line("%s = %s", strings.Join(left, ", "), strings.Join(right, ", "))
+	}
+}
+
+func (w *writer) branch(s *ir.Stmt) {
+	for _, v := range ir.Scalars(s.Results) {
+		w.line("var %s %s", w.name(v), w.typeName(v.Type))
+		w.keep(v)
+	}
+	condition, arms := w.operand, s.Blocks
+	if len(arms[0].Stmts) == 0 {
+		condition, arms = w.negation, []*ir.Block{arms[1], arms[0]}
+	}
+	w.line("if %s {", condition(s.Args[0]).text)
+	for k, arm := range arms {
+		if k > 0 && len(arm.Stmts)+len(ir.Scalars(arm.Yield)) > 0 {
+			w.line("} else {")
+		}
+		w.block(arm)
+		w.assign(s.Results, arm.Yield)
+	}
+	w.line("}")
+}
+
+// keep satisfies Go's rule that a variable be used, when none of the values that it holds is.
+func (w *writer) keep(values ...*ir.Value) {
+	for _, v := range values {
+		if w.uses[v] > 0 {
+			return
+		}
+	}
+	w.line("_ = %s", w.text[values[0]])
+}
+
+// declareCarried gives each scalar that a loop carries one variable, inside the loop and after it.
+func (w *writer) declareCarried(loop *ir.Stmt) {
+	for k, v := range loop.Results {
+		if v.Type == ir.Version {
+			continue
+		}
+		holders := []*ir.Value{v, loop.Carried()[k]}
+		if loop.Op == ir.While {
+			holders = append(holders, loop.Test().Params[k])
+		}
+		w.line("%[2]s := %[1]s", w.typed(loop.Inits()[k]).text, w.name(v))
+		for _, holder := range holders {
+			w.text[holder] = w.text[v]
+		}
+		w.keep(holders...)
+	}
+}
+
+func (w *writer) loop(s *ir.Stmt) {
+	w.declareCarried(s)
+	if s.Op == ir.While {
+		w.line("for {")
+		w.block(s.Test())
+		w.breakUnless(s.Test().Yield[0])
+	} else {
+		i := w.names.fresh(cmp.Or(s.Index().Name, "i"))
+		w.text[s.Index()] = i
+		w.line("for %[1]s := %[2]s; %[1]s < %[3]s; %[1]s++ {", i, w.typed(s.Lo()).text, w.operand(s.Hi()).text)
+	}
+	w.block(s.Body())
+	if s.Again() == ir.True {
+		w.assign(s.Results, s.Nexts())
+	} else {
+		again := w.names.fresh("again")
+		w.line("%s := %s", again, w.operand(s.Again()).text)
+		w.assign(s.Results, s.Nexts())
+		w.line("if !%s {\nbreak\n}", again)
+	}
+	w.line("}")
+}
+
+func (w *writer) breakUnless(c *ir.Value) {
+	if c != ir.True {
+		w.line("if %s {\nbreak\n}", w.negation(c).text)
+	}
+}
+
+// segOp runs the iterations through the scheduler. Each leaves its outcome in a slot of its own, and the caller
+// combines those in order.
+func (w *writer) segOp(s *ir.Stmt) {
+	if s.Lo() != ir.Zero(ir.I64) {
+		panic("golang: a SegOp must start at zero")
+	}
+	accumulators, count := ir.Scalars(s.Carried()), w.operand(s.Hi()).text
+	outcomes, fields := w.names.fresh("outcomes"), ""
+	for _, v := range accumulators {
+		fields += w.name(v) + " " + w.typeName(v.Type) + ";"
+	}
+	if len(accumulators) > 0 {
+		w.line("%s := make([]struct{ %s }, %s)", outcomes, fields, count)
+	}
+	w.line("%s(%s, func(%s int64) {", w.qualified("rt", "For"), count, w.name(s.Index()))
+	w.block(s.Neutral())
+	for k, v := range accumulators {
+		w.line("%s := %s", w.text[v], w.typed(s.Neutral().Yield[k]).text)
+		w.keep(v)
+	}
+	w.block(s.Body())
+	for k, next := range ir.Scalars(s.Nexts()) {
+		w.line("%s[%s].%s = %s", outcomes, w.text[s.Index()], w.text[accumulators[k]], w.operand(next).text)
+	}
+	w.line("})")
+	if len(accumulators) == 0 {
+		return
+	}
+	totals, outcome, combine := ir.Scalars(s.Results), w.names.fresh("outcome"), s.Combine()
+	for k, init := range ir.Scalars(s.Inits()) {
+		w.line("%[2]s := %[1]s", w.typed(init).text, w.name(totals[k]))
+		w.text[combine.Params[k]] = w.text[totals[k]]
+		w.text[combine.Params[len(totals)+k]] = outcome + "." + w.text[accumulators[k]]
+	}
+	w.line("for _, %s := range %s {", outcome, outcomes)
+	w.block(combine)
+	w.assign(totals, combine.Yield)
+	w.line("}")
+}
+
+func (w *writer) call(s *ir.Stmt) {
+	call := s.Callee.Name + "(" + strings.Join(w.operands(s.Args), ", ") + ")"
+	var left []string
+	used := false
+	for _, v := range ir.Scalars(s.Results) {
+		if w.uses[v] == 0 {
+			left = append(left, "_")
+		} else {
+			left, used = append(left, w.name(v)), true
+		}
+	}
+	if used {
+		call = strings.Join(left, ", ") + " := " + call
+	}
+	w.line("%s", call)
+}
