@@ -1,8 +1,6 @@
 package vector
 
 import (
-	"slices"
-
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/targets/vector/vir"
@@ -60,23 +58,10 @@ func (v *vectoriser) loop(purpose string, trips float64, s *ir.Stmt, fill func(h
 	v.depth--
 }
 
-func (v *vectoriser) check(s *ir.Stmt) {
-	site := slices.Index(v.checks, s)
-	if site < 0 {
-		site = len(v.checks)
-		v.checks, v.faults = append(v.checks, s), append(v.faults, v.NewLabel("fault"))
-	}
-	if ok := v.value(s.Args[0]); v.shapes.Uniform(s.Args[0]) {
-		v.JumpUnless(v.faults[site], v.register(ok))
-	} else {
-		v.jumpOn(v.faults[site], vir.Any, v.logic(ir.And, v.active, v.logic(ir.Not, ok)))
-	}
-}
-
 func (v *vectoriser) branch(s *ir.Stmt) []*value {
 	c := v.value(s.Args[0])
 	if v.shapes.Divergent(s) {
-		return v.chooseEach(c, v.arm(s.Blocks[0], c), v.arm(s.Blocks[1], v.logic(ir.Not, c)))
+		return v.bothArms(c, s.Blocks[0], s.Blocks[1])
 	}
 	results := v.variables(s.Results)
 	v.block("endif", 1, func(end vir.Label) {
@@ -91,34 +76,56 @@ func (v *vectoriser) branch(s *ir.Stmt) []*value {
 	return v.read(results)
 }
 
+// bothArms translates a divergent branch. No lane is in both arms, so they may run in either order.
+func (v *vectoriser) bothArms(c *value, then, otherwise *ir.Block) []*value {
+	notC := v.logic(ir.Not, c)
+	if v.tiny(then) {
+		c, notC, then, otherwise = notC, c, otherwise, then
+	}
+	unset := each(ir.Scalars(then.Yield), func(x *ir.Value) *value { return v.constant(ir.Zero(x.Type)) })
+	others, _ := v.arm(otherwise, notC, unset)
+	yield, merged := v.arm(then, c, others)
+	results := v.chooseEach(c, yield, others)
+	for i, x := range merged {
+		if x != nil {
+			results[i] = &value{typ: x.typ, depth: x.depth, parts: x.parts, laneSize: x.laneSize, op: ir.Select, args: []*value{c, x, others[i]}}
+		}
+	}
+	return results
+}
+
 // arm runs one arm of a divergent branch, for the active lanes where c holds. What it yields is good in those lanes.
-func (v *vectoriser) arm(b *ir.Block, c *value) (yield []*value) {
+//
+// Unless the arm is tiny it is skipped when there are none. What it computes is then blended with others inside it,
+// so that skipping it costs nothing. Each such value is in merged too.
+func (v *vectoriser) arm(b *ir.Block, c *value, others []*value) (yield, merged []*value) {
 	v.under(v.logic(ir.And, v.active, c), func() {
 		if v.tiny(b) {
 			yield = v.inline(b)
 			return
 		}
-		results := each(ir.Scalars(b.Yield), func(x *ir.Value) variable {
-			w := v.variable(x.Type, lanes.Shape{Kind: lanes.Varying})
-			v.set(w, v.constant(ir.Zero(x.Type)))
-			return w
-		})
-		v.block("skip", 0.5, func(skip vir.Label) {
+		results := each(others, func(x *value) variable { return v.variable(x.typ, lanes.Shape{Kind: lanes.Varying}) })
+		v.write(results, others)
+		v.block("skip", armLikelihood, func(skip vir.Label) {
 			v.jumpOn(skip, vir.None, v.active)
 			yield = v.inline(b)
-			v.write(results, yield)
+			v.write(results, v.chooseEach(c, yield, others))
 		})
+		merged = make([]*value, len(yield))
 		for i, x := range yield {
 			if x.depth > v.depth {
-				yield[i] = v.get(results[i])
+				merged[i] = v.get(results[i])
+				yield[i] = merged[i]
 			}
 		}
 	})
-	return yield
+	return yield, merged
 }
 
-// tinyArm is the cost up to which an arm is cheaper to run than to test for.
-const tinyArm = 1.5
+const (
+	armLikelihood = 0.25 // of an arm that may be skipped; many handle rare cases
+	tinyArm       = 1.5  // the cost up to which an arm is cheaper to run than to test for
+)
 
 // tiny reports whether an arm is cheap, and safe to run with no lane active.
 func (v *vectoriser) tiny(b *ir.Block) bool {

@@ -80,7 +80,10 @@ func (v *vectoriser) jumpOn(to vir.Label, cond vir.Op, mask *value) {
 	for len(parts) > 1 {
 		parts = append(slices.Clone(parts[2:]), v.Op(vir.Or, ir.I32, parts[0], parts[1]))
 	}
-	v.JumpIf(to, cond, ir.I32, parts[0])
+	if def := v.Def(parts[0]); def.Op == vir.Not {
+		parts = []vir.Reg{v.Fill(ir.I32, 1<<32-1), def.Args[0]}
+	}
+	v.JumpIf(to, cond, ir.I32, slices.Clone(parts)...)
 }
 
 // under runs emit with the given lanes active.

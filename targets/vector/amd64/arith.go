@@ -40,6 +40,9 @@ var (
 const unordered = 3
 
 func (s selector) floatOp(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
+	if c, ok := s.Constant(y, t); ok && op == vir.Mul && c == ir.Float(t, 2).Bits() {
+		op, y = vir.Add, x
+	}
 	suffix := pick(t, "PS", "PD")
 	switch op {
 	case vir.Add, vir.Sub, vir.Mul, vir.Div, vir.And, vir.Or, vir.Xor:

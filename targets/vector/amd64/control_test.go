@@ -30,6 +30,15 @@ var controlSamples = []sample{
 	{name: "a uniform check that no lane may reach", arrays: "a:u8 out:i64", params: "d:i8",
 		body: `x = a[i]; c = eq x, 7; e = and d, 1
 			if c { ok = ne e, 0; e = check ok, e "integer divide by zero"; q = div 100, e; w:i64 = convert q; out[i] = w } else {}`},
+	{name: "an upper bound", arrays: "a:i32", params: "slack:bool",
+		body: `n = select slack, hi, 50; j:u64 = convert i; m:u64 = convert n; ok = lt j, m
+			k = check ok, i "index out of range"; x = a[k]; x = add x, 1; a[k] = x`},
+	{name: "bounds that wrap around", arrays: "a:i64", params: "start:i64, least:i64",
+		body: `j = mul i, -3; j = add j, start; ok = le least, j; k = check ok, j "negative shift amount"; a[i] = k`},
+	{name: "a window with large and shifted offsets", arrays: "a:i32*2 b:u8",
+		body: `count = mul hi, 2; w = window a.p, count [size=4]; k = b[i]; k = and k, 1; odd:i64 = convert k
+			far = add i, 1099511627776; twice = shl far, 3; o = mul 4, odd; o = add o, twice; back = add hi, 8796093022208
+			o = sub o, back; o = add o, hi; x = load a, w, o; y:u8 = convert x; b[i] = y`},
 	{name: "escape time", arrays: "a:f32 out:i32", tame: true,
 		body: `c = a[i]; c = mul c, 0.45
 			z, done, when = loop 0, 40, c, false, 40:i32 (n, z, done, when) {

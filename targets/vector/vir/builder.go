@@ -36,6 +36,8 @@ func (b *Builder) Op(op Op, t ir.Type, args ...Reg) Reg {
 		return inverse(0)
 	case op == Select && inverted(0):
 		return b.Op(Select, t, inverse(0), args[2], args[1])
+	case op == Or && inverted(0) && inverted(1):
+		return b.Op(Not, t, b.Op(And, t, inverse(0), inverse(1)))
 	case op == And && inverted(1):
 		return b.Op(AndNot, t, args[0], inverse(1))
 	case op == And && inverted(0):

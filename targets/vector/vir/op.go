@@ -77,7 +77,7 @@ const (
 	Pause        // offers to return to the caller, before work of Imm nanoseconds; see [Func.AddPauses]
 	Spend        // Dst is Args[0] - Imm; goes to Label if that is negative
 
-	Any  // as a condition: some lane of a mask is set
+	Any  // as a condition: some lane is set in Args[0], and clear in Args[1] if there is one
 	None // as a condition: no lane is
 )
 
@@ -86,9 +86,6 @@ func (op Op) IsPure() bool { return op <= Native }
 
 // HasEffect reports whether op matters even when nothing uses its result.
 func (op Op) HasEffect() bool { return op >= StoreStrided }
-
-// IsComparison reports whether op is Eq, Ne, Lt or Le.
-func (op Op) IsComparison() bool { return Eq <= op && op <= Le }
 
 // The statuses that a kernel returns. A positive status is the number of a failed check, counted from 1.
 const (
