@@ -46,6 +46,11 @@ func (p *Package) Portable(obj types.Object) bool {
 	return (&portability{Package: p, seen: map[types.Object]bool{}}).object(obj)
 }
 
+// FixedValue reports whether c has the same value on all platforms, 32-bit ones included.
+func (p *Package) FixedValue(c *types.Const) bool {
+	return (&portability{Package: p, seen: map[types.Object]bool{}, anyWordSize: true}).object(c)
+}
+
 // FixedLength reports whether t has the same length on all platforms, 32-bit ones included.
 func (p *Package) FixedLength(t *types.Array) bool {
 	length := p.platforms.lengths[t]

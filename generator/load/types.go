@@ -184,26 +184,3 @@ func Visible(path, importer string) bool {
 	i := strings.LastIndex("/"+path+"/", "/internal/")
 	return i < 0 || i > 0 && strings.HasPrefix(importer+"/", path[:i])
 }
-
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
-
-// CheckClient type-checks client as a package of its own, which may import the source with the
-// bridge files added to it. It returns the first error. All files belong to p.Fset.
-func (p *Package) CheckClient(client *ast.File, bridge []*ast.File) error {
-
-	importer := func(path string) (*types.Package, error) {
-		if path != p.Types.Path() {
-			return p.Import(path)
-		}
-		config := p.typesConfig(p)
-		config.IgnoreFuncBodies = true
-		return config.Check(path, p.Fset, append(p.syntax(), bridge...), nil)
-	}
-	_, err := p.typesConfig(importerFunc(importer)).Check(p.OutPath+"/"+client.Name.Name, p.Fset, []*ast.File{client}, nil)
-	if e, ok := errors.AsType[types.Error](err); ok {
-		return errors.New(e.Msg)
-	}
-	return err
-}

@@ -1,0 +1,90 @@
+// Futgen compiles plain Go functions into packages that compute the same with goroutines and vector instructions.
+//
+// Mark a function with //futgen:entry, add //go:generate futgen to its package, and run go generate.
+// Run futgen -h for the flags and directives.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/futgen/futgen/generator"
+)
+
+const usage = `Usage: futgen [flags]
+
+Futgen reads the Go package in the current folder. For each function marked
+//futgen:entry it writes a package, gen/<name in lower case>, whose function
+computes the same with goroutines and vector instructions. To have go generate
+run it, put one of these lines in the package:
+
+  //go:generate futgen
+  //go:generate go tool futgen
+
+Flags:
+  -o DIR       write the packages under DIR instead of gen
+  -tags LIST   load the source with these build tags, separated by commas
+  -check       write nothing; exit with status 1 if the output is not current
+  -explain     say what became of each loop, or what stopped it
+  -dump PASS   print the IR after a pass; -dump list names the passes
+
+Above a function:
+  //futgen:entry [package=NAME] [exact]
+
+Above a statement:
+  //futgen:exact              compute floats bit for bit as the source does
+  //futgen:parallel           fail unless this loop runs in parallel
+  //futgen:independent        vouch that no iteration depends on another
+  //futgen:sequential         run nothing in it in parallel
+  //futgen:sequential_outer   run only its inner loops in parallel
+`
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// run is the whole command, and returns its exit status.
+func run(args []string, stdout, stderr io.Writer) int {
+	opts, err := parseFlags(args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprint(stdout, usage)
+		return 0
+	case err != nil:
+		fmt.Fprintf(stderr, "%v\nRun futgen -h for help.\n", err)
+		return 1
+	case opts.Dump == "list":
+		for _, pass := range generator.Passes() {
+			fmt.Fprintln(stdout, pass)
+		}
+		return 0
+	}
+	opts.Report = stdout
+	if err := generator.Run(opts); err != nil {
+		fmt.Fprintln(stderr, err)
+		return 1
+	}
+	return 0
+}
+
+func parseFlags(args []string) (generator.Options, error) {
+	opts := generator.Options{Dir: "."}
+	flags := flag.NewFlagSet("futgen", flag.ContinueOnError)
+	flags.SetOutput(io.Discard) // usage describes the flags
+	flags.StringVar(&opts.Out, "o", "gen", "")
+	flags.StringVar(&opts.Tags, "tags", "", "")
+	flags.BoolVar(&opts.Check, "check", false, "")
+	flags.BoolVar(&opts.Explain, "explain", false, "")
+	flags.StringVar(&opts.Dump, "dump", "", "")
+	err := flags.Parse(args)
+	switch {
+	case err != nil:
+		return opts, err
+	case flags.NArg() > 0:
+		return opts, fmt.Errorf("unexpected argument %s: futgen reads the package in the current folder", flags.Arg(0))
+	case opts.Out == "":
+		return opts, errors.New("-o needs the name of a folder")
+	}
+	return opts, nil
+}

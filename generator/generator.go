@@ -1,0 +1,163 @@
+// Package generator drives one run of futgen: it loads a package, compiles its entries, and brings the output up to date.
+package generator
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/futgen/futgen/generator/compile"
+	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/generator/output"
+	"github.com/futgen/futgen/generator/rewrite"
+)
+
+// Options are the settings of a run.
+type Options struct {
+	Dir     string    // the source package's folder
+	Out     string    // the output folder, relative to Dir unless it is absolute
+	Tags    string    // build tags for loading the source
+	Check   bool      // write nothing, and fail if the output is not current
+	Explain bool      // report what became of each loop
+	Dump    string    // report the IR after this pass
+	Report  io.Writer // receives what Explain and Dump ask for
+}
+
+// Passes returns the names that Options.Dump accepts.
+func Passes() []string { return compile.Passes() }
+
+// Run generates the packages for the entries in opts.Dir. After an error the output is as it was.
+func Run(opts Options) error {
+	if opts.Dump != "" && !slices.Contains(Passes(), opts.Dump) {
+		return fmt.Errorf("there is no pass %s; -dump list names them", opts.Dump)
+	}
+	dir, err := filepath.Abs(opts.Dir)
+	if err != nil {
+		return err
+	}
+	out := filepath.Clean(opts.Out)
+	if !filepath.IsAbs(out) {
+		out = filepath.Join(dir, out)
+	}
+	tree, err := output.NewTree(dir, out)
+	if err != nil {
+		return err
+	}
+	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges()})
+	if err != nil {
+		return err
+	}
+	r := &run{Options: opts, pkg: pkg, tree: tree, rewriter: rewrite.New(pkg)}
+	r.Dir, r.Out = dir, out
+	jobs := r.compileEntries()
+	if err := r.report(jobs); err != nil {
+		return err
+	}
+	files, err := r.assemble(jobs)
+	if err != nil {
+		return err
+	}
+	return r.update(files)
+}
+
+// A run is one call of Run, with absolute paths.
+type run struct {
+	Options
+	pkg      *load.Package
+	tree     *output.Tree
+	rewriter *rewrite.Rewriter
+}
+
+// A job is the compilation of one entry.
+type job struct {
+	entry  *load.Entry
+	header string
+	plan   *rewrite.Plan
+	kernel map[string][]byte
+	dump   bytes.Buffer
+	err    error
+}
+
+// compileEntries compiles the entries side by side. The jobs are in the order of the source.
+func (r *run) compileEntries() (jobs []*job) {
+	var group sync.WaitGroup
+	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, entry := range r.pkg.Entries {
+		j := &job{entry: entry, header: r.tree.Header(r.pkg.Position(entry.Decl.Pos()).File)}
+		jobs = append(jobs, j)
+		slots <- struct{}{}
+		group.Go(func() {
+			j.err = r.guarded(entry, func() error { return r.compile(j) })
+			<-slots
+		})
+	}
+	group.Wait()
+	return jobs
+}
+
+func (r *run) compile(j *job) (err error) {
+	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump})
+	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
+		return err
+	}
+	j.kernel, err = unit.Files(j.header, r.pkg.OutPath+"/"+rewrite.RuntimeFolder)
+	return err
+}
+
+// guarded runs f, and turns a panic into an error that names the entry.
+func (r *run) guarded(entry *load.Entry, f func() error) (err error) {
+	defer func() {
+		if crash := recover(); crash != nil {
+			err = fmt.Errorf("%s: internal error while generating %s: %v\n%s", r.pkg.Position(entry.Decl.Pos()), entry.Func.Name(), crash, debug.Stack())
+		}
+	}()
+	return f()
+}
+
+// report prints the dumps and explanations. It does so before any error, which they may help to understand.
+func (r *run) report(jobs []*job) error {
+	var text strings.Builder
+	var notes load.Diagnostics
+	for _, j := range jobs {
+		text.Write(j.dump.Bytes())
+		if j.plan != nil && r.Explain {
+			for _, note := range j.plan.Notes {
+				notes.Addf(note.Pos, "%s", note.Text)
+			}
+		}
+	}
+	for _, line := range notes.Lines() {
+		text.WriteString(line + "\n")
+	}
+	if text.Len() == 0 {
+		return nil
+	}
+	_, err := io.WriteString(r.Report, text.String())
+	return err
+}
+
+// update makes the output on disk equal to files, or under Check says how it differs.
+func (r *run) update(files map[string][]byte) error {
+	changes, err := r.tree.Changes(files)
+	if err != nil {
+		return err
+	}
+	if !r.Check {
+		return r.tree.Apply(changes)
+	}
+	var stale []error
+	for _, change := range changes {
+		stale = append(stale, errors.New(r.tree.Describe(change)))
+	}
+	if len(stale) > 0 {
+		stale = append(stale, errors.New("the output is not current; run go generate"))
+	}
+	return errors.Join(stale...)
+}

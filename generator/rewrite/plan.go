@@ -1,0 +1,237 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/generator/compile"
+	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/ir"
+)
+
+// A Plan says which loops of an entry become regions, and so which functions are copied.
+type Plan struct {
+	pkg      *load.Package
+	entry    *load.Entry
+	copies   []*function // the entry first
+	forwards bool        // the entry cannot be copied, and only calls its source
+	regions  map[ast.Stmt]*compile.Region
+	// redirected holds the names of functions that refer to the copy, if there is one.
+	// Those in the fallback of a region, or under a sequential directive, refer to the original.
+	redirected map[*ast.Ident]bool
+
+	// Notes say what became of each loop that the entry reaches.
+	Notes []compile.Note
+	// Unmet reports the loops that are marked //futgen:parallel and are not.
+	Unmet load.Diagnostics
+}
+
+// A planner offers the loops of one entry to the compiler.
+type planner struct {
+	*Plan
+	rewriter *Rewriter
+	reach    *reach
+	compiler Compiler
+	calls    map[*function][]*function // the redirected calls of each function visited
+	reasons  map[ast.Stmt]string       // why a loop was not offered
+	dropped  map[ir.Pos]bool           // loops whose region was compiled and cannot be called
+	err      error
+}
+
+// Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
+func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
+	p := &planner{
+		Plan:     &Plan{pkg: r.pkg, entry: entry, regions: map[ast.Stmt]*compile.Region{}, redirected: map[*ast.Ident]bool{}},
+		rewriter: r, reach: newReach(r.pkg, entry), compiler: c,
+		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
+	}
+	root := p.reach.functions[0]
+	if why := r.obstacle(root.decl); why != "" {
+		p.forwards = true
+		why = root.obj.Name() + " calls its source, because " + why
+		p.Notes = append(p.Notes, compile.Note{Pos: r.pkg.Position(root.decl.Pos()), Text: why})
+		p.decline(root, why)
+	} else {
+		p.visit(root)
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	for _, fn := range p.reach.functions {
+		if fn == root || !p.forwards && p.mustCopy(fn) {
+			p.copies = append(p.copies, fn)
+		}
+	}
+	p.explain()
+	return p.Plan, nil
+}
+
+// visit offers the loops of fn, and of the helpers it calls outside its regions.
+func (p *planner) visit(fn *function) {
+	p.calls[fn] = nil
+	ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if load.IsLoop(n) {
+			return p.err == nil && !p.offer(fn, n.(ast.Stmt), stack)
+		}
+		if helper := p.reach.named(n); helper != nil && p.enter(fn, helper, stack) {
+			p.redirected[n.(*ast.Ident)] = true
+			p.calls[fn] = append(p.calls[fn], helper)
+		}
+		return true
+	})
+}
+
+// enter visits a helper that caller names, and reports whether that name could refer to a copy.
+func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
+	hasLoop := func(fn *function) bool { return len(fn.loops()) > 0 }
+	if !leadsTo(helper, func(fn *function) []*function { return fn.callees }, hasLoop) {
+		return false
+	}
+	name := helper.obj.Name()
+	switch {
+	case p.reach.callsSequentially(caller, stack):
+		p.decline(helper, name+" is called under //futgen:sequential")
+	case helper.generic():
+		p.decline(helper, name+" is generic")
+	case callsRecover(p.pkg.Info, helper.decl):
+		p.decline(helper, name+" calls recover")
+	case p.rewriter.obstacle(helper.decl) != "":
+		p.decline(helper, name+" is called in its own package, because "+p.rewriter.obstacle(helper.decl))
+	default:
+		if _, visited := p.calls[helper]; !visited {
+			p.visit(helper)
+		}
+		return true
+	}
+	return false
+}
+
+// decline records why the loops of fn and of all it calls stay Go, unless they are reached another way.
+func (p *planner) decline(fn *function, why string) {
+	leadsTo(fn, func(fn *function) []*function { return fn.callees }, func(fn *function) bool {
+		for _, loop := range fn.loops() {
+			if p.reasons[loop] == "" {
+				p.reasons[loop] = why
+			}
+		}
+		return false
+	})
+}
+
+// offer asks the compiler for a region, and reports whether loop became one.
+func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
+	at := p.reach.contextAt(fn, append(slices.Clip(stack), loop))
+	site := compile.Site{Decl: fn.decl, Loop: loop, Exact: at.exact, Recoverable: at.recoverable}
+	if labelled, ok := stack[len(stack)-1].(*ast.LabeledStmt); ok {
+		site.Label, _ = p.pkg.Info.Defs[labelled.Label].(*types.Label) // nil for a blank label
+	}
+	switch {
+	case fn.generic():
+		p.reasons[loop] = fn.obj.Name() + " is generic"
+	case at.sequential:
+		p.reasons[loop] = "it is under //futgen:sequential"
+	case site.Label != nil && p.isGotoTarget(fn, site.Label):
+		p.reasons[loop] = "a goto jumps to its label " + site.Label.Name()
+	case p.isTerminating(loop, site.Label) && hasResults(fn, stack):
+		p.reasons[loop] = "it has neither a condition nor a break"
+	default:
+		delete(p.reasons, loop)
+		var region *compile.Region
+		if region, p.err = p.compiler.Compile(site); region == nil || p.err != nil {
+			return false
+		}
+		if why := p.rewriter.tryCall(p.entry, fn, loop, region); why != "" {
+			p.reasons[loop], p.dropped[p.pkg.Position(loop.Pos())] = why, true
+			return false
+		}
+		p.regions[loop] = region
+		return true
+	}
+	return false
+}
+
+func (p *planner) isGotoTarget(fn *function, label *types.Label) bool {
+	for n := range ast.Preorder(fn.decl.Body) {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && p.pkg.Info.Uses[jump.Label] == label {
+			return true
+		}
+	}
+	return false
+}
+
+// isTerminating reports whether control cannot reach the statement after loop.
+// A function may then end without a return, which it could not after the call of a kernel.
+func (p *planner) isTerminating(loop ast.Stmt, label *types.Label) bool {
+	s, ok := loop.(*ast.ForStmt)
+	if !ok || s.Cond != nil {
+		return false
+	}
+	breaks := false
+	ast.PreorderStack(s.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.BREAK {
+			if jump.Label != nil {
+				breaks = breaks || p.pkg.Info.Uses[jump.Label] == label
+			} else {
+				breaks = breaks || !slices.ContainsFunc(stack, catchesBreak)
+			}
+		}
+		return true
+	})
+	return !breaks
+}
+
+func catchesBreak(n ast.Node) bool {
+	return load.IsLoop(n) || is[*ast.CaseClause](n) || is[*ast.CommClause](n)
+}
+
+// hasResults reports whether the innermost function around the end of stack returns anything.
+func hasResults(fn *function, stack []ast.Node) bool {
+	for _, n := range slices.Backward(stack) {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			return literal.Type.Results.NumFields() > 0
+		}
+	}
+	return fn.decl.Type.Results.NumFields() > 0
+}
+
+// mustCopy reports whether a helper holds a region, or has no original that the entry could call.
+func (p *planner) mustCopy(helper *function) bool {
+	if p.entry.Isolated != "" {
+		return p.rewriter.obstacle(helper.decl) == ""
+	}
+	_, visited := p.calls[helper]
+	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, func(fn *function) bool {
+		return slices.ContainsFunc(fn.loops(), func(loop ast.Stmt) bool { return p.regions[loop] != nil })
+	})
+}
+
+// explain adds to the compiler's notes one for each loop it did not see, and checks //futgen:parallel.
+func (p *planner) explain() {
+	for _, note := range p.compiler.Notes() {
+		if !p.dropped[note.Pos] {
+			p.Notes = append(p.Notes, note)
+		}
+	}
+	for _, fn := range p.reach.functions {
+		for _, loop := range fn.loops() {
+			pos := p.pkg.Position(loop.Pos())
+			var texts []string
+			parallel := false
+			for _, note := range p.Notes {
+				if note.Pos == pos {
+					texts, parallel = append(texts, note.Text), parallel || note.Parallel
+				}
+			}
+			if len(texts) == 0 {
+				texts = []string{strings.TrimSuffix("loop stays Go: "+p.reasons[loop], ": ")}
+				p.Notes = append(p.Notes, compile.Note{Pos: pos, Text: texts[0]})
+			}
+			if p.pkg.Directives(loop).Parallel && !parallel {
+				p.Unmet.Addf(pos, "//futgen:parallel is not met: %s", strings.Join(slices.Compact(texts), "; "))
+			}
+		}
+	}
+}

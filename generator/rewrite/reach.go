@@ -1,0 +1,206 @@
+package rewrite
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/generator/load"
+)
+
+// A context is what the statements and calls around a place imply for it.
+type context struct {
+	exact       bool
+	recoverable bool // a panic may be recovered before it leaves the entry
+	sequential  bool
+	indirect    bool // it may run wherever a function value is called
+}
+
+func (c context) or(d context) context {
+	return context{c.exact || d.exact, c.recoverable || d.recoverable, c.sequential || d.sequential, c.indirect || d.indirect}
+}
+
+// A function is the entry, or a function of its package that the entry may call.
+type function struct {
+	obj     *types.Func
+	decl    *ast.FuncDecl
+	context context     // joined over all the ways to reach it
+	callees []*function // every function that it names
+}
+
+// A reach is the functions that an entry reaches.
+type reach struct {
+	pkg       *load.Package
+	functions []*function // the entry first, then in the order they were met
+	// exactCallsValue is set if exact code uses a function value, which could be any indirect function.
+	exactCallsValue bool
+}
+
+func newReach(pkg *load.Package, entry *load.Entry) *reach {
+	r := &reach{pkg: pkg}
+	r.function(entry.Func).context.exact = entry.Exact
+	for changed := true; changed; {
+		changed = false
+		for i := 0; i < len(r.functions); i++ { // the list grows
+			changed = r.propagate(r.functions[i], entry.Isolated != "") || changed
+		}
+	}
+	return r
+}
+
+// function returns the record for obj, or nil if it has no body in this package.
+func (r *reach) function(obj *types.Func) *function {
+	decl := r.pkg.Syntax(obj)
+	if decl == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(r.functions, func(fn *function) bool { return fn.decl == decl }); i >= 0 {
+		return r.functions[i]
+	}
+	fn := &function{obj: obj.Origin(), decl: decl, context: context{recoverable: r.defers(decl)}}
+	r.functions = append(r.functions, fn)
+	return fn
+}
+
+// named returns the function that n names, or nil.
+func (r *reach) named(n ast.Node) *function {
+	if id, ok := n.(*ast.Ident); ok {
+		if obj, ok := r.pkg.Info.Uses[id].(*types.Func); ok {
+			return r.function(obj)
+		}
+	}
+	return nil
+}
+
+// propagate passes the context of fn on to the functions it names, and reports whether any changed.
+// A sequential call goes to the original, so it leaves the copy alone unless there is no original to call.
+func (r *reach) propagate(fn *function, isolated bool) (changed bool) {
+	ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if r.isFuncValue(n) && !r.exactCallsValue && r.contextAt(fn, stack).exact {
+			r.exactCallsValue, changed = true, true
+		}
+		callee := r.named(n)
+		if callee == nil {
+			return true
+		}
+		if !slices.Contains(fn.callees, callee) {
+			fn.callees = append(fn.callees, callee)
+		}
+		at := r.contextAt(fn, stack)
+		at.sequential = isolated && r.callsSequentially(fn, stack)
+		if !isCalled(n, stack) {
+			at.recoverable, at.indirect = true, true
+		}
+		if joined := callee.context.or(at); joined != callee.context {
+			callee.context, changed = joined, true
+		}
+		return true
+	})
+	return changed
+}
+
+// contextAt returns the context inside the nodes of stack, which lead down from the body of fn.
+func (r *reach) contextAt(fn *function, stack []ast.Node) context {
+	at := fn.context
+	for _, n := range stack {
+		switch n := n.(type) {
+		case *ast.FuncLit:
+			at.recoverable, at.indirect = true, true
+		case *ast.GoStmt:
+			at.recoverable = true
+		case *ast.RangeStmt: // the body of a range over a function is a function literal in disguise
+			at.recoverable = at.recoverable || is[*types.Signature](r.pkg.Info.TypeOf(n.X).Underlying())
+		}
+		if s, ok := n.(ast.Stmt); ok {
+			d := r.pkg.Directives(s)
+			at = at.or(context{exact: d.Exact, sequential: d.Sequential})
+		}
+	}
+	at.exact = at.exact || at.indirect && r.exactCallsValue
+	return at
+}
+
+// callsSequentially reports whether the outermost loops of a function called here must stay sequential.
+func (r *reach) callsSequentially(fn *function, stack []ast.Node) bool {
+	for _, n := range slices.Backward(stack) {
+		if load.IsLoop(n) {
+			break
+		}
+		if s, ok := n.(ast.Stmt); ok && r.pkg.Directives(s).SequentialOuter {
+			return true
+		}
+	}
+	return r.contextAt(fn, stack).sequential
+}
+
+// isFuncValue reports whether n computes a function, as opposed to naming or writing one.
+func (r *reach) isFuncValue(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Ident:
+		v, ok := r.pkg.Info.Uses[n].(*types.Var)
+		return ok && is[*types.Signature](v.Type().Underlying())
+	case *ast.CallExpr, *ast.IndexExpr, *ast.StarExpr, *ast.TypeAssertExpr, *ast.UnaryExpr:
+		tv := r.pkg.Info.Types[n.(ast.Expr)]
+		return tv.IsValue() && is[*types.Signature](tv.Type.Underlying())
+	}
+	return false
+}
+
+// isCalled reports whether the function that name names is called on the spot.
+func isCalled(name ast.Node, stack []ast.Node) bool {
+	for _, parent := range slices.Backward(stack) {
+		switch parent := parent.(type) {
+		case *ast.CallExpr:
+			return parent.Fun == name
+		case *ast.SelectorExpr, *ast.ParenExpr, *ast.IndexExpr, *ast.IndexListExpr:
+			name = parent
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// defers reports whether decl defers anything that could recover or look at half-written memory.
+func (r *reach) defers(decl *ast.FuncDecl) bool {
+	for n := range ast.Preorder(decl.Body) {
+		if d, ok := n.(*ast.DeferStmt); ok {
+			fn, ok := callee(r.pkg.Info, d.Call).(*types.Func)
+			if !ok || fn.Signature().Recv() == nil || packagePath(fn) != "sync" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// leadsTo reports whether found holds for fn or for any function that next leads to from it.
+func leadsTo(fn *function, next func(*function) []*function, found func(*function) bool) bool {
+	queue := []*function{fn}
+	for i := 0; i < len(queue); i++ {
+		if found(queue[i]) {
+			return true
+		}
+		for _, callee := range next(queue[i]) {
+			if !slices.Contains(queue, callee) {
+				queue = append(queue, callee)
+			}
+		}
+	}
+	return false
+}
+
+func (fn *function) generic() bool {
+	sig := fn.obj.Signature()
+	return sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
+}
+
+// loops returns the loops of fn, each before those inside it.
+func (fn *function) loops() (loops []ast.Stmt) {
+	for n := range ast.Preorder(fn.decl.Body) {
+		if load.IsLoop(n) {
+			loops = append(loops, n.(ast.Stmt))
+		}
+	}
+	return loops
+}

@@ -1,0 +1,153 @@
+package rewrite
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/dave/dst"
+
+	"github.com/futgen/futgen/generator/compile"
+)
+
+// guard makes n, the copy of loop with its label if it has one, the fallback of the loop's region.
+// It returns n itself if there is no region.
+func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
+	region := c.regions[loop]
+	if region == nil {
+		return n
+	}
+	try, fallback := c.tryKernel(region, loop.Pos())
+	fallback.List = []dst.Stmt{n}
+	for line := range strings.Lines(region.Comment) {
+		try.Decs.Start.Append("// " + strings.TrimSpace(line))
+	}
+	return try
+}
+
+// tryKernel returns the statement that calls a region's kernel at pos, and its empty block for when that declines.
+func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfStmt, fallback *dst.BlockStmt) {
+	kernel := types.NewPackage(c.names.path+"/"+KernelFolder, "kernel")
+	run := call(c.names.imported(kernel, "kernel", "compiled") + "." + region.Func)
+	for _, input := range region.Inputs {
+		run.Args = append(run.Args, c.input(input, pos))
+	}
+	fallback = &dst.BlockStmt{}
+	if len(region.Outputs) == 0 {
+		return &dst.IfStmt{Cond: &dst.UnaryExpr{Op: token.NOT, X: run}, Body: fallback}, fallback
+	}
+	ok := c.names.local("ok", "ran")
+	results := &dst.AssignStmt{Tok: token.DEFINE, Rhs: []dst.Expr{run}}
+	try = &dst.IfStmt{Init: results, Cond: verbatim(ok), Body: &dst.BlockStmt{}, Else: fallback}
+	for _, output := range region.Outputs {
+		words := []string{output.Var.Name()}
+		for _, field := range output.Path {
+			words = append(words, field.Name())
+		}
+		result, _ := c.names.name("result "+strings.Join(words, "."), camel("new", words...))
+		results.Lhs = append(results.Lhs, verbatim(result))
+		store := c.output(output, result, pos)
+		store.Decorations().Before, store.Decorations().After = dst.NewLine, dst.NewLine
+		try.Body.List = append(try.Body.List, store)
+	}
+	results.Lhs = append(results.Lhs, verbatim(ok))
+	return try, fallback
+}
+
+// operand returns the expression for o. If it is only read, it need not be addressable.
+func (c *copier) operand(o compile.Operand, onlyRead bool) operand {
+	op := operand{expr: verbatim(o.Var.Name()), typ: o.Var.Type(), addressable: true, inRegisters: onlyRead && c.fitsRegisters(o.Var)}
+	if isPackageLevel(o.Var) {
+		op.expr = c.globalExpr(o.Var)
+	}
+	for _, field := range o.Path {
+		op = c.field(op, pathIndex(op.typ, field))
+	}
+	return op
+}
+
+func pathIndex(owner types.Type, field *types.Var) int {
+	fields := slices.Collect(owner.Underlying().(*types.Struct).Fields())
+	return slices.IndexFunc(fields, func(f *types.Var) bool { return f.Id() == field.Id() })
+}
+
+// input returns an argument of a kernel.
+func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
+	op := c.operand(o, !o.Address)
+	runtime := func(fun string, arg dst.Expr) dst.Expr {
+		rt := types.NewPackage(c.pkg.OutPath+"/"+RuntimeFolder, "rt")
+		return call(c.names.imported(rt, "rt", "futgenrt")+"."+fun, arg)
+	}
+	switch {
+	case o.Address:
+		return runtime("PointerOf", c.addressOf(op.expr))
+	case isPointer(op.typ):
+		return runtime("PointerOf", op.expr)
+	case is[*types.Slice](op.typ.Underlying()):
+		return runtime("SliceOf", op.expr)
+	case types.Identical(op.typ.Underlying(), types.Typ[types.String]):
+		return runtime("StringOf", op.expr)
+	}
+	return c.convert(op.expr, op.typ, kernelType(op.typ), pos)
+}
+
+// output returns the statement that stores a result of a kernel.
+func (c *copier) output(o compile.Operand, result string, pos token.Pos) dst.Stmt {
+	t := o.Var.Type()
+	if len(o.Path) > 0 {
+		t = o.Path[len(o.Path)-1].Type()
+	}
+	var value dst.Expr
+	if attempt(func() { value = c.conversion(verbatim(result), kernelType(t), t, pos) }) != nil {
+		value = call(c.converterLike(t), c.operand(o, true).expr, verbatim(result))
+	}
+	if len(o.Path) == 1 && c.hidden(o.Path[0]) && c.fitsRegisters(o.Var) {
+		return c.updateField(o.Var, pathIndex(o.Var.Type(), o.Path[0]), value)
+	}
+	return assign(c.operand(o, false).expr, value)
+}
+
+// kernelType returns the type in which kernels take and return a bool or number of type t.
+func kernelType(t types.Type) *types.Basic {
+	basic, ok := t.Underlying().(*types.Basic)
+	if !ok || basic.Info()&(types.IsBoolean|types.IsNumeric) == 0 {
+		refuse("a kernel cannot take a value of type %s", t)
+	}
+	switch basic.Kind() {
+	case types.Int:
+		return types.Typ[types.Int64]
+	case types.Uint, types.Uintptr:
+		return types.Typ[types.Uint64]
+	}
+	return types.Typ[basic.Kind()]
+}
+
+// conversion converts e if its type is not the wanted one. It refuses if that has no name at pos.
+func (c *copier) conversion(e dst.Expr, from, to types.Type, pos token.Pos) dst.Expr {
+	if types.Identical(from, to) {
+		return e
+	}
+	return call(c.spellerAt(pos).typ(to), e)
+}
+
+// convert converts e to a predeclared type, through an alias if the source hides its name at pos.
+func (c *copier) convert(e dst.Expr, from types.Type, to *types.Basic, pos token.Pos) (converted dst.Expr) {
+	if attempt(func() { converted = c.conversion(e, from, to, pos) }) == nil {
+		return converted
+	}
+	return call(c.supporting("builtin "+to.Name(), camel("builtin", to.Name()), func(name string) string {
+		return fmt.Sprintf("type %s = %s", name, to.Name())
+	}), e)
+}
+
+// converterLike returns a function that converts a kernel's result to the type of its first argument, which is t.
+func (c *copier) converterLike(t types.Type) string {
+	underlying := t.Underlying().(*types.Basic).Name()
+	return c.supporting("like "+underlying, camel("like", underlying), func(name string) string {
+		return fmt.Sprintf("// %s converts v to a type whose name is hidden where it is needed.\nfunc %[1]s[T ~%s](_ T, v %s) T { return T(v) }",
+			name, underlying, kernelType(t).Name())
+	})
+}
