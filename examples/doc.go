@@ -1,0 +1,9 @@
+// Package examples holds programs that use futgen, each with its generated output checked in:
+//
+//   - mandelbrot draws a picture, with a loop that ends at a different time for each pixel;
+//   - options prices share options, with structs and the functions of package math;
+//   - similarity searches embeddings, with a method and sums.
+//
+// From the root of the module, go run ./examples/NAME runs one, and go generate ./examples/... refreshes all their output.
+// The folder bench holds the scoreboard, which times futgen against other compilers.
+package examples

@@ -1,0 +1,45 @@
+package examples
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/futgen/futgen/generator"
+)
+
+// sources lists each source package, with the packages generated from it.
+var sources = []struct {
+	dir     string
+	entries []string
+}{
+	{"mandelbrot/fractal", []string{"render"}},
+	{"options/pricing", []string{"price"}},
+	{"similarity/search", []string{"cosines", "dot"}},
+}
+
+// TestOutputIsCurrent does what futgen -check does. It links the generator rather than running the
+// command, so that a change to the compiler invalidates go test's cached result.
+func TestOutputIsCurrent(t *testing.T) {
+	for _, source := range sources {
+		if err := generator.Run(generator.Options{Dir: source.dir, Out: "gen", Check: true}); err != nil {
+			t.Errorf("%s: %v", source.dir, err)
+		}
+	}
+}
+
+// TestEntriesHaveAssembly catches an example that agrees with its source only because it has stayed Go.
+func TestEntriesHaveAssembly(t *testing.T) {
+	for _, source := range sources {
+		for _, entry := range source.entries {
+			name := filepath.Join(source.dir, "gen", entry, "internal", "kernel", "vector_amd64.s")
+			text, err := os.ReadFile(name)
+			if err != nil {
+				t.Error(err)
+			} else if !strings.Contains(string(text), ", Y") {
+				t.Errorf("%s uses no 256-bit register", name)
+			}
+		}
+	}
+}
