@@ -63,11 +63,15 @@ func methodExpression(recv types.Type, method *types.Func) accessor {
 	return func(w *bridgeWriter) ([]string, string) {
 		sig, owner := method.Signature(), w.typ(recv)
 		params := strings.Join(append([]string{owner}, w.params(sig, nil)...), ", ")
+		alias := ""
 		if isPointer(recv) {
 			owner = "(" + owner + ")"
+		} else if is[*types.Interface](recv) { // go vet crashes on interface{...}.m
+			name := w.names.local("receiver")
+			alias, owner = fmt.Sprintf("type %s = %s; ", name, owner), name
 		}
 		return []string{typeName(recv), method.Name()},
-			fmt.Sprintf("func %s() func(%s)%s { return %s.%s }", self, params, w.results(sig), owner, method.Name())
+			fmt.Sprintf("func %s() func(%s)%s { %sreturn %s.%s }", self, params, w.results(sig), alias, owner, method.Name())
 	}
 }
 

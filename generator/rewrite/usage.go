@@ -16,7 +16,7 @@ type usage struct {
 	assigned map[ast.Expr]bool
 	// soleTarget holds those that are all that their statement assigns to.
 	soleTarget map[ast.Expr]bool
-	// called holds the selectors that are called on the spot, with arguments that a receiver can be put before.
+	// called holds the selectors that are called on the spot, in a call that can take the receiver as an argument.
 	called map[*ast.SelectorExpr]bool
 	// addressed holds the composite literals whose address is taken.
 	addressed map[*ast.CompositeLit]bool
@@ -71,7 +71,7 @@ func findUsage(info *types.Info, decl *ast.FuncDecl) *usage {
 			u.onlyLength[n.X] = n.Value == nil && !u.hasCall(n.X, token.NoPos)
 		case *ast.CallExpr:
 			if s, ok := n.Fun.(*ast.SelectorExpr); ok {
-				u.called[s] = len(n.Args) != 1 || !is[*types.Tuple](info.TypeOf(n.Args[0]))
+				u.called[s] = u.takesReceiver(n, s, stack[len(stack)-1])
 			}
 			if name := u.builtin(n); name == "len" || name == "cap" {
 				u.onlyLength[n.Args[0]] = info.Types[n].Value != nil
@@ -80,6 +80,16 @@ func findUsage(info *types.Info, decl *ast.FuncDecl) *usage {
 		return true
 	})
 	return u
+}
+
+// takesReceiver reports whether the call of x.m could become a call of a function with x as its first argument.
+func (u *usage) takesReceiver(call *ast.CallExpr, method *ast.SelectorExpr, parent ast.Node) bool {
+	if len(call.Args) == 1 && is[*types.Tuple](u.info.TypeOf(call.Args[0])) {
+		return false
+	}
+	// A nil interface panics at the go or defer statement, not when the call is made.
+	postponed := is[*ast.GoStmt](parent) || is[*ast.DeferStmt](parent)
+	return !postponed || u.info.Selections[method] == nil || !types.IsInterface(u.info.TypeOf(method.X))
 }
 
 // soleTarget returns the one expression that s assigns to, or nil.

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmdtest"
+	"golang.org/x/tools/txtar"
+)
+
+var update = flag.Bool("update", false, "rewrite the transcripts")
+
+// TestTranscripts runs testdata/*.ct, each in a fresh module named example.com/m.
+func TestTranscripts(t *testing.T) {
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	suite, err := cmdtest.Read(testdata)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOWORK", "off")
+	t.Setenv("GOPROXY", "off")
+	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves the next run
+	suite.Setup = func(dir string) error {
+		return os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n\ngo 1.26\n"), 0o666)
+	}
+	suite.Commands["futgen"] = cmdtest.InProcessProgram("futgen", func() int { return run(os.Args[1:], os.Stdout, os.Stderr) })
+	suite.Commands["go"] = func(args []string, _ string) ([]byte, error) { return exec.Command("go", args...).CombinedOutput() }
+	suite.Commands["tree"] = tree
+	suite.Commands["rm"] = func(args []string, _ string) ([]byte, error) { return nil, os.RemoveAll(args[0]) }
+	suite.Commands["unpack"] = func(args []string, _ string) ([]byte, error) {
+		return nil, unpack(filepath.Join(testdata, args[0]+".txtar"), args[1])
+	}
+	suite.Run(t, *update)
+}
+
+// unpack copies one folder of an archive into the current folder.
+func unpack(archive, folder string) error {
+	files, err := txtar.ParseFile(archive)
+	if err != nil {
+		return err
+	}
+	for _, f := range files.Files {
+		if name, ok := strings.CutPrefix(f.Name, folder+"/"); ok {
+			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+				return err
+			}
+			if err := os.WriteFile(name, f.Data, 0o666); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tree lists the files and the empty folders below the current folder.
+func tree([]string, string) (list []byte, err error) {
+	err = fs.WalkDir(os.DirFS("."), ".", func(path string, entry fs.DirEntry, err error) error {
+		if below, _ := os.ReadDir(path); len(below) == 0 && path != "go.mod" {
+			list = fmt.Appendln(list, path)
+		}
+		return err
+	})
+	return list, err
+}

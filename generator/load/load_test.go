@@ -1,0 +1,189 @@
+package load
+
+import (
+	"go/ast"
+	"go/types"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+)
+
+func loadArchive(t *testing.T, archive string) *Package {
+	t.Helper()
+	dir := t.TempDir()
+	files, err := txtar.FS(txtar.Parse([]byte("-- go.mod --\nmodule example.com/m\ngo 1.26\n" + archive)))
+	if err == nil {
+		err = os.CopyFS(dir, files)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	pkg, err := Load(Config{Dir: dir, Out: filepath.Join(dir, "gen")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pkg
+}
+
+// In this package, a name starts with "same" exactly if what it names is the same on all 64-bit platforms.
+const platformArchive = `
+-- m.go --
+package m
+
+import (
+	"image"
+	"math"
+	"math/bits"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"example.com/m/dep"
+)
+
+//futgen:entry
+func sameEntry() {}
+
+const (
+	samePi, sameBits, sameSecond = math.Pi, bits.UintSize, time.Second
+	sameSize, sameDep            = unsafe.Sizeof(sameStruct{}), dep.Plain
+	system, separator, flag      = runtime.GOOS, os.PathSeparator, syscall.O_CREAT
+	derived                      = lanes + iota
+	repeated
+	size, fromDep = unsafe.Sizeof(holder{}), dep.Derived
+	tagged        = debug
+)
+
+type (
+	sameStruct struct {
+		image.Point
+		next *holder
+	}
+	holder  struct{ _ [lanes]int }
+	stat    syscall.Stat_t
+	renamed word
+)
+-- m_amd64.go --
+package m
+
+const lanes = 8
+
+type word uint64
+
+func kernel() {}
+-- fast.go --
+//go:build !debug
+
+package m
+
+const debug = false
+
+func check() {}
+
+func sameWithoutVariant() {}
+-- debug.go --
+//go:build debug
+
+package m
+
+const debug = true
+
+func check() { panic(0) }
+-- old.go --
+//go:build go1.21
+
+package m
+
+func sharesVariables() {}
+-- cgo.go --
+package m
+
+import "C"
+
+func callsC() { C.f() }
+-- dep/plain.go --
+package dep
+
+const Plain = 1
+-- dep/derived.go --
+package dep
+
+import "runtime"
+
+const Derived = runtime.GOARCH == "amd64"
+`
+
+func TestWhatDiffersBetweenPlatforms(t *testing.T) {
+	pkg := loadArchive(t, platformArchive)
+	for _, name := range pkg.Types.Scope().Names() {
+		obj := pkg.Types.Scope().Lookup(name)
+		same := pkg.Portable(obj)
+		if fn, ok := obj.(*types.Func); ok {
+			same = pkg.Decl(fn) != nil
+		}
+		if same != strings.HasPrefix(name, "same") {
+			t.Errorf("%s is taken to be the same everywhere: %t", name, same)
+		}
+	}
+}
+
+func TestDirectivesFindTheirStatements(t *testing.T) {
+	const source = `package m
+
+//futgen:entry package=p exact // a remark
+func F(n int) {
+	//futgen:parallel
+	// A comment may come between.
+	//futgen:exact
+above:
+	for range n {
+		continue above
+	}
+below:
+	//futgen:independent
+	for range n {
+		continue below
+	}
+	switch n {
+	case 1:
+		//futgen:sequential
+		for range n {
+		}
+	case 2:
+		//futgen:sequential_outer
+		if n > 0 {
+			for range n {
+				for range n {
+				}
+			}
+		}
+	}
+}
+`
+	want := map[int]Directives{
+		9:  {Parallel: true, Exact: true},
+		14: {Independent: true},
+		20: {Sequential: true},
+		24: {SequentialOuter: true},
+		25: {SequentialOuter: true},
+	}
+	for _, text := range []string{source, "\ufeff" + strings.ReplaceAll(source, "\n", "\r\n")} {
+		pkg := loadArchive(t, "-- m.go --\n"+text)
+		entry := pkg.Entries[0]
+		if !entry.Exact || entry.Package != "p" {
+			t.Errorf("the entry is %+v", entry)
+		}
+		for n := range ast.Preorder(entry.Decl) {
+			if _, isIf := n.(*ast.IfStmt); isIf || IsLoop(n) {
+				if pos, got := pkg.Position(n.Pos()), pkg.Directives(n.(ast.Stmt)); got != want[pos.Line] {
+					t.Errorf("%s has %+v, want %+v", pos, got, want[pos.Line])
+				}
+			}
+		}
+	}
+}
