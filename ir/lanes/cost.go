@@ -22,8 +22,8 @@ const (
 	// For each lane:
 	stridedLoad  = 0.13
 	stridedStore = 0.22
-	gather       = 0.45
-	laneByLane   = 0.7
+	gather       = 0.9
+	laneByLane   = 1.1
 )
 
 // Trips is the number of iterations that a loop is assumed to run.
@@ -44,6 +44,12 @@ func StmtCost(s *ir.Stmt) float64 {
 	switch s.Op {
 	case ir.Window:
 		return 0
+	case ir.Check:
+		return simple / 4 // it fuses with its comparison
+	case ir.Mul:
+		if y := s.Args[1]; y.Type == ir.I64 && y.IsConst() && y.Bits() <= 8 && bits.OnesCount64(y.Bits()) == 1 {
+			return 0 // most often the scale of an address
+		}
 	case ir.Load, ir.Store:
 		return access
 	case ir.If:
@@ -139,7 +145,7 @@ func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
 		case s.Op == ir.Load || s.Op == ir.Store:
 			cost += sh.accessCost(s)
 		case s.Op == ir.Check || s.Op == ir.Window:
-			cost += StmtCost(s) / 4
+			cost += StmtCost(s)
 		case !s.Op.IsScalar():
 			cost += StmtCost(s) + laneByLane
 		case sh.Of(s.Result()).Kind != Varying:
@@ -216,7 +222,7 @@ func registerCost(s *ir.Stmt) float64 {
 		}
 		return 2*divideFloat + 10*simple
 	case ir.Mul:
-		if wide {
+		if y := s.Args[1]; wide && !(y.IsConst() && bits.OnesCount64(y.Bits()) == 1) {
 			return 6 * simple
 		}
 	case ir.Min, ir.Max:

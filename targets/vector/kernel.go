@@ -122,11 +122,12 @@ func (v *vectoriser) wideGangs(next vir.Reg, interleave int, sums []variable) {
 	v.fullGangs(next, mainTrips, func(loop func([]variable)) {
 		wide := v.accumulators()
 		loop(wide)
-		totals := v.read(wide)
-		for v.gang > v.narrowGang() {
-			v.gang /= 2
-			half := func(h int) []*value { return each(totals, func(x *value) *value { return v.half(x, h) }) }
-			totals = v.combine(half(0), half(1))
+		all := v.read(wide)
+		v.gang = v.narrowGang()
+		share := func(k int) []*value { return each(all, func(x *value) *value { return v.share(x, k) }) }
+		totals := share(0)
+		for k := 1; k < interleave; k++ {
+			totals = v.combine(totals, share(k))
 		}
 		v.write(sums, totals)
 	})
@@ -178,13 +179,10 @@ func (v *vectoriser) iteration(next vir.Reg, sums []variable) vir.Reg {
 	return advanced
 }
 
-// half returns the lanes of one half of a gang twice as wide as the current one.
-func (v *vectoriser) half(x *value, h int) *value {
-	if x.parts == nil {
-		return x
-	}
-	n := len(x.parts) / 2
-	return v.varying(x.typ, x.laneSize, x.parts[h*n:(h+1)*n])
+// share returns the kth narrow gang within a varying value of a wide one.
+func (v *vectoriser) share(x *value, k int) *value {
+	n := v.vectors(x.laneSize)
+	return v.varying(x.typ, x.laneSize, x.parts[k*n:(k+1)*n])
 }
 
 // swap exchanges the lanes of a narrow gang whose numbers differ by distance, a power of two.

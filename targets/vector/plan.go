@@ -14,10 +14,13 @@ import (
 const Budget = 100_000
 
 const (
-	briefWork = 500 // a loop that is sure to do no more work than this needs no pause of its own
-	missWork  = 4   // the allowance for an access that no prefetcher can foresee
-	entryCost = 2.5 // the nanoseconds that it takes to enter and leave assembly
-	smallBody = 24  // the statements in a body that is worth a third copy
+	briefWork  = 500  // a loop that is sure to do no more work than this needs no pause of its own
+	missWork   = 4    // the allowance for an access that may miss the cache in every lane
+	entryCost  = 2.5  // the nanoseconds that it takes to enter and leave assembly
+	surelyLong = 64   // a range on which vectors are used, however little they gain
+	hugeBody   = 3000 // the statements beyond which allocating registers takes too long
+	cacheLine  = 64
+	smallBody  = 24 // the statements in a body that is worth a third copy
 )
 
 // A Plan is what is decided about a kernel before any code is made.
@@ -44,6 +47,9 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 	if len(stmts) == 0 || stmts[len(stmts)-1].Op != ir.Screma {
 		return nil, ir.Decline("it does not end in a loop with independent iterations")
 	}
+	if size := f.Body.Size(); size > hugeBody {
+		return nil, ir.Decline("it has %d operations, and the limit is %d", size, hugeBody)
+	}
 	p := &Plan{Source: f, screma: stmts[len(stmts)-1]}
 	for s := range f.Body.All() {
 		switch {
@@ -55,7 +61,9 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 		case s.Op > ir.Check && s.Op != ir.If && s.Op != ir.Loop && s.Op != ir.While:
 			return nil, ir.Decline("%s has no vector form", s.Op)
 		}
-		p.LoosePointers = p.LoosePointers || slices.ContainsFunc(s.Results, isPointer)
+		if s.Op != ir.Check && s.Op != ir.Window && slices.ContainsFunc(s.Results, isPointer) {
+			p.LoosePointers = true
+		}
 	}
 	if slices.ContainsFunc(f.Body.Yield, isPointer) {
 		return nil, ir.Decline("it yields a pointer, which the garbage collector must see")
@@ -72,10 +80,13 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 
 func isPointer(v *ir.Value) bool { return v.Type == ir.Ptr }
 
-// Shortest is the length of the shortest range on which a gang of the given size beats plain Go.
+// Shortest is the length of the shortest range that repays entering the kernel, and a tail of the given size.
 func (p *Plan) Shortest(gang int) int64 {
 	scalar, vector := lanes.Cost(p.screma)
-	return int64(min(float64(gang), math.Ceil((entryCost+float64(gang)*vector)/scalar)))
+	if scalar <= vector {
+		return surelyLong
+	}
+	return int64(min(surelyLong, math.Ceil((entryCost+float64(gang)*vector)/(scalar-vector))))
 }
 
 // Divergent reports whether lanes may leave some inner loop at different times.
@@ -154,7 +165,8 @@ func (p *Plan) work(b *ir.Block) (work float64, bounded bool) {
 				work, bounded = work+armWork, bounded && armBounded
 			}
 		case s.Op == ir.Load || s.Op == ir.Store:
-			if address := p.shapes.Address(s); address.Kind != lanes.Uniform && address.Stride == 0 {
+			address := p.shapes.Address(s)
+			if step := max(address.Stride, -address.Stride); address.Kind != lanes.Uniform && (step == 0 || step >= cacheLine) {
 				work += missWork
 			}
 		}

@@ -114,6 +114,9 @@ func (v *vectoriser) lanes(x *value) []vir.Reg { return v.parts(x, v.laneSize(x)
 
 // parts returns the vectors of any value, in lanes of the given size. Only a Bool has a choice of size.
 func (v *vectoriser) parts(x *value, size int) []vir.Reg {
+	if x.op == ir.Not && x.laneSize != size { // last, where its user may absorb it
+		return each(v.parts(x.args[0], size), func(r vir.Reg) vir.Reg { return v.Op(vir.Not, integer(size), r) })
+	}
 	if x.parts != nil {
 		return v.convertLanes(integer(size), integer(x.laneSize), x.parts)
 	}

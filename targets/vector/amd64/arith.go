@@ -31,23 +31,24 @@ var floatMnemonics = map[vir.Op]string{
 	vir.Add: "~VADD", vir.Sub: "VSUB", vir.Mul: "~VMUL", vir.Div: "VDIV", vir.And: "~VAND", vir.Or: "~VOR", vir.Xor: "~VXOR",
 }
 
-// The immediates of VCMPPS and VROUNDPS. None raises an exception that the scalar operation would not.
+// The immediates of VCMPPS and VROUNDPS.
 var (
 	predicates = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x11, vir.Le: 0x12}
+	converses  = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x1e, vir.Le: 0x1d}
 	roundings  = map[vir.Op]int64{vir.RoundEven: 8, vir.Floor: 9, vir.Ceil: 10, vir.Trunc: 11}
 )
 
 const unordered = 3
 
 func (s selector) floatOp(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
-	if c, ok := s.Constant(y, t); ok && op == vir.Mul && c == ir.Float(t, 2).Bits() {
-		op, y = vir.Add, x
-	}
 	suffix := pick(t, "PS", "PD")
 	switch op {
 	case vir.Add, vir.Sub, vir.Mul, vir.Div, vir.And, vir.Or, vir.Xor:
 		return s.binary(floatMnemonics[op]+suffix, x, y)
 	case vir.Eq, vir.Ne, vir.Lt, vir.Le:
+		if s.DefinedBy(x, vir.Const) { // only the second operand can be read from memory
+			return s.vectorImm("VCMP"+suffix+" $, y1*, y0, yd", converses[op], y, x)
+		}
 		return s.vectorImm("VCMP"+suffix+" $, y1*, y0, yd", predicates[op], x, y)
 	case vir.RoundEven, vir.Floor, vir.Ceil, vir.Trunc:
 		return s.vectorImm("VROUND"+suffix+" $, y0*, yd", roundings[op], x)

@@ -8,7 +8,11 @@ import (
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
-const vectorBytes = 32
+const (
+	vectorBytes     = 32
+	vectorRegisters = 16
+	crowded         = 12 // live vectors; the other registers are left for constants and for reloading
+)
 
 // A Kernel is a compiled kernel.
 type Kernel struct {
@@ -27,23 +31,31 @@ func Compile(f *ir.Func) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	for interleave := mostInterleave(plan); ; interleave /= 2 {
-		if k := compile(plan, interleave, vector.Budget); interleave == 1 || k.spillShare() <= tolerableSpills {
+	for interleave := mostInterleave(plan); ; interleave-- {
+		if k := compile(plan, interleave, vector.Budget); interleave == 1 || k.spillShare() <= tolerableSpills(interleave) {
 			return k, nil
 		}
 	}
 }
 
-// tolerableSpills is the share of instructions that may use the frame before interleaving costs more than it gains.
-const tolerableSpills = 0.25
+// tolerableSpills is the share of instructions that may use the frame before one more vector costs more than it
+// gains. The second gains most.
+func tolerableSpills(interleave int) float64 {
+	if interleave == 2 {
+		return 0.35
+	}
+	return 0.15
+}
 
 // mostInterleave is the number of vectors worth interleaving if registers allow.
 func mostInterleave(plan *vector.Plan) int {
 	switch size := plan.Source.Body.Size(); {
 	case size > 400:
-		return 1 // the code would not fit the processor's cache of decoded instructions
-	case size > 60 || plan.Divergent():
+		return 1 // more would not fit the processor's cache of decoded instructions
+	case size > 40:
 		return 2
+	case plan.Divergent():
+		return 3 // every lane waits for the slowest
 	}
 	return 4
 }
@@ -54,13 +66,15 @@ func compile(plan *vector.Plan, interleave int, budget int64) *Kernel {
 	f := code.Func
 	f.Rebuild(selectInstr)
 	f.Tidy()
+	f.Compact()
+	f.Schedule(crowded)
 	if plan.Pauses {
 		k.stateBytes = f.AddPauses(len(ir.Scalars(plan.Source.Body.Params)), budget)
 		f.Rebuild(selectInstr)
 		f.Sweep()
 	}
 	f.Compact()
-	k.places[vir.Vector] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Vector, Registers: 16, InMemory: inMemory})
+	k.places[vir.Vector] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Vector, Registers: vectorRegisters, InMemory: inMemory})
 	scalars := len(scalarRegisters)
 	if k.places[vir.Vector].Slots > 0 {
 		scalars-- // the last one points to the slots

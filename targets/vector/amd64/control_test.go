@@ -21,6 +21,10 @@ var controlSamples = []sample{
 			peak = max peak, y; least = min least, z; ok = ne z, 1; all = and all, ok`},
 	{name: "a bound that the body reads", arrays: "a:i32", lengths: []int{9, 70_000},
 		sums: []sum{{"s", "i64", "add", "0"}}, body: "d = sub i, lo; s = add s, d"},
+	{name: "masks of both sizes", arrays: "a:f64 b:i32",
+		sums: []sum{{"some", "bool", "or", "false"}, {"least", "f64", "min", "inf"}},
+		body: `x = a[i]; y = b[i]; c = le x, 0.0; d = ne y, 7; d = not d; c = and c, d; some = or some, c
+			w:f64 = convert y; w = select d, x, w; least = min least, w`},
 	{name: "indices as floats", arrays: "a:f32 b:f64 c:i32", params: "start:i64, step:i64",
 		body: `j = add i, start; x:f32 = convert j; a[i] = x; k = mul j, -3; y:f64 = convert k; b[i] = y
 			m = mul j, step; z:i32 = convert m; z = shl z, 2; z = neg z; c[i] = z`},
@@ -102,7 +106,7 @@ func pressure() sample {
 func TestControl(t *testing.T) {
 	var samples []sample
 	for _, s := range controlSamples {
-		for _, s.interleave = range []int{0, 1, 4} {
+		for _, s.interleave = range []int{0, 1, 3} {
 			samples = append(samples, s)
 		}
 	}

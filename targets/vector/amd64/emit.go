@@ -45,12 +45,15 @@ func (e *emitter) function() {
 	}
 	e.nameLabels()
 	for i, in := range e.code.Code {
-		if in.Op == vir.Mark && in.Imm == 1 && innermost(e.code.Code[i:]) {
+		if in.Op == vir.Mark && in.Imm == 1 && in.Weight >= hot && innermost(e.code.Code[i:]) {
 			e.add("PCALIGN", immediate(32))
 		}
 		e.instr(in)
 	}
 }
+
+// hot is the weight from which a loop repays the padding that aligns it.
+const hot = 16
 
 // innermost reports whether the loop whose head starts code holds no other.
 func innermost(code []*vir.Instr) bool {

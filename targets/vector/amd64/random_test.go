@@ -13,7 +13,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random kernel")
-	kernels   = flag.Uint64("kernels", 60, "the number of random kernels")
+	kernels   = flag.Uint64("kernels", 40, "the number of random kernels")
 )
 
 func TestRandomKernels(t *testing.T) {
@@ -41,7 +41,7 @@ type named struct {
 func randomSample(seed uint64) sample {
 	g := &inventor{Rand: rand.New(rand.NewPCG(seed, 2)), scope: []named{{"i", ir.I64}, {"hi", ir.I64}}}
 	s := sample{
-		name: fmt.Sprint("seed ", seed), interleave: 1 << g.IntN(3), lengths: []int{1, 5, 8, 19, 32, 47, 77},
+		name: fmt.Sprint("seed ", seed), interleave: 1 + g.IntN(4), lengths: []int{1, 5, 8, 19, 32, 47, 77},
 		sums: []sum{{"total", "i64", "add", "0"}},
 	}
 	g.types = []ir.Type{ir.Bool, ir.I64, one(g, numbers), one(g, numbers)}

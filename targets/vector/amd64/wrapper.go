@@ -34,8 +34,8 @@ type fault struct {
 
 func newWrapper(k *Kernel) *wrapper {
 	f := k.plan.Source
-	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true, "chunk": true}
-	for _, suffix := range []string{"", "AVX2", "Portable", "Resume"} {
+	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true}
+	for _, suffix := range []string{"", "AVX2", "Portable", "Chunk", "InChunks", "Resume"} {
 		taken[f.Name+suffix] = true
 	}
 	w := &wrapper{

@@ -87,6 +87,9 @@ func (op Op) IsPure() bool { return op <= Native }
 // HasEffect reports whether op matters even when nothing uses its result.
 func (op Op) HasEffect() bool { return op >= StoreStrided }
 
+// IsControl reports whether op ends straight-line code.
+func (op Op) IsControl() bool { return op >= Return }
+
 // The statuses that a kernel returns. A positive status is the number of a failed check, counted from 1.
 const (
 	Done   = 0
