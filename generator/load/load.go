@@ -117,6 +117,7 @@ func (l *loader) list() (*packages.Package, error) {
 	if listed.Module == nil {
 		return nil, errors.New("this folder is not in a module; run go mod init")
 	}
+	l.module = listed.Module.Path
 	if listed.Module.GoVersion != "" {
 		l.goVersion = "go" + listed.Module.GoVersion
 	}
@@ -125,8 +126,8 @@ func (l *loader) list() (*packages.Package, error) {
 		return nil, err
 	}
 	l.OutPath = path.Join(listed.PkgPath, filepath.ToSlash(out))
-	if !strings.HasPrefix(l.OutPath+"/", listed.Module.Path+"/") {
-		return nil, fmt.Errorf("output folder %s is outside module %s", out, listed.Module.Path)
+	if !strings.HasPrefix(l.OutPath+"/", l.module+"/") {
+		return nil, fmt.Errorf("output folder %s is outside module %s", out, l.module)
 	}
 	return listed, nil
 }

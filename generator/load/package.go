@@ -28,6 +28,7 @@ type Package struct {
 
 	OutPath string // the import path of the output folder
 
+	module     string // its path
 	goVersion  string
 	files      []*file
 	decorator  *decorator.Decorator

@@ -69,8 +69,11 @@ func (p *Package) Import(path string) (*types.Package, error) {
 		return standIn, nil
 	}
 	dep := p.deps[path]
+	missing := dep != nil && len(dep.GoFiles) == 0 && len(dep.Errors) > 0
 	switch {
-	case dep != nil && len(dep.GoFiles) == 0 && len(dep.Errors) > 0:
+	case missing && strings.HasPrefix(path, p.module+"/"):
+		return nil, errors.New("this module has no such package; if another package generates it, run go generate there first")
+	case missing:
 		return nil, errors.New(strings.Join(strings.Fields(dep.Errors[0].Msg), " "))
 	case dep == nil || dep.Types == nil:
 		return nil, errors.New("no such package")

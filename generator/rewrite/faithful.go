@@ -77,7 +77,7 @@ func checkMeaning(pkg *load.Package, decl *ast.FuncDecl) {
 			}
 		case *ast.DeferStmt:
 			fn, ok := callee(info, n.Call).(*types.Func)
-			if ok && !fn.Exported() && pkg.Syntax(fn) != nil && (&function{obj: fn.Origin()}).generic() {
+			if ok && !fn.Exported() && pkg.Syntax(fn) != nil && isGeneric(fn) {
 				why = "it defers generic " + fn.Name() + ", which could not recover behind a wrapper"
 			}
 		}

@@ -87,7 +87,7 @@ func isInstance(t types.Type) bool {
 // fitsRegisters reports whether gc could keep v in registers, as long as its address is not taken.
 func (c *copier) fitsRegisters(v *types.Var) bool {
 	const limit = 32 // bytes: gc's four words
-	return c.usage.private(v) && !c.fn.generic() && c.pkg.Portable(v) && c.pkg.Sizes.Sizeof(v.Type()) <= limit
+	return c.usage.private(v) && !isGeneric(c.fn.obj) && c.pkg.Portable(v) && c.pkg.Sizes.Sizeof(v.Type()) <= limit
 }
 
 // updatesWhole reports whether target is the v.f of a statement that fieldAssignment edits.

@@ -86,7 +86,7 @@ func (p *planner) visit(fn *function) {
 
 // enter visits a helper that caller names, and reports whether that name could refer to a copy.
 func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
-	hasLoop := func(fn *function) bool { return len(fn.loops()) > 0 }
+	hasLoop := func(fn *function) bool { return len(fn.loops) > 0 }
 	if !leadsTo(helper, func(fn *function) []*function { return fn.callees }, hasLoop) {
 		return false
 	}
@@ -94,7 +94,7 @@ func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
 	switch {
 	case p.reach.callsSequentially(caller, stack):
 		p.decline(helper, name+" is called under //futgen:sequential")
-	case helper.generic():
+	case isGeneric(helper.obj):
 		p.decline(helper, name+" is generic")
 	case callsRecover(p.pkg.Info, helper.decl):
 		p.decline(helper, name+" calls recover")
@@ -112,7 +112,7 @@ func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
 // decline records why the loops of fn and of all it calls stay Go, unless they are reached another way.
 func (p *planner) decline(fn *function, why string) {
 	leadsTo(fn, func(fn *function) []*function { return fn.callees }, func(fn *function) bool {
-		for _, loop := range fn.loops() {
+		for _, loop := range fn.loops {
 			if p.reasons[loop] == "" {
 				p.reasons[loop] = why
 			}
@@ -129,7 +129,7 @@ func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 		site.Label, _ = p.pkg.Info.Defs[labelled.Label].(*types.Label) // nil for a blank label
 	}
 	switch {
-	case fn.generic():
+	case isGeneric(fn.obj):
 		p.reasons[loop] = fn.obj.Name() + " is generic"
 	case at.sequential:
 		p.reasons[loop] = "it is under //futgen:sequential"
@@ -204,7 +204,7 @@ func (p *planner) mustCopy(helper *function) bool {
 	}
 	_, visited := p.calls[helper]
 	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, func(fn *function) bool {
-		return slices.ContainsFunc(fn.loops(), func(loop ast.Stmt) bool { return p.regions[loop] != nil })
+		return slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
 	})
 }
 
@@ -216,7 +216,7 @@ func (p *planner) explain() {
 		}
 	}
 	for _, fn := range p.reach.functions {
-		for _, loop := range fn.loops() {
+		for _, loop := range fn.loops {
 			pos := p.pkg.Position(loop.Pos())
 			var texts []string
 			parallel := false

@@ -25,6 +25,7 @@ type function struct {
 	obj     *types.Func
 	decl    *ast.FuncDecl
 	context context     // joined over all the ways to reach it
+	loops   []ast.Stmt  // each before those inside it
 	callees []*function // every function that it names
 }
 
@@ -32,12 +33,13 @@ type function struct {
 type reach struct {
 	pkg       *load.Package
 	functions []*function // the entry first, then in the order they were met
+	byDecl    map[*ast.FuncDecl]*function
 	// exactCallsValue is set if exact code uses a function value, which could be any indirect function.
 	exactCallsValue bool
 }
 
 func newReach(pkg *load.Package, entry *load.Entry) *reach {
-	r := &reach{pkg: pkg}
+	r := &reach{pkg: pkg, byDecl: map[*ast.FuncDecl]*function{}}
 	r.function(entry.Func).context.exact = entry.Exact
 	for changed := true; changed; {
 		changed = false
@@ -51,13 +53,16 @@ func newReach(pkg *load.Package, entry *load.Entry) *reach {
 // function returns the record for obj, or nil if it has no body in this package.
 func (r *reach) function(obj *types.Func) *function {
 	decl := r.pkg.Syntax(obj)
-	if decl == nil {
-		return nil
-	}
-	if i := slices.IndexFunc(r.functions, func(fn *function) bool { return fn.decl == decl }); i >= 0 {
-		return r.functions[i]
+	if decl == nil || r.byDecl[decl] != nil {
+		return r.byDecl[decl]
 	}
 	fn := &function{obj: obj.Origin(), decl: decl, context: context{recoverable: r.defers(decl)}}
+	for n := range ast.Preorder(decl.Body) {
+		if load.IsLoop(n) {
+			fn.loops = append(fn.loops, n.(ast.Stmt))
+		}
+	}
+	r.byDecl[decl] = fn
 	r.functions = append(r.functions, fn)
 	return fn
 }
@@ -176,31 +181,16 @@ func (r *reach) defers(decl *ast.FuncDecl) bool {
 
 // leadsTo reports whether found holds for fn or for any function that next leads to from it.
 func leadsTo(fn *function, next func(*function) []*function, found func(*function) bool) bool {
-	queue := []*function{fn}
+	queue, queued := []*function{fn}, map[*function]bool{fn: true}
 	for i := 0; i < len(queue); i++ {
 		if found(queue[i]) {
 			return true
 		}
 		for _, callee := range next(queue[i]) {
-			if !slices.Contains(queue, callee) {
-				queue = append(queue, callee)
+			if !queued[callee] {
+				queue, queued[callee] = append(queue, callee), true
 			}
 		}
 	}
 	return false
-}
-
-func (fn *function) generic() bool {
-	sig := fn.obj.Signature()
-	return sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
-}
-
-// loops returns the loops of fn, each before those inside it.
-func (fn *function) loops() (loops []ast.Stmt) {
-	for n := range ast.Preorder(fn.decl.Body) {
-		if load.IsLoop(n) {
-			loops = append(loops, n.(ast.Stmt))
-		}
-	}
-	return loops
 }

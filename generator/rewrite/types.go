@@ -70,6 +70,12 @@ func isPackageLevel(obj types.Object) bool {
 // within reports whether obj is declared inside n.
 func within(n ast.Node, obj types.Object) bool { return n.Pos() <= obj.Pos() && obj.Pos() < n.End() }
 
+// isGeneric reports whether fn or its receiver has type parameters.
+func isGeneric(fn *types.Func) bool {
+	sig := fn.Origin().Signature()
+	return sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0
+}
+
 // receiverType returns the type of the receiver of a method.
 func receiverType(method *types.Func) types.Type { return method.Signature().Recv().Type() }
 
