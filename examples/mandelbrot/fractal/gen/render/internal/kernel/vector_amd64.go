@@ -10,13 +10,13 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Kernel1 runs iterations of the loop at fractal.go:18:3, up to 16 at a time.
+// loop17Kernel1 runs iterations of the loop at fractal.go:18:3, up to 24 at a time.
 func loop17Kernel1(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 2 {
 		loop17Kernel1Portable(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts)
 		return
 	}
-	var state [49]uint64
+	var state [69]uint64
 	status := int64(-1)
 	for status < 0 {
 		status = loop17Kernel1Resume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))

@@ -6,7 +6,7 @@
 
 // func loop17Kernel1AVX2(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop17Kernel1AVX2(SB), $96-72
+TEXT ·loop17Kernel1AVX2(SB), $160-72
 	LEAQ 31(SP), R15
 	ANDQ $-32, R15
 	MOVQ $100000, DI
@@ -20,196 +20,295 @@ TEXT ·loop17Kernel1AVX2(SB), $96-72
 	MOVQ         hi+8(FP), SI
 	MOVQ         arg+24(FP), CX
 	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Y11
 	MOVQ         arg2+40(FP), R9
 	MOVQ         counts+48(FP), R8
 	MOVQ         SI, R11
 	SUBQ         BX, R11
-	CMPQ         R11, $16
+	CMPQ         R11, $24
 	JCS          rest1
-	VMOVQ        R10, X9
-	VPBROADCASTD X9, Y9
-	VMOVDQU      constants<>+0(SB), Y10
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      Y0, (R15)
 	MOVQ         R9, R11
 	SHLQ         $2, R11
 	ADDQ         R8, R11
 	MOVQ         SI, R13
-	SUBQ         $16, R13
+	SUBQ         $24, R13
 
 lanes1:
-	SUBQ $19, DI
+	SUBQ $25, DI
 	JLT  pause1
 
 resume1:
 	// fractal.go:19
-	VMOVQ        BX, X3
-	VPBROADCASTD X3, Y3
-	VPADDD       constants<>+32(SB), Y3, Y0
-	VPADDD       constants<>+64(SB), Y3, Y3
+	VMOVQ        BX, X4
+	VPBROADCASTD X4, Y4
+	VPADDD       constants<>+0(SB), Y4, Y0
+	VPADDD       constants<>+32(SB), Y4, Y1
+	VPADDD       constants<>+64(SB), Y4, Y4
 	VCVTDQ2PS    Y0, Y0
-	VCVTDQ2PS    Y3, Y3
+	VCVTDQ2PS    Y1, Y1
+	VCVTDQ2PS    Y4, Y4
 	MOVQ         BX, R12
 	ADDQ         $1073741824, R12
 	CMPQ         R12, $2147483647
 	JLS          converted1
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
-	VPADDQ       constants<>+96(SB), Y2, Y5
-	VPADDQ       constants<>+128(SB), Y2, Y3
-	VPADDQ       constants<>+160(SB), Y2, Y1
-	VPADDQ       constants<>+192(SB), Y2, Y2
-	VPAND        constants<>+224(SB), Y5, Y4
-	VPADDQ       constants<>+224(SB), Y4, Y4
-	VPOR         Y4, Y5, Y4
-	VPAND        constants<>+256(SB), Y4, Y4
-	VPADDQ       constants<>+288(SB), Y5, Y0
+	VMOVQ        BX, X3
+	VPBROADCASTQ X3, Y3
+	VPADDQ       constants<>+96(SB), Y3, Y7
+	VPADDQ       constants<>+128(SB), Y3, Y5
+	VPADDQ       constants<>+160(SB), Y3, Y1
+	VPADDQ       constants<>+192(SB), Y3, Y4
+	VPADDQ       constants<>+224(SB), Y3, Y2
+	VPADDQ       constants<>+256(SB), Y3, Y3
+	VPAND        constants<>+288(SB), Y7, Y6
+	VPADDQ       constants<>+288(SB), Y6, Y6
+	VPOR         Y6, Y7, Y6
+	VPAND        constants<>+320(SB), Y6, Y6
+	VPADDQ       constants<>+352(SB), Y7, Y0
 	VPSRLQ       $53, Y0, Y0
-	VPCMPEQQ     constants<>+320(SB), Y0, Y0
-	VBLENDVPS    Y0, Y5, Y4, Y0
-	VPBLENDD     $170, constants<>+352(SB), Y0, Y4
+	VPCMPEQQ     constants<>+384(SB), Y0, Y0
+	VBLENDVPS    Y0, Y7, Y6, Y0
+	VPBLENDD     $170, constants<>+416(SB), Y0, Y6
 	VPSRLQ       $32, Y0, Y0
-	VPXOR        constants<>+384(SB), Y0, Y0
-	VSUBPD       constants<>+416(SB), Y0, Y0
-	VADDPD       Y4, Y0, Y0
-	VPAND        constants<>+224(SB), Y3, Y5
-	VPADDQ       constants<>+224(SB), Y5, Y5
-	VPOR         Y5, Y3, Y5
-	VPAND        constants<>+256(SB), Y5, Y5
-	VPADDQ       constants<>+288(SB), Y3, Y4
-	VPSRLQ       $53, Y4, Y4
-	VPCMPEQQ     constants<>+320(SB), Y4, Y4
-	VBLENDVPS    Y4, Y3, Y5, Y4
-	VPBLENDD     $170, constants<>+352(SB), Y4, Y3
-	VPSRLQ       $32, Y4, Y4
-	VPXOR        constants<>+384(SB), Y4, Y4
-	VSUBPD       constants<>+416(SB), Y4, Y4
-	VADDPD       Y3, Y4, Y4
-	VCVTPD2PSY   Y0, X3
-	VCVTPD2PSY   Y4, X0
-	VINSERTI128  $1, X0, Y3, Y0
-	VPAND        constants<>+224(SB), Y1, Y4
-	VPADDQ       constants<>+224(SB), Y4, Y4
-	VPOR         Y4, Y1, Y4
-	VPAND        constants<>+256(SB), Y4, Y4
-	VPADDQ       constants<>+288(SB), Y1, Y3
-	VPSRLQ       $53, Y3, Y3
-	VPCMPEQQ     constants<>+320(SB), Y3, Y3
-	VBLENDVPS    Y3, Y1, Y4, Y1
-	VPBLENDD     $170, constants<>+352(SB), Y1, Y3
+	VPXOR        constants<>+448(SB), Y0, Y0
+	VSUBPD       constants<>+480(SB), Y0, Y0
+	VADDPD       Y6, Y0, Y0
+	VPAND        constants<>+288(SB), Y5, Y7
+	VPADDQ       constants<>+288(SB), Y7, Y7
+	VPOR         Y7, Y5, Y7
+	VPAND        constants<>+320(SB), Y7, Y7
+	VPADDQ       constants<>+352(SB), Y5, Y6
+	VPSRLQ       $53, Y6, Y6
+	VPCMPEQQ     constants<>+384(SB), Y6, Y6
+	VBLENDVPS    Y6, Y5, Y7, Y6
+	VPBLENDD     $170, constants<>+416(SB), Y6, Y5
+	VPSRLQ       $32, Y6, Y6
+	VPXOR        constants<>+448(SB), Y6, Y6
+	VSUBPD       constants<>+480(SB), Y6, Y6
+	VADDPD       Y5, Y6, Y6
+	VCVTPD2PSY   Y0, X5
+	VCVTPD2PSY   Y6, X0
+	VINSERTI128  $1, X0, Y5, Y0
+	VPAND        constants<>+288(SB), Y1, Y6
+	VPADDQ       constants<>+288(SB), Y6, Y6
+	VPOR         Y6, Y1, Y6
+	VPAND        constants<>+320(SB), Y6, Y6
+	VPADDQ       constants<>+352(SB), Y1, Y5
+	VPSRLQ       $53, Y5, Y5
+	VPCMPEQQ     constants<>+384(SB), Y5, Y5
+	VBLENDVPS    Y5, Y1, Y6, Y1
+	VPBLENDD     $170, constants<>+416(SB), Y1, Y5
 	VPSRLQ       $32, Y1, Y1
-	VPXOR        constants<>+384(SB), Y1, Y1
-	VSUBPD       constants<>+416(SB), Y1, Y1
-	VADDPD       Y3, Y1, Y1
-	VPAND        constants<>+224(SB), Y2, Y4
-	VPADDQ       constants<>+224(SB), Y4, Y4
-	VPOR         Y4, Y2, Y4
-	VPAND        constants<>+256(SB), Y4, Y4
-	VPADDQ       constants<>+288(SB), Y2, Y3
-	VPSRLQ       $53, Y3, Y3
-	VPCMPEQQ     constants<>+320(SB), Y3, Y3
-	VBLENDVPS    Y3, Y2, Y4, Y3
-	VPBLENDD     $170, constants<>+352(SB), Y3, Y2
-	VPSRLQ       $32, Y3, Y3
-	VPXOR        constants<>+384(SB), Y3, Y3
-	VSUBPD       constants<>+416(SB), Y3, Y3
-	VADDPD       Y2, Y3, Y3
-	VCVTPD2PSY   Y1, X1
-	VCVTPD2PSY   Y3, X3
-	VINSERTI128  $1, X3, Y1, Y3
+	VPXOR        constants<>+448(SB), Y1, Y1
+	VSUBPD       constants<>+480(SB), Y1, Y1
+	VADDPD       Y5, Y1, Y1
+	VPAND        constants<>+288(SB), Y4, Y6
+	VPADDQ       constants<>+288(SB), Y6, Y6
+	VPOR         Y6, Y4, Y6
+	VPAND        constants<>+320(SB), Y6, Y6
+	VPADDQ       constants<>+352(SB), Y4, Y5
+	VPSRLQ       $53, Y5, Y5
+	VPCMPEQQ     constants<>+384(SB), Y5, Y5
+	VBLENDVPS    Y5, Y4, Y6, Y5
+	VPBLENDD     $170, constants<>+416(SB), Y5, Y4
+	VPSRLQ       $32, Y5, Y5
+	VPXOR        constants<>+448(SB), Y5, Y5
+	VSUBPD       constants<>+480(SB), Y5, Y5
+	VADDPD       Y4, Y5, Y5
+	VCVTPD2PSY   Y1, X4
+	VCVTPD2PSY   Y5, X1
+	VINSERTI128  $1, X1, Y4, Y1
+	VPAND        constants<>+288(SB), Y2, Y5
+	VPADDQ       constants<>+288(SB), Y5, Y5
+	VPOR         Y5, Y2, Y5
+	VPAND        constants<>+320(SB), Y5, Y5
+	VPADDQ       constants<>+352(SB), Y2, Y4
+	VPSRLQ       $53, Y4, Y4
+	VPCMPEQQ     constants<>+384(SB), Y4, Y4
+	VBLENDVPS    Y4, Y2, Y5, Y2
+	VPBLENDD     $170, constants<>+416(SB), Y2, Y4
+	VPSRLQ       $32, Y2, Y2
+	VPXOR        constants<>+448(SB), Y2, Y2
+	VSUBPD       constants<>+480(SB), Y2, Y2
+	VADDPD       Y4, Y2, Y2
+	VPAND        constants<>+288(SB), Y3, Y5
+	VPADDQ       constants<>+288(SB), Y5, Y5
+	VPOR         Y5, Y3, Y5
+	VPAND        constants<>+320(SB), Y5, Y5
+	VPADDQ       constants<>+352(SB), Y3, Y4
+	VPSRLQ       $53, Y4, Y4
+	VPCMPEQQ     constants<>+384(SB), Y4, Y4
+	VBLENDVPS    Y4, Y3, Y5, Y4
+	VPBLENDD     $170, constants<>+416(SB), Y4, Y3
+	VPSRLQ       $32, Y4, Y4
+	VPXOR        constants<>+448(SB), Y4, Y4
+	VSUBPD       constants<>+480(SB), Y4, Y4
+	VADDPD       Y3, Y4, Y4
+	VCVTPD2PSY   Y2, X2
+	VCVTPD2PSY   Y4, X4
+	VINSERTI128  $1, X4, Y2, Y4
 
 converted1:
-	VBROADCASTSS viewStep+16(FP), Y1
-	VMULPS       Y1, Y0, Y2
+	VBROADCASTSS viewStep+16(FP), Y2
+	VMULPS       Y2, Y0, Y3
 	VBROADCASTSS viewStep+16(FP), Y0
-	VMULPS       Y0, Y3, Y1
+	VMULPS       Y0, Y1, Y2
+	VBROADCASTSS viewStep+16(FP), Y0
+	VMULPS       Y0, Y4, Y1
+	VBROADCASTSS viewLeft+20(FP), Y0
+	VADDPS       Y3, Y0, Y0
+	VMOVDQU      Y0, 96(R15)
 	VBROADCASTSS viewLeft+20(FP), Y0
 	VADDPS       Y2, Y0, Y0
-	VMOVDQU      Y0, 32(R15)
+	VMOVDQU      Y0, 64(R15)
 	VBROADCASTSS viewLeft+20(FP), Y0
 	VADDPS       Y1, Y0, Y0
-	VMOVDQU      Y0, (R15)
+	VMOVDQU      Y0, 32(R15)
 
 	// fractal.go:28
+	VPXOR   X12, X12, X12
 	VPXOR   X14, X14, X14
-	VPXOR   X8, X8, X8
-	VPXOR   X4, X4, X4
-	VPXOR   X7, X7, X7
+	VPXOR   X13, X13, X13
+	VPXOR   X11, X11, X11
+	VPXOR   X10, X10, X10
+	VPXOR   X9, X9, X9
+	VMOVDQU (R15), Y7
+	VMOVDQU (R15), Y6
 	MOVQ    $0, R12
-	VMOVDQU constants<>+448(SB), Y1
-	VMOVDQU constants<>+448(SB), Y0
-	VMOVDQU Y9, Y3
-	VMOVDQU Y9, Y2
+	VMOVDQU constants<>+512(SB), Y2
+	VMOVDQU constants<>+512(SB), Y1
+	VMOVDQU constants<>+512(SB), Y0
+	VMOVDQU (R15), Y5
+	VMOVDQU (R15), Y4
+	VMOVDQU (R15), Y3
 	CMPQ    CX, $0
 	JLE     break1
 	PCALIGN $32
 
 loop1:
-	SUBQ $23, DI
+	SUBQ $34, DI
 	JLT  pause2
 
 resume2:
-	MOVLQSX R12, R14
+	MOVLQSX      R12, R14
+	VMOVQ        R14, X6
+	VPBROADCASTD X6, Y6
+	VBLENDVPS    Y2, Y6, Y5, Y5
+	VBLENDVPS    Y1, Y6, Y4, Y4
+	VBLENDVPS    Y0, Y6, Y3, Y3
 
 	// fractal.go:29
-	VMULPS Y14, Y14, Y15
-	VMULPS Y8, Y8, Y6
-	VMULPS Y4, Y4, Y13
-	VMULPS Y7, Y7, Y5
+	VMULPS Y12, Y12, Y8
 
 	// fractal.go:32
-	VADDPS Y14, Y14, Y14
-	VMULPS Y4, Y14, Y4
+	VMULPS constants<>+544(SB), Y12, Y12
+	VMULPS Y11, Y12, Y6
 
 	// fractal.go:29
-	VADDPS Y13, Y15, Y12
+	VMULPS Y11, Y11, Y12
 
 	// fractal.go:32
-	VSUBPS Y13, Y15, Y14
+	VBROADCASTSS im+36(FP), Y11
+	VADDPS       Y11, Y6, Y11
 
 	// fractal.go:29
-	VADDPS Y5, Y6, Y13
+	VMULPS Y14, Y14, Y7
 
 	// fractal.go:32
-	VSUBPS Y5, Y6, Y6
+	VMULPS constants<>+544(SB), Y14, Y14
+	VMULPS Y10, Y14, Y6
 
 	// fractal.go:29
-	VCMPPS $17, Y12, Y10, Y12
-	VCMPPS $17, Y13, Y10, Y13
+	VMULPS Y10, Y10, Y14
 
 	// fractal.go:32
-	VADDPS 32(R15), Y14, Y14
-	VADDPS (R15), Y6, Y6
-	VADDPS Y8, Y8, Y8
-	VMULPS Y7, Y8, Y7
-	VADDPS Y11, Y4, Y4
-	VADDPS Y11, Y7, Y7
+	VBROADCASTSS im+36(FP), Y10
+	VADDPS       Y10, Y6, Y10
+
+	// fractal.go:29
+	VMULPS Y13, Y13, Y6
+
+	// fractal.go:32
+	VMULPS constants<>+544(SB), Y13, Y13
+	VMULPS Y9, Y13, Y15
+
+	// fractal.go:29
+	VMULPS Y9, Y9, Y13
+
+	// fractal.go:32
+	VBROADCASTSS im+36(FP), Y9
+	VADDPS       Y9, Y15, Y9
+
+	// fractal.go:29
+	VADDPS Y12, Y8, Y15
+
+	// fractal.go:32
+	VSUBPS Y12, Y8, Y8
+
+	// fractal.go:29
+	VCMPPS $30, constants<>+576(SB), Y15, Y15
 
 	// fractal.go:28
-	VMOVQ        R14, X5
-	VPBROADCASTD X5, Y5
-	VBLENDVPS    Y1, Y5, Y3, Y3
-	VBLENDVPS    Y0, Y5, Y2, Y2
-	VMOVDQU      Y6, Y8
-	VPANDN       Y1, Y12, Y1
-	VPANDN       Y0, Y13, Y0
-	VPOR         Y0, Y1, Y5
-	VTESTPS      Y5, Y5
-	JEQ          break1
-	ADDQ         $1, R12
-	CMPQ         R12, CX
-	JLT          loop1
+	VPANDN Y2, Y15, Y2
+
+	// fractal.go:32
+	VADDPS 96(R15), Y8, Y12
+
+	// fractal.go:29
+	VADDPS Y14, Y7, Y8
+
+	// fractal.go:32
+	VSUBPS Y14, Y7, Y14
+
+	// fractal.go:29
+	VCMPPS $30, constants<>+576(SB), Y8, Y7
+
+	// fractal.go:28
+	VPANDN Y1, Y7, Y1
+
+	// fractal.go:32
+	VADDPS 64(R15), Y14, Y14
+
+	// fractal.go:29
+	VADDPS Y13, Y6, Y7
+
+	// fractal.go:32
+	VSUBPS Y13, Y6, Y13
+
+	// fractal.go:29
+	VCMPPS $30, constants<>+576(SB), Y7, Y6
+
+	// fractal.go:28
+	VPANDN Y0, Y6, Y0
+
+	// fractal.go:32
+	VADDPS 32(R15), Y13, Y13
+
+	// fractal.go:28
+	VMOVDQU (R15), Y7
+	VMOVDQU (R15), Y6
+	VPOR    Y1, Y2, Y8
+	VPOR    Y8, Y0, Y8
+	VTESTPS Y8, Y8
+	JEQ     break1
+	ADDQ    $1, R12
+	CMPQ    R12, CX
+	JLT     loop1
 
 break1:
-	VMOVDQU   Y9, Y4
-	VBLENDVPS Y1, Y4, Y3, Y1
-	VBLENDVPS Y0, Y9, Y2, Y0
+	VMOVDQU   (R15), Y8
+	VBLENDVPS Y2, Y8, Y5, Y2
+	VBLENDVPS Y1, Y7, Y4, Y1
+	VBLENDVPS Y0, Y6, Y3, Y0
 
 	// fractal.go:20
-	VMOVDQU Y1, (R11)(BX*4)
-	VMOVDQU Y0, 32(R11)(BX*4)
+	VMOVDQU Y2, (R11)(BX*4)
+	VMOVDQU Y1, 32(R11)(BX*4)
+	VMOVDQU Y0, 64(R11)(BX*4)
 
 	// fractal.go:18
-	ADDQ $16, BX
+	ADDQ $24, BX
 	CMPQ BX, R13
 	JLE  lanes1
 
@@ -217,18 +316,19 @@ rest1:
 	CMPQ         BX, SI
 	JEQ          done1
 	MOVQ         $8, R11
-	VMOVDQU      constants<>+32(SB), Y13
+	VMOVDQU      constants<>+0(SB), Y13
 	VMOVQ        R10, X5
 	VPBROADCASTD X5, Y5
-	VMOVDQU      constants<>+0(SB), Y12
+	VMOVDQU      constants<>+576(SB), Y12
+	VMOVDQU      constants<>+544(SB), Y11
 	SHLQ         $2, R9
 	ADDQ         R8, R9
-	VMOVDQU      constants<>+224(SB), Y10
-	VMOVDQU      constants<>+384(SB), Y9
-	VMOVDQU      constants<>+416(SB), Y8
+	VMOVDQU      constants<>+288(SB), Y10
+	VMOVDQU      constants<>+448(SB), Y9
+	VMOVDQU      constants<>+480(SB), Y8
 
 tail1:
-	SUBQ $10, DI
+	SUBQ $9, DI
 	JLT  pause3
 
 resume3:
@@ -254,12 +354,12 @@ resume3:
 	VPAND        Y10, Y0, Y3
 	VPADDQ       Y10, Y3, Y3
 	VPOR         Y3, Y0, Y3
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPADDQ       constants<>+288(SB), Y0, Y2
+	VPAND        constants<>+320(SB), Y3, Y3
+	VPADDQ       constants<>+352(SB), Y0, Y2
 	VPSRLQ       $53, Y2, Y2
-	VPCMPEQQ     constants<>+320(SB), Y2, Y2
+	VPCMPEQQ     constants<>+384(SB), Y2, Y2
 	VBLENDVPS    Y2, Y0, Y3, Y0
-	VPBLENDD     $170, constants<>+352(SB), Y0, Y2
+	VPBLENDD     $170, constants<>+416(SB), Y0, Y2
 	VPSRLQ       $32, Y0, Y0
 	VPXOR        Y9, Y0, Y0
 	VSUBPD       Y8, Y0, Y0
@@ -267,12 +367,12 @@ resume3:
 	VPAND        Y10, Y1, Y3
 	VPADDQ       Y10, Y3, Y3
 	VPOR         Y3, Y1, Y3
-	VPAND        constants<>+256(SB), Y3, Y3
-	VPADDQ       constants<>+288(SB), Y1, Y2
+	VPAND        constants<>+320(SB), Y3, Y3
+	VPADDQ       constants<>+352(SB), Y1, Y2
 	VPSRLQ       $53, Y2, Y2
-	VPCMPEQQ     constants<>+320(SB), Y2, Y2
+	VPCMPEQQ     constants<>+384(SB), Y2, Y2
 	VBLENDVPS    Y2, Y1, Y3, Y1
-	VPBLENDD     $170, constants<>+352(SB), Y1, Y2
+	VPBLENDD     $170, constants<>+416(SB), Y1, Y2
 	VPSRLQ       $32, Y1, Y1
 	VPXOR        Y9, Y1, Y1
 	VSUBPD       Y8, Y1, Y1
@@ -308,14 +408,15 @@ resume4:
 	VMULPS Y4, Y4, Y15
 	VMULPS Y3, Y3, Y14
 	VADDPS Y14, Y15, Y2
-	VCMPPS $17, Y2, Y12, Y2
+	VCMPPS $30, Y12, Y2, Y2
 
 	// fractal.go:32
-	VSUBPS Y14, Y15, Y15
-	VADDPS Y6, Y15, Y14
-	VADDPS Y4, Y4, Y4
-	VMULPS Y3, Y4, Y3
-	VADDPS Y11, Y3, Y3
+	VSUBPS       Y14, Y15, Y15
+	VADDPS       Y6, Y15, Y14
+	VMULPS       Y11, Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VBROADCASTSS im+36(FP), Y3
+	VADDPS       Y3, Y4, Y3
 
 	// fractal.go:28
 	VMOVQ        R12, X4
@@ -349,7 +450,8 @@ pause1:
 	MOVQ    state+56(FP), CX
 	MOVQ    BX, 8(CX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y9, 16(BX)
+	VMOVDQU (R15), Y0
+	VMOVDQU Y0, 16(BX)
 	MOVQ    counts+48(FP), BX
 	SUBQ    BX, R11
 	MOVQ    state+56(FP), BX
@@ -365,7 +467,8 @@ pause1:
 
 pause2:
 	MOVQ    state+56(FP), CX
-	VMOVDQU Y9, 8(CX)
+	VMOVDQU (R15), Y6
+	VMOVDQU Y6, 8(CX)
 	MOVQ    counts+48(FP), CX
 	SUBQ    CX, R11
 	MOVQ    state+56(FP), CX
@@ -375,29 +478,40 @@ pause2:
 	MOVQ    state+56(FP), CX
 	MOVQ    BX, 56(CX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU 32(R15), Y5
-	VMOVDQU Y5, 64(BX)
+	VMOVDQU 96(R15), Y6
+	VMOVDQU Y6, 64(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU (R15), Y5
-	VMOVDQU Y5, 96(BX)
+	VMOVDQU 64(R15), Y6
+	VMOVDQU Y6, 96(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y14, 128(BX)
+	VMOVDQU 32(R15), Y6
+	VMOVDQU Y6, 128(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y8, 160(BX)
+	VMOVDQU Y12, 160(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y4, 192(BX)
+	VMOVDQU Y14, 192(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y7, 224(BX)
+	VMOVDQU Y13, 224(BX)
 	MOVQ    state+56(FP), BX
-	MOVQ    R12, 256(BX)
+	VMOVDQU Y11, 256(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y1, 264(BX)
+	VMOVDQU Y10, 288(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y0, 296(BX)
+	VMOVDQU Y9, 320(BX)
 	MOVQ    state+56(FP), BX
-	VMOVDQU Y3, 328(BX)
+	MOVQ    R12, 352(BX)
 	MOVQ    state+56(FP), BX
 	VMOVDQU Y2, 360(BX)
+	MOVQ    state+56(FP), BX
+	VMOVDQU Y1, 392(BX)
+	MOVQ    state+56(FP), BX
+	VMOVDQU Y0, 424(BX)
+	MOVQ    state+56(FP), BX
+	VMOVDQU Y5, 456(BX)
+	MOVQ    state+56(FP), BX
+	VMOVDQU Y4, 488(BX)
+	MOVQ    state+56(FP), BX
+	VMOVDQU Y3, 520(BX)
 	MOVQ    $2, CX
 	MOVQ    state+56(FP), BX
 	MOVQ    CX, (BX)
@@ -454,149 +568,158 @@ pause4:
 	RET
 
 dispatch1:
-	MOVQ         state+56(FP), BX
-	MOVQ         (BX), BX
-	CMPQ         BX, $2
-	JNE          dispatch2
-	MOVQ         hi+8(FP), SI
-	MOVQ         arg+24(FP), CX
-	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Y11
-	MOVQ         arg2+40(FP), R9
-	MOVQ         counts+48(FP), R8
-	MOVQ         state+56(FP), BX
-	VMOVDQU      8(BX), Y9
-	VMOVDQU      constants<>+0(SB), Y10
-	MOVQ         state+56(FP), BX
-	MOVQ         40(BX), BX
-	MOVQ         counts+48(FP), R11
-	ADDQ         BX, R11
-	MOVQ         state+56(FP), BX
-	MOVQ         48(BX), R13
-	MOVQ         state+56(FP), BX
-	MOVQ         56(BX), BX
-	MOVQ         state+56(FP), R12
-	VMOVDQU      64(R12), Y0
-	VMOVDQU      Y0, 32(R15)
-	MOVQ         state+56(FP), R12
-	VMOVDQU      96(R12), Y0
-	VMOVDQU      Y0, (R15)
-	MOVQ         state+56(FP), R12
-	VMOVDQU      128(R12), Y14
-	MOVQ         state+56(FP), R12
-	VMOVDQU      160(R12), Y8
-	MOVQ         state+56(FP), R12
-	VMOVDQU      192(R12), Y4
-	MOVQ         state+56(FP), R12
-	VMOVDQU      224(R12), Y7
-	MOVQ         state+56(FP), R12
-	MOVQ         256(R12), R12
-	MOVQ         state+56(FP), R14
-	VMOVDQU      264(R14), Y1
-	MOVQ         state+56(FP), R14
-	VMOVDQU      296(R14), Y0
-	MOVQ         state+56(FP), R14
-	VMOVDQU      328(R14), Y3
-	MOVQ         state+56(FP), R14
-	VMOVDQU      360(R14), Y2
-	JMP          resume2
+	MOVQ    state+56(FP), BX
+	MOVQ    (BX), BX
+	CMPQ    BX, $2
+	JNE     dispatch2
+	MOVQ    hi+8(FP), SI
+	MOVQ    arg+24(FP), CX
+	MOVLQSX limit+32(FP), R10
+	MOVQ    arg2+40(FP), R9
+	MOVQ    counts+48(FP), R8
+	MOVQ    state+56(FP), BX
+	VMOVDQU 8(BX), Y0
+	VMOVDQU Y0, (R15)
+	MOVQ    state+56(FP), BX
+	MOVQ    40(BX), BX
+	MOVQ    counts+48(FP), R11
+	ADDQ    BX, R11
+	MOVQ    state+56(FP), BX
+	MOVQ    48(BX), R13
+	MOVQ    state+56(FP), BX
+	MOVQ    56(BX), BX
+	MOVQ    state+56(FP), R12
+	VMOVDQU 64(R12), Y0
+	VMOVDQU Y0, 96(R15)
+	MOVQ    state+56(FP), R12
+	VMOVDQU 96(R12), Y0
+	VMOVDQU Y0, 64(R15)
+	MOVQ    state+56(FP), R12
+	VMOVDQU 128(R12), Y0
+	VMOVDQU Y0, 32(R15)
+	MOVQ    state+56(FP), R12
+	VMOVDQU 160(R12), Y12
+	MOVQ    state+56(FP), R12
+	VMOVDQU 192(R12), Y14
+	MOVQ    state+56(FP), R12
+	VMOVDQU 224(R12), Y13
+	MOVQ    state+56(FP), R12
+	VMOVDQU 256(R12), Y11
+	MOVQ    state+56(FP), R12
+	VMOVDQU 288(R12), Y10
+	MOVQ    state+56(FP), R12
+	VMOVDQU 320(R12), Y9
+	MOVQ    state+56(FP), R12
+	MOVQ    352(R12), R12
+	MOVQ    state+56(FP), R14
+	VMOVDQU 360(R14), Y2
+	MOVQ    state+56(FP), R14
+	VMOVDQU 392(R14), Y1
+	MOVQ    state+56(FP), R14
+	VMOVDQU 424(R14), Y0
+	MOVQ    state+56(FP), R14
+	VMOVDQU 456(R14), Y5
+	MOVQ    state+56(FP), R14
+	VMOVDQU 488(R14), Y4
+	MOVQ    state+56(FP), R14
+	VMOVDQU 520(R14), Y3
+	JMP     resume2
 
 dispatch2:
-	MOVQ         state+56(FP), BX
-	MOVQ         (BX), BX
-	CMPQ         BX, $3
-	JNE          dispatch3
-	MOVQ         hi+8(FP), SI
-	MOVQ         arg+24(FP), CX
-	VBROADCASTSS im+36(FP), Y11
-	MOVQ         state+56(FP), BX
-	MOVQ         8(BX), BX
-	MOVQ         $8, R11
-	VMOVDQU      constants<>+32(SB), Y13
-	MOVQ         state+56(FP), R8
-	VMOVDQU      16(R8), Y5
-	VMOVDQU      constants<>+0(SB), Y12
-	MOVQ         state+56(FP), R8
-	MOVQ         48(R8), R8
-	MOVQ         counts+48(FP), R9
-	ADDQ         R8, R9
-	VMOVDQU      constants<>+224(SB), Y10
-	VMOVDQU      constants<>+384(SB), Y9
-	VMOVDQU      constants<>+416(SB), Y8
-	JMP          resume3
+	MOVQ    state+56(FP), BX
+	MOVQ    (BX), BX
+	CMPQ    BX, $3
+	JNE     dispatch3
+	MOVQ    hi+8(FP), SI
+	MOVQ    arg+24(FP), CX
+	MOVQ    state+56(FP), BX
+	MOVQ    8(BX), BX
+	MOVQ    $8, R11
+	VMOVDQU constants<>+0(SB), Y13
+	MOVQ    state+56(FP), R8
+	VMOVDQU 16(R8), Y5
+	VMOVDQU constants<>+576(SB), Y12
+	VMOVDQU constants<>+544(SB), Y11
+	MOVQ    state+56(FP), R8
+	MOVQ    48(R8), R8
+	MOVQ    counts+48(FP), R9
+	ADDQ    R8, R9
+	VMOVDQU constants<>+288(SB), Y10
+	VMOVDQU constants<>+448(SB), Y9
+	VMOVDQU constants<>+480(SB), Y8
+	JMP     resume3
 
 dispatch3:
-	MOVQ         state+56(FP), BX
-	MOVQ         (BX), BX
-	CMPQ         BX, $4
-	JNE          dispatch4
-	MOVQ         hi+8(FP), SI
-	MOVQ         arg+24(FP), CX
-	VBROADCASTSS im+36(FP), Y11
-	MOVQ         $8, R11
-	VMOVDQU      constants<>+32(SB), Y13
-	MOVQ         state+56(FP), BX
-	VMOVDQU      8(BX), Y5
-	VMOVDQU      constants<>+0(SB), Y12
-	MOVQ         state+56(FP), BX
-	MOVQ         40(BX), BX
-	MOVQ         counts+48(FP), R9
-	ADDQ         BX, R9
-	VMOVDQU      constants<>+224(SB), Y10
-	VMOVDQU      constants<>+384(SB), Y9
-	VMOVDQU      constants<>+416(SB), Y8
-	MOVQ         state+56(FP), BX
-	MOVQ         48(BX), R8
-	MOVQ         state+56(FP), BX
-	VMOVDQU      56(BX), Y7
-	MOVQ         state+56(FP), BX
-	MOVQ         88(BX), BX
-	MOVQ         state+56(FP), R10
-	VMOVDQU      96(R10), Y6
-	MOVQ         state+56(FP), R10
-	VMOVDQU      128(R10), Y4
-	MOVQ         state+56(FP), R10
-	VMOVDQU      160(R10), Y3
-	MOVQ         state+56(FP), R10
-	MOVQ         192(R10), R10
-	MOVQ         state+56(FP), R12
-	VMOVDQU      200(R12), Y0
-	MOVQ         state+56(FP), R12
-	VMOVDQU      232(R12), Y1
-	JMP          resume4
+	MOVQ    state+56(FP), BX
+	MOVQ    (BX), BX
+	CMPQ    BX, $4
+	JNE     dispatch4
+	MOVQ    hi+8(FP), SI
+	MOVQ    arg+24(FP), CX
+	MOVQ    $8, R11
+	VMOVDQU constants<>+0(SB), Y13
+	MOVQ    state+56(FP), BX
+	VMOVDQU 8(BX), Y5
+	VMOVDQU constants<>+576(SB), Y12
+	VMOVDQU constants<>+544(SB), Y11
+	MOVQ    state+56(FP), BX
+	MOVQ    40(BX), BX
+	MOVQ    counts+48(FP), R9
+	ADDQ    BX, R9
+	VMOVDQU constants<>+288(SB), Y10
+	VMOVDQU constants<>+448(SB), Y9
+	VMOVDQU constants<>+480(SB), Y8
+	MOVQ    state+56(FP), BX
+	MOVQ    48(BX), R8
+	MOVQ    state+56(FP), BX
+	VMOVDQU 56(BX), Y7
+	MOVQ    state+56(FP), BX
+	MOVQ    88(BX), BX
+	MOVQ    state+56(FP), R10
+	VMOVDQU 96(R10), Y6
+	MOVQ    state+56(FP), R10
+	VMOVDQU 128(R10), Y4
+	MOVQ    state+56(FP), R10
+	VMOVDQU 160(R10), Y3
+	MOVQ    state+56(FP), R10
+	MOVQ    192(R10), R10
+	MOVQ    state+56(FP), R12
+	VMOVDQU 200(R12), Y0
+	MOVQ    state+56(FP), R12
+	VMOVDQU 232(R12), Y1
+	JMP     resume4
 
 dispatch4:
-	MOVQ         hi+8(FP), SI
-	MOVQ         arg+24(FP), CX
-	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Y11
-	MOVQ         arg2+40(FP), R9
-	MOVQ         counts+48(FP), R8
-	MOVQ         state+56(FP), BX
-	MOVQ         8(BX), BX
-	MOVQ         state+56(FP), R11
-	VMOVDQU      16(R11), Y9
-	VMOVDQU      constants<>+0(SB), Y10
-	MOVQ         state+56(FP), R11
-	MOVQ         48(R11), R12
-	MOVQ         counts+48(FP), R11
-	ADDQ         R12, R11
-	MOVQ         state+56(FP), R12
-	MOVQ         56(R12), R13
-	JMP          resume1
+	MOVQ    hi+8(FP), SI
+	MOVQ    arg+24(FP), CX
+	MOVLQSX limit+32(FP), R10
+	MOVQ    arg2+40(FP), R9
+	MOVQ    counts+48(FP), R8
+	MOVQ    state+56(FP), BX
+	MOVQ    8(BX), BX
+	MOVQ    state+56(FP), R11
+	VMOVDQU 16(R11), Y0
+	VMOVDQU Y0, (R15)
+	MOVQ    state+56(FP), R11
+	MOVQ    48(R11), R12
+	MOVQ    counts+48(FP), R11
+	ADDQ    R12, R11
+	MOVQ    state+56(FP), R12
+	MOVQ    56(R12), R13
+	JMP     resume1
 
-DATA constants<>+0(SB)/8, $0x4080000040800000
-DATA constants<>+8(SB)/8, $0x4080000040800000
-DATA constants<>+16(SB)/8, $0x4080000040800000
-DATA constants<>+24(SB)/8, $0x4080000040800000
-DATA constants<>+32(SB)/8, $0x0000000100000000
-DATA constants<>+40(SB)/8, $0x0000000300000002
-DATA constants<>+48(SB)/8, $0x0000000500000004
-DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0x0000000900000008
-DATA constants<>+72(SB)/8, $0x0000000b0000000a
-DATA constants<>+80(SB)/8, $0x0000000d0000000c
-DATA constants<>+88(SB)/8, $0x0000000f0000000e
+DATA constants<>+0(SB)/8, $0x0000000100000000
+DATA constants<>+8(SB)/8, $0x0000000300000002
+DATA constants<>+16(SB)/8, $0x0000000500000004
+DATA constants<>+24(SB)/8, $0x0000000700000006
+DATA constants<>+32(SB)/8, $0x0000000900000008
+DATA constants<>+40(SB)/8, $0x0000000b0000000a
+DATA constants<>+48(SB)/8, $0x0000000d0000000c
+DATA constants<>+56(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x0000001100000010
+DATA constants<>+72(SB)/8, $0x0000001300000012
+DATA constants<>+80(SB)/8, $0x0000001500000014
+DATA constants<>+88(SB)/8, $0x0000001700000016
 DATA constants<>+96(SB)/8, $0x0000000000000000
 DATA constants<>+104(SB)/8, $0x0000000000000001
 DATA constants<>+112(SB)/8, $0x0000000000000002
@@ -613,36 +736,52 @@ DATA constants<>+192(SB)/8, $0x000000000000000c
 DATA constants<>+200(SB)/8, $0x000000000000000d
 DATA constants<>+208(SB)/8, $0x000000000000000e
 DATA constants<>+216(SB)/8, $0x000000000000000f
-DATA constants<>+224(SB)/8, $0x00000000000007ff
-DATA constants<>+232(SB)/8, $0x00000000000007ff
-DATA constants<>+240(SB)/8, $0x00000000000007ff
-DATA constants<>+248(SB)/8, $0x00000000000007ff
-DATA constants<>+256(SB)/8, $0xfffffffffffff800
-DATA constants<>+264(SB)/8, $0xfffffffffffff800
-DATA constants<>+272(SB)/8, $0xfffffffffffff800
-DATA constants<>+280(SB)/8, $0xfffffffffffff800
-DATA constants<>+288(SB)/8, $0x0010000000000000
-DATA constants<>+296(SB)/8, $0x0010000000000000
-DATA constants<>+304(SB)/8, $0x0010000000000000
-DATA constants<>+312(SB)/8, $0x0010000000000000
-DATA constants<>+320(SB)/8, $0x0000000000000000
-DATA constants<>+328(SB)/8, $0x0000000000000000
-DATA constants<>+336(SB)/8, $0x0000000000000000
-DATA constants<>+344(SB)/8, $0x0000000000000000
-DATA constants<>+352(SB)/8, $0x4330000000000000
-DATA constants<>+360(SB)/8, $0x4330000000000000
-DATA constants<>+368(SB)/8, $0x4330000000000000
-DATA constants<>+376(SB)/8, $0x4330000000000000
-DATA constants<>+384(SB)/8, $0x4530000080000000
-DATA constants<>+392(SB)/8, $0x4530000080000000
-DATA constants<>+400(SB)/8, $0x4530000080000000
-DATA constants<>+408(SB)/8, $0x4530000080000000
-DATA constants<>+416(SB)/8, $0x4530000080100000
-DATA constants<>+424(SB)/8, $0x4530000080100000
-DATA constants<>+432(SB)/8, $0x4530000080100000
-DATA constants<>+440(SB)/8, $0x4530000080100000
-DATA constants<>+448(SB)/8, $0xffffffffffffffff
-DATA constants<>+456(SB)/8, $0xffffffffffffffff
-DATA constants<>+464(SB)/8, $0xffffffffffffffff
-DATA constants<>+472(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $480
+DATA constants<>+224(SB)/8, $0x0000000000000010
+DATA constants<>+232(SB)/8, $0x0000000000000011
+DATA constants<>+240(SB)/8, $0x0000000000000012
+DATA constants<>+248(SB)/8, $0x0000000000000013
+DATA constants<>+256(SB)/8, $0x0000000000000014
+DATA constants<>+264(SB)/8, $0x0000000000000015
+DATA constants<>+272(SB)/8, $0x0000000000000016
+DATA constants<>+280(SB)/8, $0x0000000000000017
+DATA constants<>+288(SB)/8, $0x00000000000007ff
+DATA constants<>+296(SB)/8, $0x00000000000007ff
+DATA constants<>+304(SB)/8, $0x00000000000007ff
+DATA constants<>+312(SB)/8, $0x00000000000007ff
+DATA constants<>+320(SB)/8, $0xfffffffffffff800
+DATA constants<>+328(SB)/8, $0xfffffffffffff800
+DATA constants<>+336(SB)/8, $0xfffffffffffff800
+DATA constants<>+344(SB)/8, $0xfffffffffffff800
+DATA constants<>+352(SB)/8, $0x0010000000000000
+DATA constants<>+360(SB)/8, $0x0010000000000000
+DATA constants<>+368(SB)/8, $0x0010000000000000
+DATA constants<>+376(SB)/8, $0x0010000000000000
+DATA constants<>+384(SB)/8, $0x0000000000000000
+DATA constants<>+392(SB)/8, $0x0000000000000000
+DATA constants<>+400(SB)/8, $0x0000000000000000
+DATA constants<>+408(SB)/8, $0x0000000000000000
+DATA constants<>+416(SB)/8, $0x4330000000000000
+DATA constants<>+424(SB)/8, $0x4330000000000000
+DATA constants<>+432(SB)/8, $0x4330000000000000
+DATA constants<>+440(SB)/8, $0x4330000000000000
+DATA constants<>+448(SB)/8, $0x4530000080000000
+DATA constants<>+456(SB)/8, $0x4530000080000000
+DATA constants<>+464(SB)/8, $0x4530000080000000
+DATA constants<>+472(SB)/8, $0x4530000080000000
+DATA constants<>+480(SB)/8, $0x4530000080100000
+DATA constants<>+488(SB)/8, $0x4530000080100000
+DATA constants<>+496(SB)/8, $0x4530000080100000
+DATA constants<>+504(SB)/8, $0x4530000080100000
+DATA constants<>+512(SB)/8, $0xffffffffffffffff
+DATA constants<>+520(SB)/8, $0xffffffffffffffff
+DATA constants<>+528(SB)/8, $0xffffffffffffffff
+DATA constants<>+536(SB)/8, $0xffffffffffffffff
+DATA constants<>+544(SB)/8, $0x4000000040000000
+DATA constants<>+552(SB)/8, $0x4000000040000000
+DATA constants<>+560(SB)/8, $0x4000000040000000
+DATA constants<>+568(SB)/8, $0x4000000040000000
+DATA constants<>+576(SB)/8, $0x4080000040800000
+DATA constants<>+584(SB)/8, $0x4080000040800000
+DATA constants<>+592(SB)/8, $0x4080000040800000
+DATA constants<>+600(SB)/8, $0x4080000040800000
+GLOBL constants<>(SB), RODATA|NOPTR, $608

@@ -10,20 +10,31 @@ import (
 	"github.com/futgen/futgen/examples/options/pricing/gen/internal/rt"
 )
 
-// loop21Part runs iterations of the loop at pricing.go:21:2, up to 8 at a time.
-// It takes a long range in chunks, because the scheduler can stop it only where a Go function starts.
+// loop21Part runs iterations of the loop at pricing.go:21:2, up to 16 at a time.
 //
 //go:noinline
 func loop21Part(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 3 {
+	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
 		loop21PartPortable(lo, hi, book, arg, calls, puts)
 		return
 	}
-	const chunk = 2048
-	for ; uint64(hi-lo) > chunk; lo += chunk {
-		loop21Part(lo, lo+chunk, book, arg, calls, puts)
+	if uint64(hi-lo) > loop21PartChunk {
+		loop21PartInChunks(lo, hi, book, arg, calls, puts)
+		return
 	}
 	loop21PartAVX2(lo, hi, book, arg, calls, puts)
+}
+
+const loop21PartChunk = 2048
+
+// loop21PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+//
+//go:noinline
+func loop21PartInChunks(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer) {
+	for ; uint64(hi-lo) > loop21PartChunk; lo += loop21PartChunk {
+		loop21Part(lo, lo+loop21PartChunk, book, arg, calls, puts)
+	}
+	loop21Part(lo, hi, book, arg, calls, puts)
 }
 
 //go:noescape

@@ -22,8 +22,8 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 		return
 	}
 	var sum2 float32
-	if x.Len > 42666 {
-		sum3 := loop13Blocks(0.1875, 0, x.Len, x.Data, y.Data, sum)
+	if x.Len > 64000 {
+		sum3 := loop13Blocks(0.125, 0, x.Len, x.Data, y.Data, sum)
 		sum2 = sum3
 	} else {
 		sum4 := loop13Part(0, x.Len, x.Data, y.Data, sum)
@@ -91,7 +91,7 @@ func Loop30(scores rt.Slice, index unsafe.Pointer, query rt.Slice, querySquare f
 	if !rt.Disjoint(rt.Span(query.Data, 0, t6), t7) { // needs: query and scores do not overlap
 		return
 	}
-	t8 := float64(t3*0.1875) + 3.5625
+	t8 := float64(t3*0.1875) + 3.375
 	if float64(t4*t8) > 8000 {
 		loop30Blocks(t8, 0, scores.Len, t2, indexVectors, query.Data, querySquare, scores.Data)
 	} else {

@@ -11,36 +11,56 @@ import (
 )
 
 // loop13Part runs iterations of the loop at search.go:13:2, up to 32 at a time.
-// It takes a long range in chunks, because the scheduler can stop it only where a Go function starts.
 //
 //go:noinline
 func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
+	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 5 {
 		return loop13PartPortable(lo, hi, x, y, sum)
 	}
-	const chunk = 32768
-	for ; uint64(hi-lo) > chunk; lo += chunk {
-		sum = loop13Part(lo, lo+chunk, x, y, sum)
+	if uint64(hi-lo) > loop13PartChunk {
+		return loop13PartInChunks(lo, hi, x, y, sum)
 	}
 	return loop13PartAVX2(lo, hi, x, y, sum)
+}
+
+const loop13PartChunk = 32768
+
+// loop13PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+//
+//go:noinline
+func loop13PartInChunks(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
+	for ; uint64(hi-lo) > loop13PartChunk; lo += loop13PartChunk {
+		sum = loop13Part(lo, lo+loop13PartChunk, x, y, sum)
+	}
+	return loop13Part(lo, hi, x, y, sum)
 }
 
 //go:noescape
 func loop13PartAVX2(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
 
 // loop30Kernel1 runs iterations of the loop at search.go:32:3, up to 32 at a time.
-// It takes a long range in chunks, because the scheduler can stop it only where a Go function starts.
 //
 //go:noinline
 func loop30Kernel1(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 3 {
+	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
 		return loop30Kernel1Portable(lo, hi, arg, indexVectors, query, product, square)
 	}
-	const chunk = 32768
-	for ; uint64(hi-lo) > chunk; lo += chunk {
-		product, square = loop30Kernel1(lo, lo+chunk, arg, indexVectors, query, product, square)
+	if uint64(hi-lo) > loop30Kernel1Chunk {
+		return loop30Kernel1InChunks(lo, hi, arg, indexVectors, query, product, square)
 	}
 	return loop30Kernel1AVX2(lo, hi, arg, indexVectors, query, product, square)
+}
+
+const loop30Kernel1Chunk = 32768
+
+// loop30Kernel1InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+//
+//go:noinline
+func loop30Kernel1InChunks(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
+	for ; uint64(hi-lo) > loop30Kernel1Chunk; lo += loop30Kernel1Chunk {
+		product, square = loop30Kernel1(lo, lo+loop30Kernel1Chunk, arg, indexVectors, query, product, square)
+	}
+	return loop30Kernel1(lo, hi, arg, indexVectors, query, product, square)
 }
 
 //go:noescape

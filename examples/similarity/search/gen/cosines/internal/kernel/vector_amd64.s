@@ -50,13 +50,12 @@ lanes1:
 	VADDPS Y1, Y2, Y2
 
 rest1:
-	MOVQ    R8, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $8
-	JCS     rest2
-	MOVQ    R8, CX
-	SUBQ    $8, CX
-	PCALIGN $32
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $8
+	JCS  rest2
+	MOVQ R8, CX
+	SUBQ $8, CX
 
 lanes2:
 	// search.go:14
@@ -165,15 +164,14 @@ lanes1:
 	VADDPS Y3, Y4, Y5
 
 rest1:
-	MOVQ    R10, R8
-	SUBQ    BX, R8
-	CMPQ    R8, $8
-	JCS     rest2
-	MOVQ    SI, R9
-	ADDQ    DI, R9
-	MOVQ    R10, R8
-	SUBQ    $8, R8
-	PCALIGN $32
+	MOVQ R10, R8
+	SUBQ BX, R8
+	CMPQ R8, $8
+	JCS  rest2
+	MOVQ SI, R9
+	ADDQ DI, R9
+	MOVQ R10, R8
+	SUBQ $8, R8
 
 lanes2:
 	VMOVDQU (R9)(BX*4), Y4

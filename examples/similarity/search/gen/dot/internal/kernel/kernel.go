@@ -21,8 +21,8 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 		return
 	}
 	var sum2 float32
-	if x.Len > 42666 {
-		sum3 := loop13Blocks(0.1875, 0, x.Len, x.Data, y.Data, sum)
+	if x.Len > 64000 {
+		sum3 := loop13Blocks(0.125, 0, x.Len, x.Data, y.Data, sum)
 		sum2 = sum3
 	} else {
 		sum4 := loop13Part(0, x.Len, x.Data, y.Data, sum)

@@ -50,13 +50,12 @@ lanes1:
 	VADDPS Y1, Y2, Y2
 
 rest1:
-	MOVQ    R8, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $8
-	JCS     rest2
-	MOVQ    R8, CX
-	SUBQ    $8, CX
-	PCALIGN $32
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $8
+	JCS  rest2
+	MOVQ R8, CX
+	SUBQ $8, CX
 
 lanes2:
 	// search.go:14
