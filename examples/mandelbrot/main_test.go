@@ -20,7 +20,7 @@ func TestRenderAgreesWithSource(t *testing.T) {
 			}
 		}
 		allowed := 0
-		if fuses(1 + 0x1p-12) {
+		if fuses() {
 			allowed = len(want) / 100 // at the edge of the set, one rounding changes the count
 		}
 		if differing > allowed {
@@ -29,8 +29,9 @@ func TestRenderAgreesWithSource(t *testing.T) {
 	}
 }
 
-// fuses reports whether Go fuses multiply-adds in this build, given an x whose square rounds.
-// The source then rounds less often than generated code has to.
-//
+// fuses reports whether Go fuses multiply-adds in this build, so that the source may round less often
+// than the generated code. The square of 1+2⁻¹² loses its last term, 2⁻²⁴, when it is rounded.
+func fuses() bool { return squarePlus(1+0x1p-12, -1) != 0x1p-11 }
+
 //go:noinline
-func fuses(x float32) bool { return x*x-1 != float32(x*x)-1 }
+func squarePlus(x, c float32) float32 { return x*x + c }
