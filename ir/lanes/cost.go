@@ -22,8 +22,7 @@ const (
 	// For each lane:
 	stridedLoad  = 0.13
 	stridedStore = 0.22
-	gather       = 0.9
-	laneByLane   = 1.1
+	laneByLane   = 1.1 // an access at an address of its own, which must first leave its vector
 )
 
 // Trips is the number of iterations that a loop is assumed to run.
@@ -80,7 +79,7 @@ func StmtCost(s *ir.Stmt) float64 {
 		if s.Args[0].Type.IsFloat() || s.Result().Type.IsFloat() {
 			return 3 * simple
 		}
-		return simple / 2
+		return simple / 8 // most are part of a load or a store
 	}
 	return simple
 }
@@ -192,8 +191,6 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return stridedLoad
 	case address.Stride != 0:
 		return stridedStore
-	case s.Op == ir.Load && size >= 4:
-		return gather
 	}
 	return laneByLane
 }
