@@ -57,7 +57,7 @@ func generate(t *testing.T, source string) map[string]string {
 
 func TestOutputDependsOnTheSourceAlone(t *testing.T) {
 	want := generate(t, dot)
-	for _, name := range []string{"futgen_bridge.go", "gen/dot/dot.go", "gen/internal/rt/rt.go"} {
+	for _, name := range []string{"0_futgen_bridge.go", "gen/dot/dot.go", "gen/internal/rt/rt.go"} {
 		if want[name] == "" {
 			t.Errorf("%s is missing", name)
 		}

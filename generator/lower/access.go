@@ -86,7 +86,7 @@ func (l *lowerer) indexed(e *ast.IndexExpr) place {
 		p, t := l.throughPointer(l.place(e.X), t)
 		array := t.Underlying().(*types.Array)
 		index := l.index(e.Index)
-		if !index.IsConst() {
+		if !index.IsConst() || index.Bits() >= uint64(array.Len()) {
 			index = l.checkIndex(index, i64(array.Len()))
 		}
 		return l.arrayElement(p, array, index)

@@ -50,6 +50,8 @@ func (l *lowerer) forStmt(s *ast.ForStmt, label *types.Label) {
 func (l *lowerer) postIsPrivate(s *ast.ForStmt) bool {
 	var targets, operands []ast.Expr
 	switch post := s.Post.(type) {
+	case *ast.ExprStmt, *ast.SendStmt:
+		return false
 	case *ast.IncDecStmt:
 		targets = []ast.Expr{post.X}
 	case *ast.AssignStmt:

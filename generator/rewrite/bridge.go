@@ -80,9 +80,11 @@ func (b *bridge) render(header string) (map[string][]byte, error) {
 		}
 		unused := func(spec importSpec) bool { return !slices.Contains(used, spec.path) }
 		s.Imports = importDecl(slices.DeleteFunc(slices.Clone(b.names.imports), unused), b.pkg.OutPath)
-		name := "futgen_bridge.go"
+		// go generate lists the files before it runs futgen, and fails on one that is gone when its turn comes.
+		// So the name sorts before the file that holds the directive.
+		name := "0_futgen_bridge.go"
 		if i > 0 {
-			name = fmt.Sprintf("futgen_bridge%d.go", i+1)
+			name = fmt.Sprintf("0_futgen_bridge%d.go", i+1)
 		}
 		var err error
 		if files[name], err = s.render("bridge.go.tmpl"); err != nil {

@@ -113,7 +113,7 @@ func TestAwkwardSources(t *testing.T) {
 	pkg := m.load()
 	notes := m.generate(pkg)
 	m.golden("notes", strings.Join(notes.Lines(), "\n")+"\n")
-	m.golden("bridge", m.read("futgen_bridge.go"))
+	m.golden("bridge", m.read("0_futgen_bridge.go"))
 	for _, name := range []string{"mean", "fields", "copies", "shadows"} {
 		m.golden(name, m.read("gen/"+name+"/entry.go"))
 	}
@@ -132,7 +132,7 @@ func TestAwkwardSources(t *testing.T) {
 	m.goCommand("test", "-vet=off", ".")
 
 	inlined := m.goCommand("build", "-gcflags=-m", ".")
-	for _, match := range regexp.MustCompile(`func (Futgen\w+)\(`).FindAllStringSubmatch(m.read("futgen_bridge.go"), -1) {
+	for _, match := range regexp.MustCompile(`func (Futgen\w+)\(`).FindAllStringSubmatch(m.read("0_futgen_bridge.go"), -1) {
 		if !strings.Contains(inlined, "can inline "+match[1]+"\n") {
 			t.Errorf("accessor %s cannot be inlined", match[1])
 		}
