@@ -1,0 +1,108 @@
+// Package driver is the inside of the program that a trial builds. It makes arguments, calls each source function
+// and its generated twin, and reports how they differ.
+package driver
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"reflect"
+	"runtime"
+	"time"
+
+	"github.com/futgen/futgen/generator/trial/probe"
+)
+
+// A Size is a number of rows and columns. Their product is the length of a flat slice.
+type Size struct{ Rows, Cols int }
+
+// Sizes are those at which every call is made: short of a vector, with and without tails, and last one that is worth
+// sharing among cores.
+var Sizes = []Size{{0, 3}, {2, 0}, {1, 1}, {3, 1}, {1, 7}, {4, 4}, {3, 11}, {9, 15}, {37, 67}, {389, 401}}
+
+// Printed is the number of sizes, from the first, for which a report holds the source's outcome.
+const Printed = 8
+
+// patience is how long one call may take, at all sizes, before it counts as endless.
+const patience = time.Minute
+
+// A Call makes its arguments at a size, and passes them to the function that [Pick] returns.
+type Call struct {
+	Near bool // floats may differ from the source's in their last digits, though not with the number of cores
+	Make func(side *Side, n, rows, cols int)
+}
+
+// A Side is one of the two functions under comparison.
+type Side struct {
+	generated bool
+	outcome   *Outcome
+}
+
+// Pick returns the side's function, wrapped so that it records its arguments and results.
+func Pick[F any](side *Side, source, generated F) F {
+	f := reflect.ValueOf(source)
+	if side.generated {
+		f = reflect.ValueOf(generated)
+	}
+	return reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value {
+		side.outcome.Args = args
+		if f.Type().IsVariadic() {
+			side.outcome.Results = f.CallSlice(args)
+		} else {
+			side.outcome.Results = f.Call(args)
+		}
+		return side.outcome.Results
+	}).Interface().(F)
+}
+
+// A Report says what happened to one call.
+type Report struct {
+	Difference string       // the first one, if any
+	Source     []string     // the source's outcomes at the sizes that are printed
+	Panic      string       // the source's, at the last size
+	Counts     probe.Counts // at the last size
+}
+
+// Main makes the calls from the one that the flag -from gives, and prints a line of JSON after each.
+func Main(calls []Call) {
+	from := flag.Int("from", 0, "the first call to make")
+	flag.Parse()
+	for _, call := range calls[*from:] {
+		watchdog := time.AfterFunc(patience, func() { panic("the call does not end") })
+		if err := json.NewEncoder(os.Stdout).Encode(call.report()); err != nil {
+			log.Fatal(err)
+		}
+		watchdog.Stop()
+	}
+}
+
+func (c Call) report() (r Report) {
+	for k, size := range Sizes {
+		source := c.observe(size, false)
+		if source.Args == nil && source.Panic != "" {
+			return Report{Difference: fmt.Sprintf("at %v, making the arguments panics with %s", size, source.Panic)}
+		}
+		if r.Panic = source.Panic; k < Printed {
+			r.Source = append(r.Source, source.String())
+		}
+		// The first run is held to the source, and each other to the one before.
+		compare, reference := comparison{want: source, near: c.Near}, "the source"
+		for _, procs := range []int{1, 2, 7} {
+			runtime.GOMAXPROCS(procs)
+			probe.Take()
+			compare.got = c.observe(size, true)
+			r.Counts = probe.Take()
+			if d := compare.difference(); d != "" && r.Difference == "" {
+				r.Difference = fmt.Sprintf("at %d by %d and GOMAXPROCS=%d, against %s: %s", size.Rows, size.Cols, procs, reference, d)
+			}
+			compare, reference = comparison{want: compare.got}, "fewer cores"
+		}
+	}
+	return r
+}
+
+func (c Call) observe(size Size, generated bool) *Outcome {
+	return Observe(func(o *Outcome) { c.Make(&Side{generated, o}, size.Rows*size.Cols, size.Rows, size.Cols) })
+}

@@ -1,0 +1,88 @@
+package trial
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/printer"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/ast/astutil"
+)
+
+// instrument writes copies of the kernels and of the runtime that call package probe. It returns the file that makes
+// go build use them, so that the output itself stays as a user would see it.
+func (m *Module) instrument() (overlay string, err error) {
+	kernels, badKernels := filepath.Glob(filepath.Join(m.dir, "*", "gen", "*", "internal", "kernel", "*.go"))
+	runtimes, badRuntimes := filepath.Glob(filepath.Join(m.dir, "*", "gen", "internal", "rt", "*.go"))
+	errs, replace := []error{badKernels, badRuntimes}, map[string]string{}
+	for _, path := range slices.Concat(kernels, runtimes) {
+		fset := token.NewFileSet()
+		file, err := parser.ParseFile(fset, path, nil, parser.ParseComments)
+		if err != nil {
+			return "", err
+		}
+		if !addProbes(file) {
+			continue
+		}
+		astutil.AddImport(fset, file, futgenPath+"/generator/trial/probe")
+		var text bytes.Buffer
+		name := filepath.Join(programFolder, fmt.Sprint(len(replace), ".probed"))
+		errs = append(errs, printer.Fprint(&text, fset, file), m.write(name, text.Bytes()))
+		replace[path] = filepath.Join(m.dir, name)
+	}
+	text, err := json.Marshal(map[string]map[string]string{"Replace": replace})
+	overlay = filepath.Join(programFolder, "overlay.json")
+	return overlay, errors.Join(append(errs, err, m.write(overlay, text))...)
+}
+
+// addProbes marks the regions, the runtime's parallel loop, and the calls of functions that the file declares without
+// a body. It reports whether there were any.
+func addProbes(file *ast.File) (added bool) {
+	probe := func(name string, args ...ast.Expr) *ast.CallExpr {
+		added = true
+		return &ast.CallExpr{Fun: ast.NewIdent("probe." + name), Args: args}
+	}
+	assembly := map[string]bool{}
+	for _, decl := range file.Decls {
+		switch f, ok := decl.(*ast.FuncDecl); {
+		case !ok:
+		case f.Body == nil:
+			assembly[f.Name.Name] = true
+		case file.Name.Name == "rt" && f.Name.Name == "For":
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.ExprStmt{X: probe("Shared")}))
+		case isRegion(f):
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Region", ast.NewIdent("&ran"))}))
+		}
+	}
+	// On the way up, the first statement of a list that follows a call is the one that holds it.
+	pending := false
+	astutil.Apply(file, nil, func(c *astutil.Cursor) bool {
+		switch n := c.Node().(type) {
+		case *ast.CallExpr:
+			name, ok := n.Fun.(*ast.Ident)
+			pending = pending || ok && assembly[name.Name]
+		case ast.Stmt:
+			if pending && c.Index() >= 0 {
+				c.InsertBefore(&ast.ExprStmt{X: probe("Assembly")})
+				pending = false
+			}
+		}
+		return true
+	})
+	return added
+}
+
+// isRegion reports whether the last result of f is named ran.
+func isRegion(f *ast.FuncDecl) bool {
+	if f.Type.Results.NumFields() == 0 {
+		return false
+	}
+	names := f.Type.Results.List[len(f.Type.Results.List)-1].Names
+	return len(names) > 0 && names[len(names)-1].Name == "ran"
+}

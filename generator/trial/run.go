@@ -1,0 +1,116 @@
+package trial
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/cpu"
+)
+
+// A Variant is a way to build and run the output.
+type Variant struct {
+	name                 string
+	flag                 string // for go build
+	godebug              string
+	assembly, goroutines bool
+}
+
+var hasAssembly = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// The variants.
+var (
+	Default    = Variant{name: "no tag", flag: "-tags=", assembly: hasAssembly, goroutines: true}
+	NoAVX2     = Variant{name: "without AVX2", flag: "-tags=", godebug: "cpu.avx2=off", goroutines: true}
+	PureGo     = Variant{name: "purego", flag: "-tags=purego", goroutines: true}
+	Sequential = Variant{name: "futgen_seq", flag: "-tags=futgen_seq", assembly: hasAssembly}
+	Race       = Variant{name: "-race", flag: "-race", goroutines: true}
+)
+
+// programFolder holds the program that makes the calls. Its underscore hides it from the pattern ./...
+const programFolder = "_program"
+
+// Run makes every call in each variant, and returns all that went wrong.
+func (m *Module) Run(variants ...Variant) error {
+	if len(m.calls) == 0 {
+		return nil
+	}
+	overlay, err := m.instrument()
+	if err := errors.Join(err, m.writeProgram()); err != nil {
+		return err
+	}
+	var errs []error
+	binaries := map[string]string{}
+	for _, v := range variants {
+		if binaries[v.flag] == "" {
+			binaries[v.flag] = filepath.Join(m.dir, programFolder, fmt.Sprint(len(binaries), ".exe"))
+			_, err := goCommand(m.dir, nil, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-overlay", overlay,
+				v.flag, "-o", binaries[v.flag], "./"+programFolder)
+			if err != nil {
+				return errors.Join(append(errs, err)...)
+			}
+		}
+		errs = append(errs, m.execute(binaries[v.flag], v))
+	}
+	return errors.Join(errs...)
+}
+
+// execute runs the program, and starts it again after each call that kills it.
+func (m *Module) execute(binary string, v Variant) error {
+	var errs []error
+	for next := 0; next < len(m.calls); next++ {
+		cmd := exec.Command(binary, "-from", fmt.Sprint(next))
+		cmd.Env = append(cmd.Environ(), "GODEBUG="+v.godebug, "GORACE=halt_on_error=1")
+		var complaints strings.Builder
+		cmd.Stderr = &complaints
+		out, crash := cmd.Output()
+		for line := range bytes.Lines(out) {
+			call := m.calls[next]
+			errs = append(errs, json.Unmarshal(line, &call.Report), call.judge(v))
+			next++
+		}
+		if next < len(m.calls) {
+			errs = append(errs, m.calls[next].errorf(v, "%v\n%.2000s", crash, &complaints))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// writeProgram writes a file of calls for each case, and the function main.
+func (m *Module) writeProgram() error {
+	var packages []string
+	for _, c := range m.calls {
+		packages = append(packages, c.pkg)
+	}
+	var errs []error
+	var imports, lists string
+	for _, pkg := range slices.Compact(packages) {
+		calls := slices.DeleteFunc(slices.Clone(m.calls), func(c *Call) bool { return c.pkg != pkg })
+		errs = append(errs, m.write(filepath.Join(programFolder, pkg, "calls.go"), callsFile(pkg, calls)))
+		imports += fmt.Sprintf("import %s_ %q\n", pkg, modulePath+"/"+programFolder+"/"+pkg)
+		lists += pkg + "_.Calls, "
+	}
+	main := fmt.Sprintf("package main\nimport \"slices\"\nimport %q\n%sfunc main() { driver.Main(slices.Concat(%s)) }\n", driverPath, imports, lists)
+	return errors.Join(append(errs, m.write(filepath.Join(programFolder, "main.go"), []byte(main)))...)
+}
+
+const driverPath = futgenPath + "/generator/trial/driver"
+
+func callsFile(pkg string, calls []*Call) []byte {
+	var imports []string
+	var list strings.Builder
+	for _, c := range calls {
+		imports = append(imports, fmt.Sprintf("%s_ %q", c.folder, modulePath+"/"+pkg+"/gen/"+c.folder))
+		// The line directive makes the compiler report a mistake at the call line.
+		fmt.Fprintf(&list, "//line %s1\n{Near: %t, Make: func(side *Side, n, rows, cols int) { %s Pick(side, %s%s, %s_.%s%[5]s)(%[8]s) }},\n",
+			c.line, c.claimed("near"), c.setup, c.source, c.typeArgs, c.folder, c.Entry, c.args)
+	}
+	return fmt.Appendf(nil, "package calls\nimport (\n. %q\n. %q\n%s\n)\nvar Calls = []Call{\n%s}\n",
+		driverPath, modulePath+"/"+pkg, strings.Join(slices.Compact(imports), "\n"), &list)
+}

@@ -1,0 +1,149 @@
+// Package trial tests the compiler from Go source to running code. It generates packages into one temporary module,
+// builds that once for each variant, and compares each generated function with its source.
+//
+// To add a test, add a function to a folder under testdata, or add a folder:
+//
+//	// call vector: 2, Plain[float32](n), Plain[float32](n)
+//	// call vector: x := Plain[float32](n); 2, x, x
+//	// call fallback: x := Plain[float32](n+1); 2, x[:n], x[1:]
+//	//
+//	//futgen:entry
+//	func Saxpy(a float32, x, y []float32) {
+//		for i := range x { // want "parallel and vectorised"
+//			y[i] += a * x[i]
+//		}
+//	}
+//
+// # Wants
+//
+// Every line that -explain prints must match a regular expression in a want comment on its line, and every such
+// expression must match.
+//
+// # Calls
+//
+// A call line holds claims, a colon, any statements, and the arguments. Those may use n, rows and cols, where n is
+// rows*cols, and the exported names of the case and of package driver. Each call is made at all of [driver.Sizes] and
+// with 1, 2 and 7 cores. Results, memory and panics must equal the source's, bit for bit. Since the source text would
+// pass that test too, claims say what must happen at the largest size:
+//
+//	compiled   a guard passes and none fails
+//	parallel   compiled, and a loop is offered to other cores
+//	vector     parallel, and assembly runs in the variants that have it
+//	alone      no loop is offered to other cores
+//	fallback   a guard fails
+//	panics     the source panics, which otherwise it must not
+//	any        the source may panic or not
+//	near       floats may differ from the source's in their last digits
+//	[T,U]      the type arguments of a generic entry
+//
+// To run one folder: go test -run Cases/NAME. With -short, only the default variant is built.
+package trial
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/futgen/futgen/generator"
+)
+
+const (
+	futgenPath = "github.com/futgen/futgen"
+	modulePath = "example.com/trial"
+)
+
+// A Module is a temporary module of cases.
+type Module struct {
+	dir   string
+	calls []*Call
+}
+
+// NewModule returns an empty module that can import futgen's packages and their dependencies.
+func NewModule(t *testing.T) *Module {
+	t.Helper()
+	root, err := goCommand(".", nil, "list", "-m", "-f", "{{.Dir}}")
+	must(t, err)
+	root = strings.TrimSpace(root)
+	m := &Module{dir: t.TempDir()}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		text, err := os.ReadFile(filepath.Join(root, name))
+		must(t, err)
+		must(t, m.write(name, text))
+	}
+	_, err = goCommand(m.dir, nil, "mod", "edit", "-module", modulePath,
+		"-require", futgenPath+"@v0.0.0", "-replace", futgenPath+"="+root)
+	must(t, err)
+	return m
+}
+
+// A Case is a source package in a module, after generating.
+type Case struct {
+	Dir   string
+	Notes []string // what -explain printed
+	Calls []*Call  // in the order of the source
+
+	wants []want
+}
+
+// Add copies source into the module as the package name, and generates its entries.
+func (m *Module) Add(name string, source fs.FS) (*Case, error) {
+	c := &Case{Dir: filepath.Join(m.dir, name)}
+	if err := os.CopyFS(c.Dir, source); err != nil {
+		return nil, err
+	}
+	var explained strings.Builder
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained})
+	if err == nil {
+		err = c.readComments(name, source)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(c.Dir))
+	}
+	c.Notes = strings.FieldsFunc(explained.String(), func(r rune) bool { return r == '\n' })
+	m.calls = append(m.calls, c.Calls...)
+	return c, nil
+}
+
+// Vet runs go vet on the cases and their output.
+func (m *Module) Vet(tags string) error {
+	_, err := goCommand(m.dir, nil, "vet", "-trimpath", "-tags", tags, "./...")
+	return err
+}
+
+// CrossBuild compiles the cases and their output for a platform such as js/wasm.
+func (m *Module) CrossBuild(platform string) error {
+	goos, goarch, _ := strings.Cut(platform, "/")
+	_, err := goCommand(m.dir, []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"}, "build", "-trimpath", "./...")
+	return err
+}
+
+func (m *Module) write(name string, text []byte) error {
+	path := filepath.Join(m.dir, name)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, text, 0o666))
+}
+
+// goCommand runs go. Builds pass -trimpath, without which the cache would miss in each new temporary folder.
+func goCommand(dir string, env []string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), append(env, "GOWORK=off")...)
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s go %s: %w\n%s", strings.Join(env, " "), strings.Join(args, " "), err, &complaints)
+	}
+	return string(out), nil
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

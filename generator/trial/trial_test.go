@@ -1,0 +1,116 @@
+package trial
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+var (
+	update = flag.Bool("update", false, "rewrite the golden files")
+	race   = flag.Bool("racing", false, "also run the cases under the race detector, which needs cgo")
+)
+
+func TestCases(t *testing.T) {
+	folders, err := os.ReadDir("testdata")
+	must(t, err)
+	m := NewModule(t)
+	for _, folder := range folders {
+		t.Run(folder.Name(), func(t *testing.T) {
+			dir := filepath.Join("testdata", folder.Name())
+			c, err := m.Add(folder.Name(), os.DirFS(dir))
+			must(t, err)
+			must(t, c.CheckWants())
+			checkGolden(t, c, filepath.Join(dir, "output.golden"))
+		})
+	}
+	if testing.Short() {
+		must(t, m.Run(Default))
+		return
+	}
+	variants := []Variant{Default, NoAVX2, PureGo, Sequential}
+	if *race {
+		variants = append(variants, Race)
+	}
+	errs := []error{m.Run(variants...), m.Vet(""), m.Vet("purego,futgen_seq")}
+	for _, platform := range []string{"darwin/arm64", "windows/amd64", "linux/386", "js/wasm"} {
+		errs = append(errs, m.CrossBuild(platform))
+	}
+	must(t, errors.Join(errs...))
+}
+
+// checkGolden compares the Go files of a case's entries with the golden file, if there is one.
+func checkGolden(t *testing.T, c *Case, golden string) {
+	want, err := os.ReadFile(golden)
+	if errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	must(t, err)
+	var got strings.Builder
+	output := os.DirFS(filepath.Join(c.Dir, "gen"))
+	must(t, fs.WalkDir(output, ".", func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasPrefix(path, "internal/") {
+			return err
+		}
+		text, err := fs.ReadFile(output, path)
+		got.WriteString("-- " + path + " --\n" + string(text))
+		return err
+	}))
+	if *update {
+		must(t, os.WriteFile(golden, []byte(got.String()), 0o666))
+	} else if got.String() != string(want) {
+		t.Errorf("the output differs from %s; run go test -update and review the change", golden)
+	}
+}
+
+// A false promise of independence is the one way to get wrong results from a correct compiler.
+const mistaken = `package mistaken
+
+// call: Plain[int32](n)
+//
+//futgen:entry
+func Smear(x []int32) {
+	//futgen:independent
+	for i := 1; i < len(x); i++ { // want "stays Go"
+		x[i] += x[i-1]
+	}
+}
+
+// call compiled: x := Plain[int32](n+1); x[1:], x[:n]
+// call fallback: Plain[int32](n), Plain[int32](n)
+// call: Plain[int32](n), nil
+//
+//futgen:entry
+func Negate(y, x []int32) {
+	for i := range y {
+		y[i] = -x[i]
+	}
+}
+`
+
+func TestMistakesAreReported(t *testing.T) {
+	m := NewModule(t)
+	c, err := m.Add("mistaken", fstest.MapFS{"m.go": {Data: []byte(mistaken)}})
+	must(t, err)
+	got := fmt.Sprint(c.CheckWants(), m.Run(Default))
+	wants := []string{
+		"m.go:8: no note matches", "unwanted: m.go:19:",
+		`m.go:13: Negate, no tag: the claim "compiled" is false`,
+		`m.go:14: Negate, no tag: the claim "fallback" is false`,
+		"m.go:15: Negate, no tag: the source panics",
+	}
+	if hasAssembly {
+		wants = append(wants, "against the source: argument 0[")
+	}
+	for _, want := range wants {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from:\n%s", want, got)
+		}
+	}
+}
