@@ -83,7 +83,7 @@ func find(folder string) (files []generated) {
 func (t *Tree) Bridges() (paths []string) {
 	entries, _ := os.ReadDir(t.source) // loading the package reports a folder that cannot be read
 	for _, entry := range entries {
-		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), "futgen_") {
+		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), "0_futgen_") {
 			if text, err := os.ReadFile(path); err == nil && t.checkOwner(path, text) == nil {
 				paths = append(paths, path)
 			}
