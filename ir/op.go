@@ -55,6 +55,12 @@ const (
 	Load
 	// Store array, base, offset, x writes an element. It consumes the array and defines its next version.
 	Store
+	// Alloc count is a pointer to count new elements of Size bytes, all zero, and is never nil. The count has been
+	// checked. If the elements hold pointers, Text has a letter for each of their words: p for a pointer, and s else.
+	Alloc
+	// Offset p, count, offset, capacity is the pointer to store for a slice with that capacity, which starts offset
+	// bytes into the Window p, count. It is p when the capacity is zero, lest it point past the end.
+	Offset
 	// Check c, x is x. Unless c holds it panics with a runtime.Error whose cause is Text. No pass drops a check
 	// that can fail. Among the iterations of a Screma, any failing check may be the one that is raised.
 	Check
@@ -97,6 +103,9 @@ const (
 	SegOp
 	// Call args... runs Callee. Array arguments are consumed when the callee returns a version of them.
 	Call
+	// Try args... calls Callee, the region of another program. If its guard fails, Blocks[0], which has no
+	// parameters, runs instead and yields the results.
+	Try
 
 	numOps
 )
@@ -106,9 +115,9 @@ var opNames = [numOps]string{
 	And: "and", Or: "or", Xor: "xor", Not: "not", Shl: "shl", Shr: "shr",
 	Eq: "eq", Ne: "ne", Lt: "lt", Le: "le", Select: "select", Convert: "convert", Bitcast: "bitcast",
 	Abs: "abs", Sqrt: "sqrt", Floor: "floor", Ceil: "ceil", Trunc: "trunc", RoundEven: "roundeven", FMA: "fma",
-	Lib: "lib", Window: "window", Load: "load", Store: "store", Check: "check",
+	Lib: "lib", Window: "window", Load: "load", Store: "store", Alloc: "alloc", Offset: "offset", Check: "check",
 	Assume: "assume", Span: "span", Rows: "rows", Disjoint: "disjoint", Distinct: "distinct", Grain: "grain",
-	If: "if", Loop: "loop", While: "while", Screma: "screma", SegOp: "segop", Call: "call",
+	If: "if", Loop: "loop", While: "while", Screma: "screma", SegOp: "segop", Call: "call", Try: "try",
 }
 
 func (op Op) String() string { return opNames[op] }

@@ -18,3 +18,14 @@ func Outline(loop *Stmt, name string) (f *Func, args []*Value) {
 
 // MakeSequential turns a Screma into the Loop that gives the same result.
 func (s *Stmt) MakeSequential() { s.Op, s.Blocks = Loop, s.Blocks[:1] }
+
+// Enclose copies a block into a new function that yields what it yields. The function takes the block's parameters
+// and then the values from outside that the block uses, which Enclose also returns.
+func Enclose(b *Block, name string, kind Kind, pos Pos) (f *Func, free []*Value) {
+	free = (&Stmt{Blocks: []*Block{b}}).Free()
+	m, captured := Subst{}, Likes(free)
+	m.Bind(free, captured)
+	body := m.CloneBlock(b)
+	body.Params = append(body.Params, captured...)
+	return &Func{Name: name, Kind: kind, Pos: pos, Body: body}, free
+}

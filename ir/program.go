@@ -47,6 +47,9 @@ const (
 	// Its block is speculable statements and then one Screma over that range, whose results it yields. Each init
 	// of the Screma is a parameter. Inside are no Screma, SegOp, Call, Window or guard operations.
 	Kernel
+	// An Operator is an associative function of scalars, without effects. With n results, it takes n left operands,
+	// n right ones, its n neutral values, and then whatever else it needs.
+	Operator
 )
 
 // Region is the function that the program was made for.
@@ -69,6 +72,7 @@ const (
 	Unrolled                        // it was replaced by copies of its body
 	Vectorised                      // its iterations are the lanes of a kernel
 	NotVectorised                   // Text is why it is not a kernel
+	Fused                           // it was merged into, or is computed within, the loop at Text
 	Spread                          // its iterations are shared among cores
 )
 

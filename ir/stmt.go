@@ -14,7 +14,7 @@ type Pos struct {
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
 
 // Flags qualify a statement.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -23,6 +23,13 @@ const (
 	Sequential                    // a loop that must run in order
 	Independent                   // a loop whose author vouches that its iterations' accesses are independent
 	Lanes                         // a Screma that is to become a kernel
+	Associative                   // a float operation that the author has declared associative
+	Commutative                   // a Call of an Operator whose operands may be swapped
+	Ordered                       // a Screma whose groups must be consecutive iterations, combined in order
+	Prefix                        // a Screma whose body also reads its accumulators, and must see the Loop's values
+	Search                        // a Screma that finds the least index of a hit, and may stop at the first
+	Scatter                       // a Store that other iterations may repeat, with the same value
+	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 )
 
 // A Stmt applies an operation to values.
@@ -34,8 +41,12 @@ type Stmt struct {
 	Pos     Pos
 	Flags   Flags
 	Text    string // see Lib, Check and Assume; for a Load or Store, the source expression
-	Size    int64  // see Window and Rows
-	Callee  *Func  // see Call
+	Size    int64  // see Window, Alloc, Offset and Rows
+	Callee  *Func  // see Call and Try
+
+	// Fold is set on a Store in a Screma that combines a term into what a Load just before it read: a histogram's
+	// update. It is the operator. Iterations may share the elements of such an array, and touch it in no other way.
+	Fold Op
 }
 
 // A Block is a sequence of statements with parameters and results. It may use any value defined before it in the
@@ -63,8 +74,11 @@ func (s *Stmt) Speculable() bool {
 	if (s.Op == Div || s.Op == Rem) && s.Result().Type.IsInteger() {
 		return s.Args[1].IsConst() && s.Args[1].Bits() != 0
 	}
-	return s.Op.IsScalar() || s.Op == Window
+	return s.Op.IsScalar() || s.Op == Window || s.Op == Offset
 }
+
+// IsAccess reports whether s is a Load or a Store.
+func (s *Stmt) IsAccess() bool { return s.Op == Load || s.Op == Store }
 
 // Body is the block that a loop repeats.
 func (s *Stmt) Body() *Block { return s.Blocks[0] }

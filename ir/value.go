@@ -22,7 +22,7 @@ type Array struct {
 	Name   string
 	Elem   Type
 	Memory *Memory
-	Header bool // part of a slice header, or a pointer: no store in a region can change it
+	Header bool // part of a slice header, or a pointer, in memory that is not fresh: no store can change it
 }
 
 // A Memory is what one slice, pointer or variable refers to, or all the rows of one [][]T.
@@ -30,6 +30,7 @@ type Array struct {
 type Memory struct {
 	Name   string
 	Layout string // the Go type of its elements; only memories of one layout may be the same slice
+	Fresh  bool   // the region allocates all of it, so that nothing outside can overlap it; implies Alone
 	Alone  bool   // the guard must keep it apart from every other memory, so its arrays have no twins
 }
 

@@ -22,22 +22,41 @@ func (l *lowerer) call(e *ast.CallExpr) []value {
 	for _, arg := range e.Args {
 		args = append(args, l.values(arg)...)
 	}
+	if f.object != nil && f.object.Pkg() != nil && f.object.Pkg().Path() == "slices" && (f.name == "Clone" || f.name == "Concat") {
+		return []value{l.concatenate(e, args, f.name == "Clone")}
+	}
+	return l.apply(f, args, e)
+}
+
+// apply lowers a call of f. e is its source, or nil for an operator's.
+func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
+	f = inSoac(f)
+	if results, ok := l.soacIntrinsic(f, args); ok {
+		return results
+	}
 	if f.object != nil {
 		if results, ok := l.intrinsic(f.object, args); ok {
 			return results
 		}
-		if l.Decl(f.object) == nil {
-			l.decline("the call of "+types.ExprString(e.Fun), "cannot be inlined")
+		if f.source.Decl(f.object) == nil {
+			l.decline("the call of "+f.qualifiedName(), "cannot be inlined")
 		}
 	}
-	signature := l.signature(f)
-	if signature.Variadic() && !e.Ellipsis.IsValid() {
+	if f.signature().Variadic() && (e == nil || !e.Ellipsis.IsValid()) {
 		l.decline("the call of "+f.name, "gathers its arguments into a slice")
 	}
-	if f.object == nil || !l.onScalarsAlone(f.object) {
+	defer func(outer *Source) { l.Source = outer }(l.Source)
+	if l.Source = f.source; f.object == nil || !l.onScalarsAlone(f.object) {
 		return l.enter(f, args)
 	}
 	return l.callFunc(f, args)
+}
+
+func (f function) qualifiedName() string {
+	if f.object.Pkg() == nil || f.object.Signature().Recv() != nil {
+		return f.name
+	}
+	return f.object.Pkg().Name() + "." + f.name
 }
 
 // callee evaluates the function of a call, and its receiver if it has one.
@@ -73,7 +92,7 @@ func (l *lowerer) method(e *ast.SelectorExpr, declared types.Object) (function, 
 		receiver = p.load(l)
 	}
 	typeArgs := slices.Collect(types.Unalias(t).(*types.Named).TypeArgs().Types())
-	return function{name: method.Name(), object: method.Origin(), typeArgs: typeArgs}, []value{receiver}
+	return function{name: method.Name(), object: method.Origin(), typeArgs: typeArgs, source: l.user}, []value{receiver}
 }
 
 // namedFunction recognises the name of a declared function, with or without type arguments.
@@ -89,17 +108,17 @@ func (l *lowerer) namedFunction(e ast.Expr) (function, bool) {
 		}
 	case *ast.Ident:
 		if object, ok := l.Info.Uses[e].(*types.Func); ok {
-			return function{name: e.Name, object: object, typeArgs: l.resolveAll(l.Info.Instances[e].TypeArgs)}, true
+			return function{name: e.Name, object: object, typeArgs: l.resolveAll(l.Info.Instances[e].TypeArgs), source: l.Source}, true
 		}
 	}
 	return function{}, false
 }
 
-func (l *lowerer) signature(f function) *types.Signature {
+func (f function) signature() *types.Signature {
 	if f.object != nil {
 		return f.object.Signature()
 	}
-	return l.Info.TypeOf(f.literal).(*types.Signature)
+	return f.source.Info.TypeOf(f.literal).(*types.Signature)
 }
 
 // parameters lists the receiver and the parameters of a function.
@@ -135,10 +154,11 @@ func (l *lowerer) enter(f function, args []value) []value {
 	} else {
 		body = f.literal.Body
 	}
-	if slices.Contains(l.active, ast.Node(body)) {
+	if !l.embedded && slices.Contains(l.active, ast.Node(body)) { // a combinator may well be used within itself
 		l.decline("the call of "+f.name, "is recursive")
 	}
-	caller, callee, signature := l.frame, frameFor(f), l.signature(f)
+	caller, callee, signature := l.frame, frameFor(f), f.signature()
+	callee.callPath = fmt.Sprint(caller.callPath, " ", l.node)
 	l.frame, l.active = callee, append(l.active, body)
 	for k, param := range parameters(signature) {
 		l.declare(param, assignable(l.resolve(param.Type()), args[k]))
@@ -179,6 +199,9 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 				return false
 			}
 		}
+		if e, ok := node.(ast.Expr); ok && u.Info.Types[e].IsValue() && is[*types.Slice](u.Info.TypeOf(e)) {
+			return false
+		}
 	}
 	u.onScalars[fn] = signature.TypeParams().Len()+signature.RecvTypeParams().Len() == 0
 	return u.onScalars[fn]
@@ -188,11 +211,7 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 func (l *lowerer) callFunc(f function, args []value) (results []value) {
 	scalars := l.b.Call(l.funcOf(f.object), flatten(nil, aggregate(args))...)
 	for result := range f.object.Signature().Results().Variables() {
-		results = append(results, assemble(result.Type(), func(ir.Type) *ir.Value {
-			next := scalars[0]
-			scalars = scalars[1:]
-			return next
-		}))
+		results = append(results, assembleFrom(result.Type(), &scalars))
 	}
 	return results
 }
@@ -207,7 +226,7 @@ func (u *unit) funcOf(object *types.Func) *ir.Func {
 	for _, param := range parameters(object.Signature()) {
 		args = append(args, assemble(param.Type(), func(t ir.Type) *ir.Value { return l.param(&ir.Value{Type: t}) }))
 	}
-	l.fn.Body.Yield = flatten(nil, aggregate(l.enter(function{name: object.Name(), object: object}, args)))
+	l.fn.Body.Yield = flatten(nil, aggregate(l.enter(function{name: object.Name(), object: object, source: u.Source}, args)))
 	u.funcs[object] = l.fn
 	return l.fn
 }

@@ -61,7 +61,7 @@ func (l *lowerer) values(e ast.Expr) []value {
 		if t, ok := scalarType(l.typeOf(e)); ok {
 			return []value{scalar{constantOf(t, c)}}
 		}
-		return []value{opaque{}}
+		return []value{opaque{constant: c}}
 	}
 	if call, ok := e.(*ast.CallExpr); ok {
 		return l.call(call)
@@ -119,7 +119,7 @@ func (l *lowerer) operation(e ast.Expr) value {
 	case *ast.CompositeLit:
 		return l.literal(e)
 	case *ast.FuncLit:
-		return function{name: "the function literal", literal: e, enclosing: l.frame}
+		return function{name: "the function literal", literal: e, enclosing: l.frame, source: l.Source}
 	case *ast.UnaryExpr:
 		return l.unary(e)
 	case *ast.BinaryExpr:
@@ -222,7 +222,7 @@ func (l *lowerer) isNil(e ast.Expr) *ir.Value {
 			return l.b.Op(ir.Eq, v.len(), i64(0))
 		}
 		if is[*types.Slice](l.typeOf(e)) {
-			return l.b.Op(ir.Eq, v.view[baseField], ir.Zero(ir.Ptr))
+			return l.b.Op(ir.Eq, v.view[dataField], ir.Zero(ir.Ptr))
 		}
 	case address, function:
 		return ir.False
@@ -248,6 +248,9 @@ func (l *lowerer) equal(t types.Type, x, y value) *ir.Value {
 
 func (l *lowerer) literal(e *ast.CompositeLit) value {
 	t := l.typeOf(e)
+	if is[*types.Slice](t) {
+		return l.sliceLiteral(e)
+	}
 	parts, ok := zeroOf(t).(aggregate)
 	if !ok {
 		l.decline("the literal", "allocates, or is too large to keep in registers")
@@ -278,7 +281,7 @@ func (l *lowerer) keyIndex(t types.Type, key ast.Expr) int {
 
 // assignable makes the conversion that Go implies when v is assigned to a variable of type t.
 func assignable(t types.Type, v value) value {
-	if _, isNil := v.(reference); types.IsInterface(t) || isNil && referent(t) == nil {
+	if _, isReference := v.(reference); types.IsInterface(t) || isReference && referent(t) == nil {
 		return opaque{}
 	}
 	return v

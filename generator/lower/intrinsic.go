@@ -25,6 +25,14 @@ func (l *lowerer) builtin(e *ast.CallExpr) value {
 			return scalar{r.cap()}
 		}
 		return scalar{r.len()}
+	case "make":
+		return l.makeSlice(e)
+	case "append":
+		return l.appendBuiltin(e)
+	case "copy":
+		return l.copyBuiltin(e)
+	case "clear":
+		return l.clearBuiltin(e)
 	case "min", "max":
 		op := map[string]ir.Op{"min": ir.Min, "max": ir.Max}[id.Name]
 		result := l.scalar(e.Args[0])
@@ -57,7 +65,7 @@ func (l *lowerer) intrinsic(fn *types.Func, args []value) ([]value, bool) {
 		result = l.math(fn, flatten(nil, aggregate(args)))
 	case "math/bits":
 		result = l.bits(fn.Name(), flatten(nil, aggregate(args)))
-	case libraryPath:
+	case vmathPath:
 		if fn.Name() == "fma32" {
 			result = l.b.Op(ir.FMA, flatten(nil, aggregate(args))...)
 		}

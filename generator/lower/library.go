@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"path"
 	"strings"
 	"sync"
 
@@ -15,10 +16,10 @@ import (
 	"github.com/futgen/futgen/runtimes"
 )
 
-const libraryPath = "github.com/futgen/futgen/runtimes/vmath"
+const vmathPath = "github.com/futgen/futgen/runtimes/vmath"
 
-// mathDeclarations is the part of package math that the library uses. Declaring it here spares every run from
-// loading the real one.
+// mathDeclarations is the part of package math that vmath uses. Declaring it here spares every run from loading the
+// real one.
 const mathDeclarations = `package math
 
 func FMA(x, y, z float64) float64
@@ -40,7 +41,7 @@ func Float32frombits(b uint32) float32
 // Library lowers the function of runtimes/vmath that computes a Lib statement. The program's first function is that
 // one, and the rest are those it calls. It returns nil if there is no such function.
 func Library(name string, operand ir.Type) *ir.Program {
-	lib := loadLibrary()
+	lib := vmathLibrary()
 	family, name, _ := strings.Cut(name, ".")
 	if family == "math" {
 		name = fmt.Sprint(name, operand.Bits())
@@ -49,47 +50,52 @@ func Library(name string, operand ir.Type) *ir.Program {
 	if !ok {
 		return nil
 	}
-	u := newUnit(&Source{lib.info, types.SizesFor("gc", "amd64"), lib})
+	u := newUnit(lib.source, newClasses())
 	u.funcOf(object)
 	return u.program
 }
 
-// A library is runtimes/vmath, type-checked.
+// A library is one of futgen's own packages, type-checked from its embedded source.
 type library struct {
-	fset  *token.FileSet
-	types *types.Package
-	info  *types.Info
-	decls map[types.Object]*ast.FuncDecl
-	math  *types.Package
+	source *Source
+	fset   *token.FileSet
+	types  *types.Package
+	decls  map[types.Object]*ast.FuncDecl
 }
 
+var (
+	vmathLibrary = sync.OnceValue(func() *library { return loadLibrary(vmathPath) })
+	soacLibrary  = sync.OnceValue(func() *library { return loadLibrary(soacPath) })
+)
+
 // loadLibrary panics on an error, since the source is embedded and tested.
-var loadLibrary = sync.OnceValue(func() *library {
-	lib := &library{fset: token.NewFileSet(), decls: map[types.Object]*ast.FuncDecl{}, info: &types.Info{
+func loadLibrary(importPath string) *library {
+	lib := &library{fset: token.NewFileSet(), decls: map[types.Object]*ast.FuncDecl{}}
+	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{},
-	}}
-	parse := func(name, text string) *ast.File {
-		return must(parser.ParseFile(lib.fset, name, text, parser.SkipObjectResolution))
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Instances: map[*ast.Ident]types.Instance{},
 	}
-	config := types.Config{Importer: lib}
-	lib.math = must(config.Check("math", lib.fset, []*ast.File{parse("math.go", mathDeclarations)}, nil))
+	lib.source = &Source{Info: info, Sizes: types.SizesFor("gc", "amd64"), Declarations: lib, embedded: true}
 	var files []*ast.File
-	for _, name := range must(fs.Glob(runtimes.Files, "vmath/*.go")) {
+	for _, name := range must(fs.Glob(runtimes.Files, path.Base(importPath)+"/*.go")) {
 		if !strings.HasSuffix(name, "_test.go") {
-			files = append(files, parse(name, string(must(runtimes.Files.ReadFile(name)))))
+			files = append(files, lib.parse(name, string(must(runtimes.Files.ReadFile(name)))))
 		}
 	}
-	lib.types = must(config.Check(libraryPath, lib.fset, files, lib.info))
+	lib.types = must((&types.Config{Importer: lib}).Check(importPath, lib.fset, files, info))
 	for _, file := range files {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
-				lib.decls[lib.info.Defs[fn.Name]] = fn
+				lib.decls[info.Defs[fn.Name]] = fn
 			}
 		}
 	}
 	return lib
-})
+}
+
+func (lib *library) parse(name, text string) *ast.File {
+	return must(parser.ParseFile(lib.fset, name, text, parser.SkipObjectResolution))
+}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -98,12 +104,12 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func (lib *library) Import(string) (*types.Package, error) { return lib.math, nil }
-func (lib *library) Decl(fn *types.Func) *ast.FuncDecl     { return lib.decls[fn] }
-func (lib *library) Directives(ast.Stmt) load.Directives   { return load.Directives{} }
-func (lib *library) Portable(types.Object) bool            { return true }
-
-func (lib *library) Position(pos token.Pos) ir.Pos {
-	at := lib.fset.Position(pos)
-	return ir.Pos{File: at.Filename, Line: at.Line, Col: at.Column}
+// Import returns package math, the only one that a library imports.
+func (lib *library) Import(string) (*types.Package, error) {
+	return new(types.Config).Check("math", lib.fset, []*ast.File{lib.parse("math.go", mathDeclarations)}, nil)
 }
+
+func (lib *library) Decl(fn *types.Func) *ast.FuncDecl   { return lib.decls[fn] }
+func (lib *library) Directives(ast.Stmt) load.Directives { return load.Directives{} }
+func (lib *library) Portable(types.Object) bool          { return true }
+func (lib *library) Position(token.Pos) ir.Pos           { return ir.Pos{} }

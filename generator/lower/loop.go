@@ -109,13 +109,8 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label *types.Label) {
 		l.assign(left, values)
 		return l.iteration(s.Body, label)
 	})
-	if seq.frozen != nil {
-		seq.frozen.Alone = true
-		for _, v := range loop.Results {
-			if v.Type == ir.Version && v.Array.Memory == seq.frozen.Memory {
-				l.decline("the loop", "changes the large array whose copy it ranges over")
-			}
-		}
+	if seq.frozen != nil && ir.MayMeet(loop.Writes(), seq.frozen.loaded(l)) {
+		l.decline("the loop", "may change the large array whose copy it ranges over")
 	}
 }
 

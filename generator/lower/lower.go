@@ -1,4 +1,4 @@
-// Package lower translates a Go loop into an IR region, or says what in it has no translation.
+// Package lower translates a Go loop, or the tail of a function, into an IR region, or says what in it has no translation.
 //
 // Lowering evaluates the source abstractly. Numbers become IR values; structs and small arrays dissolve into their
 // scalars; a slice or pointer becomes a base and an offset into a memory that is known at compile time. Variables
@@ -25,6 +25,8 @@ type Source struct {
 	Info  *types.Info
 	Sizes types.Sizes
 	Declarations
+
+	embedded bool // it is futgen's own, and its statements take the position of the call
 }
 
 // Declarations answers questions about a package's text, as [load.Package] does.
@@ -48,6 +50,8 @@ type Region struct {
 	Program *ir.Program
 	Inputs  []Input
 	Outputs []Operand // one for each scalar that the region yields
+
+	Allocates bool
 }
 
 // An Operand is a variable, or a field within it, or the address of either.
@@ -55,6 +59,7 @@ type Operand struct {
 	Var     *types.Var
 	Path    []*types.Var
 	Address bool
+	Result  int // for the address at which a tail writes a result of its function, which one, counting from 1
 }
 
 // An Input is an operand and the region's parameters that receive it, by position: a pointer, a length and a
@@ -65,31 +70,49 @@ type Input struct {
 }
 
 // Loop lowers the loop at site. Its only error is an [ir.Declined].
-func Loop(source *Source, site Site) (region *Region, err error) {
+func Loop(source *Source, site Site) (*Region, error) {
+	return lowerRegion(source, site, []ast.Stmt{site.Loop}, func(l *lowerer) { l.labelled(site.Loop, site.Label) })
+}
+
+// maxAttempts bounds how often lowering starts again; see classes.
+const maxAttempts = 12
+
+func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer)) (region *Region, err error) {
 	defer catch(&err)
-	u := newUnit(source)
-	l := u.newFunc("loop", ir.Region, site.Loop.Pos())
-	l.outside = newOutside(l, site.Decl)
-	if site.Exact {
-		l.b.Flags |= ir.Exact
+	classes := newClasses()
+	for range maxAttempts {
+		classes.changed = false
+		l := newUnit(source, classes).newFunc("loop", ir.Region, stmts[0].Pos())
+		l.outside = newOutside(l, site.Decl, stmts)
+		if site.Exact {
+			l.b.Flags |= ir.Exact
+		}
+		if fill(l); !classes.changed {
+			outputs := l.outside.finish()
+			return &Region{l.program, l.outside.inputs, outputs, l.allocates}, nil
+		}
 	}
-	l.labelled(site.Loop, site.Label)
-	outputs := l.outside.finish()
-	return &Region{u.program, l.outside.inputs, outputs}, nil
+	return nil, ir.Decline("its slices are assigned to each other in too many ways")
 }
 
 // A unit is the state shared by the functions of one program.
 type unit struct {
-	*Source
+	*Source   // of the function being lowered
+	user      *Source
 	program   *ir.Program
+	classes   *classes
+	memories  map[string]*memory
 	funcs     map[*types.Func]*ir.Func
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered, to catch recursion
 	steps     int
 }
 
-func newUnit(source *Source) *unit {
-	return &unit{Source: source, program: &ir.Program{}, funcs: map[*types.Func]*ir.Func{}, onScalars: map[*types.Func]bool{}}
+func newUnit(source *Source, classes *classes) *unit {
+	return &unit{
+		Source: source, user: source, program: &ir.Program{}, classes: classes,
+		memories: map[string]*memory{}, funcs: map[*types.Func]*ir.Func{}, onScalars: map[*types.Func]bool{},
+	}
 }
 
 // A lowerer builds one IR function.
@@ -101,6 +124,12 @@ type lowerer struct {
 	frame   *frame
 	outside *outside // nil unless fn is the region
 	arrays  []*cell  // the arrays touched so far
+
+	node      token.Pos // of what is being lowered
+	outermost ast.Stmt  // which of the region's own statements holds it
+	rehearsal *rehearsal
+
+	allocates, returnsFromLoop bool
 }
 
 // A frame is one activation of a Go function.
@@ -110,6 +139,8 @@ type frame struct {
 	typeArgs  map[*types.TypeParam]types.Type
 	results   []place
 	targets   []*jumpTarget
+	callPath  string               // tells this activation from all others
+	reserved  []*ast.CallExpr      // the appends for which room has been made
 	evaluated map[ast.Expr][]value // see evaluateCalls
 }
 
@@ -134,9 +165,11 @@ func (l *lowerer) at(node ast.Node) (restore func()) {
 	if l.steps++; l.steps > maxSteps {
 		panic(&ir.Declined{Reason: "it is too large once its calls are inlined"})
 	}
-	outer := l.b.Pos
-	l.b.Pos = l.Position(node.Pos())
-	return func() { l.b.Pos = outer }
+	outerPos, outerNode := l.b.Pos, l.node
+	if l.node = node.Pos(); !l.embedded {
+		l.b.Pos = l.Position(node.Pos())
+	}
+	return func() { l.b.Pos, l.node = outerPos, outerNode }
 }
 
 // decline abandons the region because of what is being lowered: a subject, and what is wrong with it.

@@ -7,30 +7,20 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
-// A memory is an ir.Memory with what has been found in it so far. Both maps are keyed by column.
-type memory struct {
-	*ir.Memory
-	arrays    map[int64]*cell
-	referents map[int64]*memory // what the slices and pointers stored here refer to
-}
-
-func newMemory(name string) *memory {
-	return &memory{&ir.Memory{Name: name}, map[int64]*cell{}, map[int64]*memory{}}
-}
-
 // A target is the compile-time part of an address. Its column is the sum of the offsets of the struct fields on the
 // way there, which tells the fields of a memory apart whatever indices are used.
 type target struct {
 	memory *memory
 	column int64
+	stride int64 // the size of the memory's elements
 }
 
 // A memoryPlace is a value of any type in memory.
 type memoryPlace struct {
 	target
-	typ          types.Type
-	base, offset *ir.Value
-	text         string // the source expression
+	typ                 types.Type
+	data, count, offset *ir.Value
+	text                string // the source expression
 }
 
 // Offsets within Go's slice and string headers.
@@ -42,17 +32,12 @@ const (
 // newReference makes a slice, string or pointer of type t that covers all of m.
 func (l *lowerer) newReference(b *ir.Builder, m *memory, t types.Type, data, length, capacity *ir.Value) reference {
 	m.Layout = referent(t).Underlying().String()
-	window := func(count *ir.Value) *ir.Value {
-		w := b.Op(ir.Window, data, count)
-		w.Name, w.Def.Size = m.Name, l.sizeOf(referent(t))
-		return w
-	}
+	at := target{m, 0, l.sizeOf(referent(t))}
 	if is[*types.Pointer](t) {
-		base := window(i64(1))
 		length = b.Op(ir.Select, b.Op(ir.Ne, data, ir.Zero(ir.Ptr)), i64(1), i64(0))
-		return reference{target{m, 0}, [viewFields]*ir.Value{base, base, i64(0), length, length}}
+		return reference{at, view{data, i64(1), i64(1), i64(0), length, length}}
 	}
-	return reference{target{m, 0}, [viewFields]*ir.Value{window(length), window(capacity), i64(0), length, capacity}}
+	return reference{at, view{data, length, capacity, i64(0), length, capacity}}
 }
 
 // element is the place of r's element at an index that is known to be in range.
@@ -61,12 +46,12 @@ func (l *lowerer) element(r reference, elem types.Type, index *ir.Value) memoryP
 		l.decline("the access", "is through a nil slice or pointer")
 	}
 	offset := l.b.Op(ir.Add, r.view[offsetField], l.b.Op(ir.Mul, index, i64(l.sizeOf(elem))))
-	return memoryPlace{r.target, elem, r.view[baseField], offset, r.memory.Name}
+	return memoryPlace{r.target, elem, r.view[dataField], r.view[countField], offset, r.memory.Name}
 }
 
 // reference is a slice of n elements, or a pointer, that starts at p.
 func (p memoryPlace) reference(n int64) reference {
-	return reference{p.target, [viewFields]*ir.Value{p.base, p.base, p.offset, i64(n), i64(n)}}
+	return reference{p.target, view{p.data, p.count, p.count, p.offset, i64(n), i64(n)}}
 }
 
 func (p memoryPlace) part(l *lowerer, k int) place {
@@ -75,7 +60,15 @@ func (p memoryPlace) part(l *lowerer, k int) place {
 		return l.element(p.reference(array.Len()), array.Elem(), i64(int64(k))).named(p.text)
 	}
 	s := p.typ.Underlying().(*types.Struct)
-	return p.field(l, l.Sizes.Offsetsof(slices.Collect(s.Fields()))[k], s.Field(k).Type()).named(partName(p.text, s, k))
+	return p.field(l, l.partOffset(s, k), s.Field(k).Type()).named(partName(p.text, s, k))
+}
+
+// partOffset is where the kth field or element of t starts.
+func (l *lowerer) partOffset(t types.Type, k int) int64 {
+	if s, ok := t.Underlying().(*types.Struct); ok {
+		return l.Sizes.Offsetsof(slices.Collect(s.Fields()))[k]
+	}
+	return int64(k) * l.sizeOf(t.Underlying().(*types.Array).Elem())
 }
 
 func (p memoryPlace) field(l *lowerer, offset int64, t types.Type) memoryPlace {
@@ -92,17 +85,35 @@ func (p memoryPlace) named(text string) memoryPlace {
 func (p memoryPlace) array(l *lowerer, elem ir.Type, header bool) *cell {
 	c, ok := p.memory.arrays[p.column]
 	if !ok {
-		array := &ir.Array{Name: p.memory.Name, Elem: elem, Memory: p.memory.Memory, Header: header}
+		array := &ir.Array{Name: p.memory.Name, Elem: elem, Memory: p.memory.Memory, Header: header && !p.memory.Fresh}
 		c = l.scope.root().declare(array.Name, l.param(&ir.Value{Type: ir.Version, Name: array.Name, Array: array}))
 		p.memory.arrays[p.column], l.arrays = c, append(l.arrays, c)
 	}
 	return c
 }
 
+func (p memoryPlace) window(l *lowerer) *ir.Value {
+	w := l.b.Op(ir.Window, p.data, p.count)
+	w.Name, w.Def.Size = p.memory.Name, p.stride
+	return w
+}
+
 func (p memoryPlace) loadScalar(l *lowerer, elem ir.Type, header bool) *ir.Value {
-	v := l.b.Op(ir.Load, l.scope.read(p.array(l, elem, header)), p.base, p.offset)
+	v := l.b.Op(ir.Load, l.scope.read(p.array(l, elem, header)), p.window(l), p.offset)
 	v.Def.Text = p.text
 	return v
+}
+
+func (p memoryPlace) storeScalar(l *lowerer, v *ir.Value) {
+	array := p.array(l, v.Type, false)
+	current := l.scope.read(array)
+	if l.rehearsal != nil {
+		l.rehearsal.stored = append(l.rehearsal.stored, current.Array)
+		return
+	}
+	version := l.b.Op(ir.Store, current, p.window(l), p.offset, v)
+	version.Def.Text = p.text
+	l.scope.write(array, version)
 }
 
 func (p memoryPlace) load(l *lowerer) value {
@@ -112,11 +123,6 @@ func (p memoryPlace) load(l *lowerer) value {
 	}
 	if referent(p.typ) == nil {
 		return buildAggregate(p.typ, func(k int, _ types.Type) value { return p.part(l, k).load(l) })
-	}
-	m, ok := p.memory.referents[p.column]
-	if !ok {
-		m = newMemory(p.text)
-		p.memory.referents[p.column] = m
 	}
 	data := p.loadScalar(l, ir.Ptr, true)
 	data.Name = p.text
@@ -129,24 +135,49 @@ func (p memoryPlace) load(l *lowerer) value {
 		capacity = p.field(l, capOffset, nil).loadScalar(l, ir.I64, true)
 		capacity.Name = "cap(" + p.text + ")"
 	}
-	return l.newReference(&l.b, m, p.typ, data, length, capacity)
+	return l.newReference(&l.b, l.referentAt(p.target, p.text), p.typ, data, length, capacity)
 }
 
 func (p memoryPlace) store(l *lowerer, v value) {
 	l.requirePortable(p.typ)
-	if !isPlain(p.typ) {
-		l.decline("the assignment to "+p.text, "stores a pointer, or more than fits in registers")
+	r, isReference := v.(reference)
+	if parts, ok := v.(aggregate); ok && !types.IsInterface(p.typ) {
+		for k, part := range parts {
+			p.part(l, k).store(l, part)
+		}
+	} else if s, ok := v.(scalar); ok && isPlain(p.typ) {
+		p.storeScalar(l, s.Value)
+	} else if isReference && referent(p.typ) != nil && p.memory.Fresh {
+		if r.memory != nil {
+			l.unify(target{l.referentAt(p.target, p.text), 0, l.sizeOf(referent(p.typ))}, r.target, p.text)
+			p.memory.holds = append(p.memory.holds, r.memory)
+		}
+		for k, word := range l.header(r, p.typ) {
+			p.field(l, 8*int64(k), nil).storeScalar(l, word)
+		}
+	} else {
+		l.decline("the assignment to "+p.text, "stores a pointer outside new memory, or a value that is not compiled")
 	}
-	if s, ok := v.(scalar); ok {
-		array := p.array(l, s.Type, false)
-		version := l.b.Op(ir.Store, l.scope.read(array), p.base, p.offset, s.Value)
-		version.Def.Text = p.text
-		l.scope.write(array, version)
-		return
+}
+
+// header returns the words in which memory holds a slice, string or pointer of type t.
+func (l *lowerer) header(r reference, t types.Type) []*ir.Value {
+	data := r.view[dataField]
+	if offset := r.view[offsetField]; offset != i64(0) {
+		capacity := r.cap()
+		if is[*types.Basic](t) {
+			capacity = r.len()
+		}
+		data = l.b.Op(ir.Offset, data, r.view[wideField], offset, capacity)
+		data.Def.Size = r.stride
 	}
-	for k, part := range v.(aggregate) {
-		p.part(l, k).store(l, part)
+	switch {
+	case is[*types.Pointer](t):
+		return []*ir.Value{data}
+	case is[*types.Slice](t):
+		return []*ir.Value{data, r.len(), r.cap()}
 	}
+	return []*ir.Value{data, r.len()}
 }
 
 // checkIndex returns index, once it is known to be below length.
@@ -194,7 +225,7 @@ func (l *lowerer) reslice(r reference, elem types.Type, lo, hi, limit *ir.Value)
 		hi = r.len()
 	} else {
 		require(hi, limit)
-		r.view[baseField] = r.view[wideField]
+		r.view[countField] = r.view[wideField]
 	}
 	if lo == nil {
 		lo = i64(0)

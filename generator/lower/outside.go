@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -12,12 +13,15 @@ import (
 // outside connects a region to the variables declared outside it. Each becomes an input when it is first touched,
 // field by field, and an output if the region assigns to it.
 type outside struct {
-	l       *lowerer
-	shared  map[*types.Var]bool
-	places  map[*types.Var]place
-	inputs  []Input
-	scalars []outsideScalar
-	prelude ir.Block // the statements that unpack inputs
+	l        *lowerer
+	stmts    []ast.Stmt // the region's
+	isTail   bool       // so no variable is needed afterwards
+	returned []*memory
+	shared   map[*types.Var]bool
+	places   map[*types.Var]place
+	inputs   []Input
+	scalars  []outsideScalar
+	prelude  ir.Block // the statements that unpack inputs
 }
 
 type outsideScalar struct {
@@ -26,14 +30,16 @@ type outsideScalar struct {
 	param *ir.Value
 }
 
-func newOutside(l *lowerer, decl *ast.FuncDecl) *outside {
-	return &outside{l: l, shared: sharedVariables(l.Info, decl), places: map[*types.Var]place{}}
+func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
+	return &outside{l: l, stmts: stmts, shared: sharedVariables(l.Info, decl, stmts), places: map[*types.Var]place{}}
 }
 
 func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
 		if v.Kind() == types.PackageVar || o.shared[v] {
 			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), v.Type())
+		} else if o.isTail && referent(v.Type()) != nil {
+			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), v.Type())
 		} else {
 			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: v.Type()}
 		}
@@ -55,8 +61,12 @@ func (o *outside) inMemory(operand Operand, name string, t types.Type) memoryPla
 	operand.Address = true
 	data := &ir.Value{Type: ir.Ptr, Name: name}
 	o.input(operand, data)
-	r := o.l.newReference(o.l.b.In(&o.prelude), newMemory(name), types.NewPointer(t), data, nil, nil)
-	return memoryPlace{r.target, t, r.view[baseField], i64(0), name}
+	r := o.l.newReference(o.l.b.In(&o.prelude), o.memory(operand, name), types.NewPointer(t), data, nil, nil)
+	return memoryPlace{r.target, t, data, i64(1), i64(0), name}
+}
+
+func (o *outside) memory(operand Operand, name string) *memory {
+	return o.l.memoryAt(fmt.Sprint("outside ", operand.Var.Pos(), operand.Var.Pkg(), name), name, true)
 }
 
 // byValue passes an operand that is not a struct.
@@ -72,7 +82,7 @@ func (o *outside) byValue(operand Operand, name string, t types.Type) place {
 	if is[*types.Array](t) {
 		p := o.inMemory(operand, name, t)
 		if isPointerFree(t) {
-			p.memory.Alone, p.base.Arg(0).Local = true, &ir.Local{Memory: p.memory.Memory, Size: o.l.sizeOf(t)}
+			p.memory.Alone, p.data.Local = true, &ir.Local{Memory: p.memory.Memory, Size: o.l.sizeOf(t)}
 		}
 		return p
 	}
@@ -86,7 +96,11 @@ func (o *outside) byValue(operand Operand, name string, t types.Type) place {
 	} else {
 		o.input(operand, data, length, capacity)
 	}
-	return &fixedPlace{name, o.l.newReference(o.l.b.In(&o.prelude), newMemory(name), t, data, length, capacity)}
+	r := o.l.newReference(o.l.b.In(&o.prelude), o.memory(operand, name), t, data, length, capacity)
+	if o.isTail {
+		return o.l.newReferencePlace(o.l.scope.root(), name, t, r)
+	}
+	return &fixedPlace{name, r}
 }
 
 // finish completes the region's block and returns its outputs.
@@ -94,12 +108,17 @@ func (o *outside) finish() (outputs []Operand) {
 	body := o.l.fn.Body
 	body.Stmts = append(o.prelude.Stmts, body.Stmts...)
 	for _, s := range o.scalars {
-		if last := o.l.scope.read(s.cell); last != s.param {
+		if last := o.l.scope.read(s.cell); last != s.param && !o.isTail {
 			outputs, body.Yield = append(outputs, s.Operand), append(body.Yield, last)
 		}
 	}
+	// The stores to fresh memory that the caller never sees live only as long as something loads them.
+	escapes := map[*ir.Memory]bool{}
+	for _, m := range o.returned {
+		m.escape(escapes)
+	}
 	for _, c := range o.l.arrays {
-		if last := o.l.scope.read(c); last.Def != nil {
+		if last := o.l.scope.read(c); last.Def != nil && (!last.Array.Memory.Fresh || escapes[last.Array.Memory]) {
 			body.Yield = append(body.Yield, last)
 		}
 	}
@@ -152,21 +171,23 @@ func (p *outsidePlace) load(l *lowerer) value {
 }
 
 func (p *outsidePlace) store(l *lowerer, v value) {
-	if !isPlain(p.typ) {
+	if !isPlain(p.typ) && !p.o.isTail {
 		l.decline("the assignment to "+p.name, "changes a variable from outside the loop that is not made of numbers")
 	}
-	if !is[*types.Struct](p.typ) {
+	parts, ok := v.(aggregate)
+	if !is[*types.Struct](p.typ) || !ok {
 		p.resolved().store(l, v)
 		return
 	}
-	for k, part := range v.(aggregate) {
+	for k, part := range parts {
 		p.part(l, k).store(l, part)
 	}
 }
 
 // sharedVariables finds the local variables of decl that may be reached other than by name: those whose address is
-// taken, and those that a function literal captures and something assigns. A region accesses them in memory.
-func sharedVariables(info *types.Info, decl *ast.FuncDecl) map[*types.Var]bool {
+// taken, and those that something assigns and a function literal outside the region captures. A region accesses them
+// in memory.
+func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) map[*types.Var]bool {
 	shared, captured, assigned := map[*types.Var]bool{}, map[*types.Var]bool{}, map[*types.Var]bool{}
 	mark := func(set map[*types.Var]bool, exprs ...ast.Expr) {
 		for _, e := range exprs {
@@ -197,7 +218,7 @@ func sharedVariables(info *types.Info, decl *ast.FuncDecl) map[*types.Var]bool {
 		case *ast.Ident:
 			if v, ok := info.Uses[n].(*types.Var); ok && slices.ContainsFunc(stack, func(outer ast.Node) bool {
 				_, isLiteral := outer.(*ast.FuncLit)
-				return isLiteral && v.Pos() < outer.Pos()
+				return isLiteral && v.Pos() < outer.Pos() && (outer.Pos() < region[0].Pos() || outer.End() > region[len(region)-1].End())
 			}) {
 				captured[v] = true
 			}

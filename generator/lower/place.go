@@ -21,8 +21,11 @@ type composite interface {
 // newPlace declares a variable of type t, in registers, that holds v.
 func (l *lowerer) newPlace(name string, t types.Type, v value) place {
 	l.requirePortable(t)
-	if _, isOpaque := v.(opaque); isOpaque || types.IsInterface(t) {
-		return &fixedPlace{name, opaque{}}
+	if o, isOpaque := v.(opaque); isOpaque || types.IsInterface(t) {
+		if !l.embedded { // futgen's own source never assigns to its opaque parameters
+			o = opaque{}
+		}
+		return &fixedPlace{name, o}
 	}
 	switch v := v.(type) {
 	case scalar:
@@ -37,13 +40,20 @@ func (l *lowerer) newPlace(name string, t types.Type, v value) place {
 		}
 		return parts
 	case reference:
-		p := &referencePlace{name: name, target: v.target}
-		for k, field := range v.view {
-			p.cells[k] = l.scope.declare("", field)
-		}
-		return p
+		return l.newReferencePlace(l.scope, name, t, v)
 	}
 	return &fixedPlace{name, v}
+}
+
+func (l *lowerer) newReferencePlace(s *scope, name string, t types.Type, r reference) *referencePlace {
+	p := &referencePlace{name: name, elem: referent(t), target: r.target}
+	for k, field := range r.view {
+		p.cells[k] = s.declare("", field)
+	}
+	if data := r.view[dataField]; data.Op() == ir.Alloc && data.Name == "" && name != "" {
+		data.Name, r.memory.Name = name, name
+	}
+	return p
 }
 
 func partName(name string, t types.Type, k int) string {
@@ -118,17 +128,19 @@ func (p chosenPlace) store(l *lowerer, v value) {
 	}
 }
 
-// A referencePlace is a slice or pointer variable. Whatever is assigned to it must lie in one memory.
+// A referencePlace is a slice or pointer variable. All that is assigned to it becomes one memory.
 type referencePlace struct {
-	name   string
-	target target
-	cells  [viewFields]*cell
-	seen   bool // it has been read, so its target can no longer change from nil
+	name    string
+	elem    types.Type
+	target  target
+	cells   [viewFields]*cell
+	touches int // how many loads and stores have been lowered
 }
 
 func (p *referencePlace) load(l *lowerer) value {
-	p.seen = true
-	r := reference{target: p.target}
+	r := l.withMemory(reference{target: p.target}, p.elem, p.name)
+	p.target = r.target
+	p.touches++
 	for k, c := range p.cells {
 		r.view[k] = l.scope.read(c)
 	}
@@ -136,12 +148,15 @@ func (p *referencePlace) load(l *lowerer) value {
 }
 
 func (p *referencePlace) store(l *lowerer, v value) {
+	p.touches++
 	r, ok := v.(reference)
-	if ok && p.target.memory == nil && !p.seen {
+	switch {
+	case !ok:
+		l.decline("the assignment to "+p.name, "is of a value that is not compiled")
+	case p.target.memory == nil:
 		p.target = r.target
-	}
-	if !ok || r.memory != nil && r.target != p.target {
-		l.decline(p.name, "is made to refer to other memory")
+	case r.memory != nil:
+		l.unify(p.target, r.target, p.name)
 	}
 	for k, c := range p.cells {
 		l.scope.write(c, r.view[k])

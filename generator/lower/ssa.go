@@ -44,6 +44,8 @@ func (s *scope) root() *scope {
 	return s
 }
 
+func (s *scope) inLoop() bool { return s != nil && (s.loop != nil || s.parent.inLoop()) }
+
 func (s *scope) read(c *cell) *ir.Value {
 	if v, ok := s.values[c]; ok {
 		return v

@@ -12,6 +12,9 @@ import (
 // labelled lowers a statement under its directives. The label may be nil.
 func (l *lowerer) labelled(s ast.Stmt, label *types.Label) {
 	defer l.at(s)()
+	if len(l.active) == 0 && slices.Contains(l.outside.stmts, s) {
+		l.outermost = s
+	}
 	defer func(outer ir.Flags) { l.b.Flags = outer }(l.b.Flags)
 	directives := l.Directives(s)
 	if directives.Exact {
@@ -61,16 +64,13 @@ func (l *lowerer) statement(s ast.Stmt, label *types.Label) {
 	case *ast.SwitchStmt:
 		l.withTarget(breakJump, label, func() { l.switchStmt(s) })
 	case *ast.ForStmt:
-		l.withTarget(breakJump, label, func() { l.forStmt(s, label) })
+		l.withRoom(s, func() { l.withTarget(breakJump, label, func() { l.forStmt(s, label) }) })
 	case *ast.RangeStmt:
-		l.withTarget(breakJump, label, func() { l.rangeStmt(s, label) })
+		l.withRoom(s, func() { l.withTarget(breakJump, label, func() { l.rangeStmt(s, label) }) })
 	case *ast.BranchStmt:
 		l.branchStmt(s)
 	case *ast.ReturnStmt:
-		l.jump(returnJump, nil)
-		for k, v := range l.rightSides(s.Results) {
-			l.frame.results[k].store(l, v)
-		}
+		l.returnStmt(s)
 	default:
 		l.decline("the statement", "is of a kind that is not compiled")
 	}

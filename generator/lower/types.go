@@ -136,7 +136,7 @@ func (l *lowerer) resolve(t types.Type) types.Type {
 		}
 		return types.NewStruct(fields, nil)
 	case *types.Named:
-		if pkg := t.Obj().Pkg(); pkg != nil && t.Obj().Parent() != pkg.Scope() {
+		if pkg := t.Obj().Pkg(); pkg != nil && t.Obj().Parent() != pkg.Scope() && !l.embedded {
 			l.decline("type "+t.Obj().Name(), "is declared inside a function and used by a generic one")
 		}
 		if t.TypeArgs().Len() > 0 {
@@ -159,7 +159,7 @@ func (l *lowerer) resolveAll(list *types.TypeList) (resolved []types.Type) {
 
 // requirePortable declines a type whose layout the output could not rely on.
 func (l *lowerer) requirePortable(t types.Type) {
-	if named, ok := t.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil && !l.Portable(named.Obj()) {
+	if named, ok := t.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil && !l.user.Portable(named.Obj()) {
 		l.decline("type "+named.Obj().Name(), "differs from platform to platform")
 	}
 }

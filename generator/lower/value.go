@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 
 	"github.com/futgen/futgen/ir"
@@ -20,7 +21,7 @@ type (
 	// A reference is a slice, a string, or a pointer into memory.
 	reference struct {
 		target // zero when the reference is known to be nil
-		view   [viewFields]*ir.Value
+		view
 	}
 
 	// An address is a pointer to a variable that lives in registers.
@@ -33,10 +34,14 @@ type (
 		typeArgs  []types.Type
 		literal   *ast.FuncLit
 		enclosing *frame
+		source    *Source // where its body is
 	}
 
 	// An opaque is a value that a region can only pass around: a map, an interface, a large array.
-	opaque struct{}
+	opaque struct {
+		zero     bool           // it is known to be its type's zero value
+		constant constant.Value // if it is a constant
+	}
 )
 
 func (scalar) isValue()    {}
@@ -46,11 +51,14 @@ func (address) isValue()   {}
 func (function) isValue()  {}
 func (opaque) isValue()    {}
 
-// The run-time fields of a reference. A pointer has length one, or zero when it is nil.
+// A view is the run-time part of a reference. A pointer has length one, or zero when it is nil.
+type view [viewFields]*ir.Value
+
 const (
-	baseField = iota // a Window that holds the elements up to the length
-	wideField        // one that holds them up to the capacity
-	offsetField
+	dataField   = iota // the base pointer
+	countField         // how many of the memory's elements, from there, hold the reference up to its length
+	wideField          // how many hold it up to its capacity
+	offsetField        // in bytes
 	lenField
 	capField
 	viewFields
@@ -59,7 +67,7 @@ const (
 func (r reference) len() *ir.Value { return r.view[lenField] }
 func (r reference) cap() *ir.Value { return r.view[capField] }
 
-var nilReference = reference{view: [viewFields]*ir.Value{ir.Zero(ir.Ptr), ir.Zero(ir.Ptr), i64(0), i64(0), i64(0)}}
+var nilReference = reference{view: view{ir.Zero(ir.Ptr), i64(0), i64(0), i64(0), i64(0), i64(0)}}
 
 func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 
@@ -69,6 +77,9 @@ func zeroOf(t types.Type) value {
 	}
 	if referent(t) != nil {
 		return nilReference
+	}
+	if _, ok := partTypes(t); !ok {
+		return opaque{zero: true}
 	}
 	return buildAggregate(t, func(_ int, part types.Type) value { return zeroOf(part) })
 }
@@ -103,6 +114,15 @@ func assemble(t types.Type, next func(ir.Type) *ir.Value) value {
 		return scalar{next(s)}
 	}
 	return buildAggregate(t, func(_ int, part types.Type) value { return assemble(part, next) })
+}
+
+// assembleFrom is assemble, taking scalars from the front of a list.
+func assembleFrom(t types.Type, scalars *[]*ir.Value) value {
+	return assemble(t, func(ir.Type) *ir.Value {
+		next := (*scalars)[0]
+		*scalars = (*scalars)[1:]
+		return next
+	})
 }
 
 // choose is x if c, else y.

@@ -155,6 +155,8 @@ func (c *checker) statement(s *ir.Stmt) {
 		c.stored = true
 	case s.Op == ir.Call:
 		c.call(s)
+	case s.Op == ir.Try:
+		c.block(s.Blocks[0]) // it consumes what the callee does
 	}
 	c.define(s.Results, s)
 	c.types(s)

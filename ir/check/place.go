@@ -37,7 +37,7 @@ func (c *checker) kernel(b *ir.Block) {
 	}
 	for c.stmt = range loop.All() {
 		switch c.stmt.Op {
-		case ir.Screma, ir.SegOp, ir.Call, ir.Window, ir.Span, ir.Rows, ir.Disjoint, ir.Distinct:
+		case ir.Screma, ir.SegOp, ir.Call, ir.Alloc, ir.Offset, ir.Window, ir.Span, ir.Rows, ir.Disjoint, ir.Distinct:
 			c.require(c.stmt == loop, "it is not allowed inside a kernel")
 		}
 	}

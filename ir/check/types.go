@@ -35,6 +35,8 @@ var uniform = map[ir.Op]struct {
 // fixed describes the operations that take and give the same types always.
 var fixed = map[ir.Op]struct{ args, results []*ir.Value }{
 	ir.Window:   {typed(ir.Ptr, ir.I64), typed(ir.Ptr)},
+	ir.Alloc:    {typed(ir.I64), typed(ir.Ptr)},
+	ir.Offset:   {typed(ir.Ptr, ir.I64, ir.I64, ir.I64), typed(ir.Ptr)},
 	ir.Assume:   {typed(ir.Bool), nil},
 	ir.Span:     {typed(ir.Ptr, ir.I64, ir.I64), typed(ir.Extent)},
 	ir.Rows:     {typed(ir.Ptr, ir.I64, ir.I64, ir.I64, ir.I64, ir.I64), typed(ir.Extent)},
@@ -54,7 +56,7 @@ func typed(types ...ir.Type) []*ir.Value {
 
 func blockCount(op ir.Op) int {
 	switch op {
-	case ir.Loop:
+	case ir.Loop, ir.Try:
 		return 1
 	case ir.If, ir.While:
 		return 2
@@ -137,6 +139,9 @@ func (c *checker) types(s *ir.Stmt) {
 		c.loop(s)
 	case ir.Call:
 		c.signature(s.Callee.Body.Params, s.Callee.Body.Yield)
+	case ir.Try:
+		c.require(s.Callee.Kind == ir.Region && len(s.Args) == len(s.Callee.Body.Params), "it must call a region")
+		c.shape("fallback", s.Blocks[0], nil, s.Results)
 	default:
 		c.fail("unknown operation")
 	}

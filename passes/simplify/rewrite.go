@@ -95,7 +95,10 @@ func (r *rewriter) inherit(values, sources []*ir.Value) {
 
 // apply replaces the result of s by what the first rule that fires gives, or else keeps s.
 func (r *rewriter) apply(s *ir.Stmt) {
-	if s.Op.IsScalar() {
+	if s.IsAccess() {
+		r.rebase(s)
+	}
+	if s.Op.IsScalar() || s.Op == ir.Window {
 		for _, rule := range r.rules[s.Op] {
 			if v := rule(r, s.Result()); v != nil {
 				r.replace(s.Results, []*ir.Value{v})
@@ -103,7 +106,7 @@ func (r *rewriter) apply(s *ir.Stmt) {
 			}
 		}
 	}
-	if s.Op == ir.Check || (s.Op.IsScalar() || s.Op == ir.Window) && r.anyChecked(s.Args) {
+	if s.Op == ir.Check || (s.Op.IsScalar() || s.Op == ir.Window || s.Op == ir.Offset) && r.anyChecked(s.Args) {
 		r.checked[s.Result()] = true
 	}
 	r.out = append(r.out, s)
@@ -117,7 +120,7 @@ func (r *rewriter) anyChecked(values []*ir.Value) bool {
 
 // emit adds a statement that takes its position, flags and text from another, and returns its simplified result.
 func (r *rewriter) emit(from *ir.Stmt, op ir.Op, t ir.Type, args ...*ir.Value) *ir.Value {
-	s := &ir.Stmt{Op: op, Args: slices.Clone(args), Pos: from.Pos, Flags: from.Flags, Text: from.Text}
+	s := &ir.Stmt{Op: op, Args: slices.Clone(args), Pos: from.Pos, Flags: from.Flags, Text: from.Text, Size: from.Size}
 	v := s.AddResult(&ir.Value{Type: t})
 	r.stmt(s)
 	return r.subst.Of(v)

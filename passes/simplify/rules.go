@@ -25,14 +25,16 @@ var rules = ruleTable{
 	ir.Shl: {fold, identityOperand},
 	ir.Shr: {fold, identityOperand},
 
-	ir.Eq: {fold, constantRight, compareSelf, compareBool, compareRanges, narrowComparison},
-	ir.Ne: {fold, constantRight, compareSelf, compareBool, compareRanges, narrowComparison},
+	ir.Eq: {fold, constantRight, compareAllocated, compareSelf, compareBool, compareRanges, narrowComparison},
+	ir.Ne: {fold, constantRight, compareAllocated, compareSelf, compareBool, compareRanges, narrowComparison},
 	ir.Lt: {fold, compareSelf, compareRanges, narrowComparison},
 	ir.Le: {fold, compareSelf, compareRanges, narrowComparison},
 
 	ir.Select:  {selectConstant, selectAlike, selectNot, selectNested, selectBool, selectMinMax},
 	ir.Convert: {fold, convertToSame, convertChain, narrowExact, narrowRounded},
 	ir.Bitcast: {fold, involution},
+
+	ir.Window: {windowNotNil},
 
 	ir.Abs:       {fold},
 	ir.Sqrt:      {fold},

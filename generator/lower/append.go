@@ -1,0 +1,247 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// A loop that appends to a slice is lowered twice when it can be. A rehearsal, without stores, counts the elements.
+// Then room is made once, and in the real loop an append is only a store and an addition. That is a map if it is
+// unconditional, and otherwise a filter, and either can be parallel.
+
+// maxRehearsal is the most operations that counting may take, per iteration.
+const maxRehearsal = 40
+
+// A rehearsal is a lowering that drops stores.
+type rehearsal struct {
+	stored  []*ir.Array
+	appends int // to the variables that it counts for
+}
+
+func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
+	elem, r := referent(l.typeOf(e)), l.reference(e.Args[0])
+	var values []value
+	var spread reference
+	added := i64(int64(len(e.Args) - 1))
+	if e.Ellipsis.IsValid() {
+		spread = l.reference(e.Args[1])
+		added = spread.len()
+	} else {
+		for _, arg := range e.Args[1:] {
+			values = append(values, l.expr(arg))
+		}
+	}
+	if !slices.Contains(l.frame.reserved, e) {
+		r = l.reserve(r, elem, added)
+	} else if l.rehearsal != nil {
+		l.rehearsal.appends++
+	}
+	if e.Ellipsis.IsValid() {
+		l.requireApart(r, spread, "the append")
+		l.copyElements(r, r.len(), spread, elem, added)
+	}
+	for k, v := range values {
+		l.element(r, elem, l.b.Op(ir.Add, r.len(), i64(int64(k)))).store(l, v)
+	}
+	r.view[lenField] = l.b.Op(ir.Add, r.len(), added)
+	return r
+}
+
+// hasNoRoom reports whether r is known to be nil, or new and without capacity.
+func hasNoRoom(r reference) bool {
+	data := r.view[dataField]
+	return r.cap() == i64(0) && (data.IsConst() || data.Op() == ir.Alloc)
+}
+
+// withMemory gives a nil slice a memory to grow into.
+func (l *lowerer) withMemory(r reference, elem types.Type, name string) reference {
+	if r.memory == nil {
+		r.target = target{l.newMemory(name), 0, l.sizeOf(elem)}
+	}
+	return r
+}
+
+// reserve returns r with room for n more elements, which the caller must then write.
+func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
+	r = l.withMemory(r, elem, "the slice appended to at "+l.b.Pos.String())
+	if r.column != 0 || r.stride != l.sizeOf(elem) {
+		l.decline("the append", "is to an array inside a struct")
+	}
+	if hasNoRoom(r) {
+		grown := l.allocate(r.memory, elem, n, n)
+		data := grown.view[dataField]
+		if isPlain(elem) {
+			data.Def.Flags |= ir.Uninit
+		}
+		if r.view[dataField].IsConst() {
+			grown.view[dataField] = l.b.Op(ir.Select, l.b.Op(ir.Eq, n, i64(0)), ir.Zero(ir.Ptr), data)
+		}
+		grown.view[lenField] = i64(0)
+		return grown
+	}
+	r.view[countField] = r.view[wideField]
+	result, need := l.newPlace("", types.NewSlice(elem), r), l.b.Op(ir.Add, r.len(), n)
+	l.when(l.b.Op(ir.Lt, r.cap(), need), func() {
+		grown := l.allocate(r.memory, elem, r.len(), l.b.Op(ir.Max, need, l.b.Op(ir.Mul, r.cap(), i64(2))))
+		grown.view[countField] = grown.cap()
+		l.copyElements(grown, i64(0), r, elem, r.len()).Flags |= ir.Sequential
+		result.store(l, grown)
+	})
+	return result.load(l).(reference)
+}
+
+// An appended is a variable from outside a loop that holds v = append(v, ...).
+type appended struct {
+	place  *referencePlace
+	calls  []*ast.CallExpr
+	single bool // each call adds one element
+}
+
+// appendedIn finds the variables that a loop appends to, and how many loops deep it does so at most.
+func (l *lowerer) appendedIn(loop ast.Stmt) (found []*appended, depth int) {
+	ast.PreorderStack(loop, nil, func(node ast.Node, stack []ast.Node) bool {
+		v, call := l.selfAppend(node)
+		if v == nil || v.Pos() > loop.Pos() && v.Pos() < loop.End() || slices.Contains(l.frame.reserved, call) {
+			_, isLiteral := node.(*ast.FuncLit)
+			return !isLiteral
+		}
+		place, ok := l.variable(v).(*referencePlace)
+		if !ok {
+			return true
+		}
+		at := slices.IndexFunc(found, func(a *appended) bool { return a.place == place })
+		if at < 0 {
+			at, found = len(found), append(found, &appended{place: place, single: true})
+		}
+		a := found[at]
+		a.calls, a.single = append(a.calls, call), a.single && len(call.Args) == 2 && !call.Ellipsis.IsValid()
+		depth = max(depth, len(slices.DeleteFunc(slices.Clone(stack), func(n ast.Node) bool { return !isLoop(n) })))
+		return true
+	})
+	return found, depth
+}
+
+func isLoop(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}
+
+// selfAppend recognises v = append(v, ...).
+func (l *lowerer) selfAppend(node ast.Node) (*types.Var, *ast.CallExpr) {
+	s, ok := node.(*ast.AssignStmt)
+	if !ok || s.Tok != token.ASSIGN || len(s.Lhs) != 1 {
+		return nil, nil
+	}
+	object := func(e ast.Expr) types.Object {
+		id, _ := e.(*ast.Ident)
+		return l.Info.Uses[id]
+	}
+	call, isCall := s.Rhs[0].(*ast.CallExpr)
+	v, isVar := object(s.Lhs[0]).(*types.Var)
+	if !isCall || !isVar || object(call.Fun) != types.Universe.Lookup("append") || object(call.Args[0]) != v {
+		return nil, nil
+	}
+	return v, call
+}
+
+// withRoom lowers a loop, first making room for what it appends if that can be counted cheaply.
+func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
+	variables, depth := l.appendedIn(loop)
+	variables = slices.DeleteFunc(variables, func(a *appended) bool {
+		return !a.single && !hasNoRoom(a.place.load(l).(reference)) // which appends fit the spare room would show
+	})
+	if len(variables) == 0 || l.rehearsal != nil {
+		lower()
+		return
+	}
+	outer := l.frame.reserved
+	defer func() { l.frame.reserved = outer }()
+	for _, a := range variables {
+		l.frame.reserved = slices.Concat(l.frame.reserved, a.calls)
+	}
+	lengths := l.rehearse(variables, depth, lower)
+	if lengths == nil {
+		l.frame.reserved = outer
+		lower()
+		return
+	}
+	var before []reference
+	for k, a := range variables {
+		old := a.place.load(l).(reference)
+		before = append(before, old)
+		a.place.store(l, l.reserve(old, a.place.elem, l.b.Op(ir.Sub, lengths[k], old.len())))
+	}
+	lower()
+	for k, a := range variables {
+		l.fillSpareRoom(before[k], a.place.load(l).(reference), a.place.elem)
+	}
+}
+
+// rehearse returns the lengths that the variables will have after the loop, or nil.
+func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (lengths []*ir.Value) {
+	r, block := &rehearsal{}, &ir.Block{}
+	touches := func() (n int) {
+		for _, a := range variables {
+			n += a.place.touches
+		}
+		return n
+	}
+	l.rehearsal = r
+	otherUses := -touches()
+	l.within(newScope(l.scope), block, func() {
+		lower()
+		otherUses += touches() - 2*r.appends // each append loads its variable and stores it
+		for _, a := range variables {
+			block.Yield = append(block.Yield, a.place.load(l).(reference).len())
+		}
+	})
+	l.rehearsal = nil
+	if otherUses > 0 || ir.MayMeet(r.stored, (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
+		return nil
+	}
+	count, _ := ir.Enclose(block, "count", ir.Plain, l.b.Pos)
+	simplify.Func(count)
+	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth {
+		return nil
+	}
+	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)
+	return block.Yield
+}
+
+func weigh(b *ir.Block) (operations, loops int) {
+	for s := range b.All() {
+		operations++
+		switch {
+		case operations > maxRehearsal:
+			return operations, loops
+		case s.Op == ir.Lib || s.Op == ir.Alloc:
+			operations += maxRehearsal
+		case s.Op.IsLoop():
+			loops++
+		case s.Op == ir.Call:
+			inner, innerLoops := weigh(s.Callee.Body)
+			operations, loops = operations+inner, loops+innerLoops
+		}
+	}
+	return operations, loops
+}
+
+// fillSpareRoom makes the writes that the source makes to a slice's spare capacity before it outgrows it.
+func (l *lowerer) fillSpareRoom(old, now reference, elem types.Type) {
+	if hasNoRoom(old) {
+		return
+	}
+	old.view[countField] = old.view[wideField]
+	l.when(l.b.Op(ir.Lt, old.cap(), now.len()), func() {
+		loop := l.copyElements(old, i64(0), now, elem, old.cap())
+		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential
+	})
+}

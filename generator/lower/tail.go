@@ -1,0 +1,121 @@
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A tail is a region that runs from some statement of a function's body to its end. Since nothing follows, it can
+// declare variables, assign slices and return. It writes the function's results through pointers.
+
+// Tail lowers the longest tail of decl that it can, and returns the index of its first statement. Its error is an
+// [ir.Declined] if no tail lowers that allocates or returns from a loop: otherwise loops do as well on their own.
+func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, err error) {
+	list := decl.Body.List
+	err = ir.Decline("it has no statements")
+	for start < len(list) {
+		var last *lowerer
+		region, err = lowerRegion(source, Site{Decl: decl, Exact: exact}, list[start:], func(l *lowerer) {
+			last = l
+			l.tail(decl, list[start:])
+		})
+		if err == nil && !last.allocates && !last.returnsFromLoop {
+			return nil, 0, ir.Decline("it neither allocates nor returns from a loop")
+		}
+		if err == nil {
+			break
+		}
+		// Go on after the statement that failed.
+		start = max(start, slices.Index(list, last.outermost)) + 1
+	}
+	return region, start, err
+}
+
+func (l *lowerer) tail(decl *ast.FuncDecl, list []ast.Stmt) {
+	l.outside.isTail = true
+	var results []*resultPlace
+	for v := range l.Info.Defs[decl.Name].(*types.Func).Signature().Results().Variables() {
+		p := &resultPlace{variable: v, words: map[int64]*cell{}}
+		results, l.frame.results = append(results, p), append(l.frame.results, p)
+	}
+	l.withTarget(returnJump, nil, func() { l.statements(list) })
+	for k, p := range results {
+		p.write(l, k)
+	}
+}
+
+// returnStmt lowers a return from an inlined function, or from a tail.
+func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
+	l.jump(returnJump, nil)
+	values := l.rightSides(s.Results)
+	for k, p := range l.frame.results {
+		result, fromTail := p.(*resultPlace)
+		if fromTail {
+			l.returnsFromLoop = l.returnsFromLoop || l.scope.inLoop()
+		}
+		if fromTail && len(s.Results) == len(l.frame.results) && l.Info.Types[s.Results[k]].IsNil() {
+			p.store(l, zeroOf(result.variable.Type()))
+		} else if s.Results != nil {
+			p.store(l, values[k])
+		} else if fromTail {
+			p.store(l, l.variable(result.variable).load(l))
+		}
+	}
+}
+
+// A resultPlace is a result of the function whose tail is the region. It holds the words to write, by offset, and
+// leaves the others zero.
+type resultPlace struct {
+	variable *types.Var
+	words    map[int64]*cell
+	offsets  []int64
+}
+
+func (p *resultPlace) load(*lowerer) value { return opaque{} }
+
+func (p *resultPlace) store(l *lowerer, v value) { p.set(l, p.variable.Type(), v, 0) }
+
+func (p *resultPlace) set(l *lowerer, t types.Type, v value, offset int64) {
+	l.requirePortable(t)
+	var words []*ir.Value
+	r, isReference := v.(reference)
+	parts, isAggregate := v.(aggregate)
+	switch s, isScalar := v.(scalar); {
+	case isReference && referent(t) != nil:
+		words = l.header(r, t)
+		if r.memory != nil {
+			l.outside.returned = append(l.outside.returned, r.memory)
+		}
+	case isScalar && isPlain(t):
+		words = []*ir.Value{s.Value}
+	case isAggregate && !types.IsInterface(t):
+		partTypes, _ := partTypes(t)
+		for k, part := range parts {
+			p.set(l, partTypes[k], part, offset+l.partOffset(t, k))
+		}
+	case v != value(opaque{zero: true}):
+		l.decline("the result", "is of a kind that is not compiled")
+	}
+	for k, word := range words {
+		at := offset + 8*int64(k)
+		if p.words[at] == nil {
+			p.words[at], p.offsets = l.scope.root().declare("result", ir.Zero(word.Type)), append(p.offsets, at)
+		}
+		l.scope.write(p.words[at], word)
+	}
+}
+
+// write stores the kth result through its pointer.
+func (p *resultPlace) write(l *lowerer, k int) {
+	data := &ir.Value{Type: ir.Ptr, Name: "result"}
+	l.outside.input(Operand{Var: p.variable, Address: true, Result: k + 1}, data)
+	m := l.memoryAt(fmt.Sprint("result ", k), "result", false)
+	l.outside.returned = append(l.outside.returned, m)
+	for _, at := range p.offsets {
+		memoryPlace{target{m, at, l.sizeOf(p.variable.Type())}, nil, data, i64(1), i64(at), "result"}.storeScalar(l, l.scope.read(p.words[at]))
+	}
+}
