@@ -18,6 +18,8 @@ type Machine struct {
 	Groups int
 	// MaxIterations, if positive, bounds the iterations of all loops in one run.
 	MaxIterations int
+	// Allocations counts the Alloc statements that have run.
+	Allocations int
 
 	blocks     [][]byte
 	extents    []extent
@@ -39,7 +41,7 @@ const (
 	GuardFailed StopKind = iota + 1 // an Assume did not hold
 	Panicked                        // a Check did not hold
 	Faulted                         // the IR is wrong: it left its memory, or divided by zero
-	TooLong                         // it exceeded MaxIterations
+	TooLong                         // it exceeded MaxIterations, or asked for too large a block
 )
 
 func (s *Stop) Error() string {
@@ -56,17 +58,26 @@ func (m *Machine) Run(f *ir.Func, args ...uint64) (results []uint64, err error) 
 	if len(args) != len(f.Body.Params) {
 		return nil, fmt.Errorf("%s takes %d arguments, not %d", f.Name, len(f.Body.Params), len(args))
 	}
+	m.iterations = 0
+	if stopped := catch(func() { results = (&run{m, map[*ir.Value]uint64{}}).block(f.Body, args) }); stopped != nil {
+		return nil, stopped
+	}
+	return results, nil
+}
+
+// catch returns what stops f, if anything does.
+func catch(f func()) (stopped *Stop) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case *Stop:
-			err = r
+			stopped = r
 		default:
 			panic(r)
 		}
 	}()
-	m.iterations = 0
-	return (&run{m, map[*ir.Value]uint64{}}).block(f.Body, args), nil
+	f()
+	return nil
 }
 
 // A run needs only one environment, since each value is defined once and calls form no cycle.
@@ -120,12 +131,30 @@ func (r *run) stmt(s *ir.Stmt) {
 		r.bind(s.Results, r.loop(s))
 	case ir.Call:
 		r.bind(s.Results, r.block(s.Callee.Body, r.values(s.Args)))
+	case ir.Try:
+		r.try(s)
 	default:
 		var args [6]uint64
 		for i, v := range s.Args {
 			args[i] = r.value(v)
 		}
 		r.env[s.Result()] = r.simple(s, args)
+	}
+}
+
+// try runs another program's region, or the fallback if the guard of that fails.
+func (r *run) try(s *ir.Stmt) {
+	args := r.values(s.Args)
+	err := catch(func() {
+		r.block(s.Callee.Body, args)
+		r.bind(ir.Scalars(s.Results), r.values(ir.Scalars(s.Callee.Body.Yield)))
+	})
+	switch {
+	case err == nil:
+	case err.Kind == GuardFailed:
+		r.bind(s.Results, r.block(s.Blocks[0], nil))
+	default:
+		panic(err)
 	}
 }
 
@@ -137,6 +166,10 @@ func (r *run) simple(s *ir.Stmt, args [6]uint64) uint64 {
 		return lib(s, x, y)
 	case ir.Window:
 		return x
+	case ir.Alloc:
+		return r.allocate(s, int64(x))
+	case ir.Offset:
+		return r.offset(s, x, int64(y), int64(z), args[3])
 	case ir.Load:
 		return decode(s.Result().Type, r.element(s, y, int64(z)))
 	case ir.Store:

@@ -17,10 +17,20 @@ func (r *run) loop(s *ir.Stmt) []uint64 {
 		return inits
 	case s.Op == ir.SegOp:
 		return r.dealt(s, lo, hi, hi-lo, inits)
-	case s.Op == ir.Screma && r.Groups > 0:
+	case s.Op == ir.Screma && r.Groups > 0 && !needsOrder(s):
 		return r.dealt(s, lo, hi, int64(r.Groups), inits)
 	}
 	return r.fold(s, lo, hi, 1, inits)
+}
+
+// needsOrder reports whether a Screma means something else than that its iterations may be dealt at will.
+func needsOrder(s *ir.Stmt) bool {
+	for inner := range s.All() {
+		if inner.Fold != 0 || inner.Flags&ir.Scatter != 0 {
+			return true
+		}
+	}
+	return s.Flags&(ir.Prefix|ir.Ordered|ir.Search) != 0
 }
 
 func (r *run) iterate(s *ir.Stmt, args []uint64) (again bool, nexts []uint64) {

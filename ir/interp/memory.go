@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"bytes"
 	"encoding/binary"
 
 	"github.com/futgen/futgen/ir"
@@ -8,6 +9,12 @@ import (
 
 // A pointer is the number of a block, counted from 1, above this many bits of offset.
 const offsetBits = 32
+
+// maxAllocation is the size of the largest block that a function may allocate.
+const maxAllocation = 1 << 26
+
+// Poison is every byte of an Uninit block, until it is written.
+const Poison = 0xa5
 
 // Alloc adds a block of memory that holds the given elements of type t, and returns a pointer to it.
 // Adding a number of bytes to the pointer gives a pointer into the block.
@@ -24,6 +31,32 @@ func (m *Machine) Alloc(t ir.Type, elems ...uint64) uint64 {
 func (m *Machine) Share(block []byte) uint64 {
 	m.blocks = append(m.blocks, block)
 	return uint64(len(m.blocks)) << offsetBits
+}
+
+func (m *Machine) allocate(s *ir.Stmt, count int64) uint64 {
+	switch {
+	case count < 0:
+		stop(Faulted, s, "alloc of %d elements", count)
+	case count > maxAllocation/max(s.Size, 1):
+		stop(TooLong, s, "more than %d bytes", maxAllocation)
+	}
+	fill := []byte{0}
+	if s.Flags&ir.Uninit != 0 {
+		fill[0] = Poison
+	}
+	m.Allocations++
+	return m.Share(bytes.Repeat(fill, int(count*s.Size)))
+}
+
+func (m *Machine) offset(s *ir.Stmt, p uint64, count, offset int64, capacity uint64) uint64 {
+	if capacity == 0 || offset == 0 {
+		return p
+	}
+	if offset < 0 || offset >= count*s.Size {
+		stop(Faulted, s, "offset %d leaves its window of %d", offset, count*s.Size)
+	}
+	m.access(s, p, 0, int(count*s.Size))
+	return p + uint64(offset)
 }
 
 // Read returns the elements of type t from p to the end of its block.

@@ -1,11 +1,11 @@
 // Package irtext prints the IR as text, and parses that text, so that a pass can be tested on a few lines.
 //
 //	stage soacs                        // optional: soacs, seq or mc
-//	memory y "float32" alone           // needed only to give a layout, or to say alone
+//	memory y "float32" alone           // needed only to give a layout, or to say alone or fresh
 //	array x f32                        // in a memory of the same name
 //	array y.len i64 in y header
 //
-//	region sum(n:i64, p:ptr, x:@x) {   // or func, or kernel; @x is a version of the array x
+//	region sum(n:i64, p:ptr, x:@x) {   // or func, kernel or operator; @x is a version of the array x
 //		total = screma 0, n, 0.0:f32 (i, s) {
 //			at = mul i, 4
 //			v = load x, p, at "x[i]"
@@ -21,11 +21,12 @@
 // # Statements
 //
 // A statement is its results, the operation, its arguments, its Text in quotes, its attributes in brackets, and its
-// blocks. It ends at a newline or a semicolon. The attributes are the flags exact, fuse, sequential, independent and
-// lanes, size=N, and a position, which a function may have too, after its name. A call reads "call f a, b".
+// blocks. It ends at a newline or a semicolon. The attributes are its flags in lower case, fold=OP, size=N, and a
+// position, which a function may have too, after its name. A call reads "call f a, b", and a try likewise.
 //
 // The second block of an if follows "else", and that of a while follows "test". A block that yields nothing needs no
-// yield. A function prefixed with "vector" is the Vector of the one before it.
+// yield. A function prefixed with "vector" is the Vector of the one before it. One prefixed with "foreign" belongs to
+// another program, whose region this one tries.
 //
 // # Names
 //

@@ -10,7 +10,7 @@ import (
 
 var (
 	stageNames = []string{ir.SOACS: "soacs", ir.Seq: "seq", ir.MC: "mc"}
-	kindNames  = []string{ir.Plain: "func", ir.Region: "region", ir.Kernel: "kernel"}
+	kindNames  = []string{ir.Plain: "func", ir.Region: "region", ir.Kernel: "kernel", ir.Operator: "operator"}
 	flagNames  = []string{"exact", "fuse", "sequential", "independent", "lanes", "associative", "commutative", "ordered", "prefix", "search", "scatter", "uninit"} // by bit
 )
 
@@ -19,7 +19,7 @@ func blockLabels(op ir.Op) []string {
 	switch op {
 	case ir.If:
 		return []string{"", "else"}
-	case ir.Loop:
+	case ir.Loop, ir.Try:
 		return []string{""}
 	case ir.While:
 		return []string{"", "test"}
@@ -67,6 +67,8 @@ func impliedResults(s *ir.Stmt) []*ir.Value {
 		return only(ir.Bool)
 	case op == ir.Span, op == ir.Rows:
 		return only(ir.Extent)
+	case op == ir.Alloc:
+		return only(ir.Ptr)
 	case op == ir.Lib && strings.HasPrefix(s.Text, "bits."):
 		return only(ir.I64)
 	case op == ir.Load && len(s.Args) > 0 && s.Args[0].Array != nil:
@@ -75,7 +77,7 @@ func impliedResults(s *ir.Stmt) []*ir.Value {
 		return from(1, 1)
 	case op == ir.Convert, op == ir.Bitcast, op == ir.Assume:
 		return nil
-	case op == ir.If && len(s.Blocks) > 0:
+	case (op == ir.If || op == ir.Try) && len(s.Blocks) > 0:
 		return s.Blocks[0].Yield
 	case op == ir.Call && s.Callee != nil:
 		return s.Callee.Body.Yield

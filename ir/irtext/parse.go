@@ -54,18 +54,23 @@ func (p *parser) program() *ir.Program {
 			program.Stage = ir.Stage(p.oneOf(stageNames, "a stage"))
 		case p.accept("memory"):
 			m := p.memory(p.name())
-			m.Layout, m.Alone = p.quoted(), p.accept("alone")
+			m.Layout, m.Fresh = p.quoted(), p.accept("fresh")
+			m.Alone = m.Fresh || p.accept("alone")
 		case p.accept("array"):
 			p.array()
 		case len(program.Funcs) > 0 && p.accept("vector"):
 			_, f := p.outline()
 			program.Funcs[len(program.Funcs)-1].Vector, outlines = f.Func, append(outlines, f)
 		default:
+			foreign := p.accept("foreign")
 			name, f := p.outline()
 			if p.funcs[name] != nil {
 				p.fail("function %s is declared twice", name)
 			}
-			p.funcs[name], program.Funcs, outlines = f, append(program.Funcs, f.Func), append(outlines, f)
+			p.funcs[name], outlines = f, append(outlines, f)
+			if !foreign {
+				program.Funcs = append(program.Funcs, f.Func)
+			}
 		}
 	}
 	for _, f := range outlines {
@@ -183,7 +188,7 @@ func (p *parser) stmt() *ir.Stmt {
 		p.expect("=")
 	}
 	s := &ir.Stmt{Op: p.op()}
-	if s.Op == ir.Call {
+	if s.Op == ir.Call || s.Op == ir.Try {
 		s.Callee = p.callee()
 	}
 	p.operands(s)
@@ -207,7 +212,7 @@ func (p *parser) stmt() *ir.Stmt {
 
 func (p *parser) op() ir.Op {
 	word := p.next()
-	for op := ir.Add; op <= ir.Call; op++ {
+	for op := ir.Add; op <= ir.Try; op++ {
 		if op.String() == word {
 			return op
 		}
@@ -228,6 +233,9 @@ func (p *parser) attributes(s *ir.Stmt) {
 			s.Pos.Line = p.integer()
 			p.expect(":")
 			s.Pos.Col = p.integer()
+		case p.accept("fold"):
+			p.expect("=")
+			s.Fold = p.op()
 		case p.accept("size"):
 			p.expect("=")
 			s.Size = int64(p.integer())

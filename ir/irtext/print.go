@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,8 +34,12 @@ func printFuncs(stage ir.Stage, funcs []*ir.Func, positions bool) string {
 	if stage != ir.SOACS {
 		fmt.Fprintf(&p.decls, "stage %s\n", stageNames[stage])
 	}
-	for _, f := range funcs {
-		p.function("", f, p.funcs.name(f, f.Name))
+	for k, f := range slices.Concat(funcs, foreign(funcs)) {
+		prefix := ""
+		if k >= len(funcs) {
+			prefix = "foreign "
+		}
+		p.function(prefix, f, p.funcs.name(f, f.Name))
 		if f.Vector != nil {
 			p.function("vector ", f.Vector, new(namer[ir.Func]).name(f.Vector, f.Vector.Name))
 		}
@@ -42,10 +47,27 @@ func printFuncs(stage ir.Stage, funcs []*ir.Func, positions bool) string {
 	return strings.TrimPrefix(p.decls.String()+p.code.String(), "\n")
 }
 
+// foreign returns the regions that funcs try, and the functions that those call.
+func foreign(funcs []*ir.Func) (found []*ir.Func) {
+	var visit func(f *ir.Func, isForeign bool)
+	visit = func(f *ir.Func, isForeign bool) {
+		for s := range f.Body.All() {
+			if s.Callee != nil && (isForeign || s.Op == ir.Try) && !slices.Contains(found, s.Callee) && !slices.Contains(funcs, s.Callee) {
+				found = append(found, s.Callee)
+				visit(s.Callee, true)
+			}
+		}
+	}
+	for _, f := range funcs {
+		visit(f, false)
+	}
+	return found
+}
+
 func (p *printer) function(prefix string, f *ir.Func, name string) {
 	p.values = namer[ir.Value]{}
 	fmt.Fprintf(&p.code, "\n%s%s %s%s(%s) ",
-		prefix, kindNames[f.Kind], name, p.attributes(0, 0, f.Pos), p.definitions(f.Body.Params, nil))
+		prefix, kindNames[f.Kind], name, p.attributes(&ir.Stmt{Pos: f.Pos}), p.definitions(f.Body.Params, nil))
 	p.block(f.Body, "")
 	p.code.WriteString("\n")
 }
@@ -76,7 +98,7 @@ func (p *printer) stmt(s *ir.Stmt, indent string) {
 	if s.Text != "" {
 		line += " " + strconv.Quote(s.Text)
 	}
-	p.code.WriteString(line + p.attributes(s.Flags, s.Size, s.Pos))
+	p.code.WriteString(line + p.attributes(s))
 	labels := blockLabels(s.Op)
 	for k, b := range s.Blocks {
 		p.code.WriteString(" ")
@@ -91,17 +113,20 @@ func (p *printer) stmt(s *ir.Stmt, indent string) {
 	p.code.WriteString("\n")
 }
 
-func (p *printer) attributes(flags ir.Flags, size int64, pos ir.Pos) string {
+func (p *printer) attributes(s *ir.Stmt) string {
 	var words []string
 	for bit, name := range flagNames {
-		if flags&(1<<bit) != 0 {
+		if s.Flags&(1<<bit) != 0 {
 			words = append(words, name)
 		}
 	}
-	if size != 0 {
-		words = append(words, fmt.Sprintf("size=%d", size))
+	if s.Fold != 0 {
+		words = append(words, "fold="+s.Fold.String())
 	}
-	if p.positions && pos != (ir.Pos{}) {
+	if s.Size != 0 {
+		words = append(words, fmt.Sprintf("size=%d", s.Size))
+	}
+	if pos := s.Pos; p.positions && pos != (ir.Pos{}) {
 		words = append(words, fmt.Sprintf("%s:%d:%d", spell(pos.File), pos.Line, pos.Col))
 	}
 	if len(words) == 0 {
@@ -154,7 +179,9 @@ func (p *printer) memory(m *ir.Memory) string {
 	if m.Layout != "" {
 		traits += " " + strconv.Quote(m.Layout)
 	}
-	if m.Alone {
+	if m.Fresh {
+		traits += " fresh"
+	} else if m.Alone {
 		traits += " alone"
 	}
 	if traits != "" {
