@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/futgen/futgen/ir"
@@ -16,8 +17,10 @@ const (
 	floatDelay  = 0.8  // the latency of a float addition or multiplication
 	divideFloat = 1.2  // a division or square root, scalar or vector
 	divideInt   = 3
-	chains      = 4 // the vectors that a kernel with little else in its registers keeps in flight
-	gang        = 8 // the lanes that share the cost of a uniform statement
+	chains      = 4   // the vectors that a kernel with little else in its registers keeps in flight
+	gang        = 8   // the lanes that share the cost of a uniform statement
+	packedStore = 1.5 // a register's active lanes, gathered at its start and stored under a mask
+	prohibitive = 1e12
 
 	// For each lane:
 	stridedLoad  = 0.13
@@ -35,7 +38,27 @@ func Trips(loop *ir.Stmt) float64 {
 
 // Cost estimates the nanoseconds that one iteration of screma takes as plain Go, and as one lane of a kernel.
 func Cost(screma *ir.Stmt) (scalar, vector float64) {
-	return scalarIteration(screma), loopStep/gang + Analyze(screma).blockCost(screma.Body())
+	sh := Analyze(screma)
+	if !sh.Scannable() {
+		return scalarIteration(screma), prohibitive
+	}
+	vector = loopStep/gang + sh.blockCost(screma.Body())
+	for _, scan := range sh.scans {
+		vector += scan.cost()
+	}
+	return scalarIteration(screma), vector
+}
+
+// cost is one lane's share of keeping a running total, beyond its step.
+func (scan *Scan) cost() float64 {
+	switch t := scan.Param.Type; {
+	case scan.Step == nil:
+		return 0
+	case scan.When != nil:
+		return 3 * simple / gang
+	default:
+		return (4*registerCost(scan.Step) + 6*simple) / perRegister(t, t)
+	}
 }
 
 // StmtCost estimates the nanoseconds that s takes as plain Go, without its blocks.
@@ -147,13 +170,20 @@ func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
 			cost += StmtCost(s)
 		case !s.Op.IsScalar():
 			cost += StmtCost(s) + laneByLane
-		case sh.Of(s.Result()).Kind != Varying:
+		case sh.Of(s.Result()).Kind != Varying || sh.keepsCount(s):
 			cost += StmtCost(s) / gang
 		default:
 			cost += registerCost(s) / perRegister(s.Args[0].Type, s.Result().Type)
 		}
 	}
 	return cost
+}
+
+// keepsCount reports whether s only serves a count, or computes a position from one. That is done in scalars.
+func (sh *Shapes) keepsCount(s *ir.Stmt) bool {
+	return slices.ContainsFunc(sh.scans, func(scan *Scan) bool {
+		return scan.When != nil && (scan.Delta.Def == s || slices.Contains(s.Args, scan.Param))
+	})
 }
 
 func (sh *Shapes) iterationCost(loop *ir.Stmt) float64 {
@@ -180,7 +210,11 @@ func perRegister(a, b ir.Type) float64 {
 func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	elem := s.Args[0].Array.Elem
 	size, address := int64(elem.Size()), sh.Address(s)
-	switch {
+	switch c := sh.Compaction(s); {
+	case c != nil && c.Stride == size && size >= 4:
+		return packedStore / perRegister(elem, elem)
+	case c != nil:
+		return 2 * stridedStore
 	case address.Kind == Uniform:
 		return access / gang
 	case address.Stride == size:

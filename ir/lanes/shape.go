@@ -29,11 +29,15 @@ var varying = Shape{Kind: Varying}
 type Shapes struct {
 	of        map[*ir.Value]Shape
 	divergent map[*ir.Stmt]bool
+
+	scans       []*Scan
+	unscannable bool
+	compactions map[*ir.Stmt]*Compaction
 }
 
 // Analyze finds the shapes of the values in screma. Those defined outside it are uniform.
 func Analyze(screma *ir.Stmt) *Shapes {
-	sh := &Shapes{of: map[*ir.Value]Shape{}, divergent: map[*ir.Stmt]bool{}}
+	sh := &Shapes{of: map[*ir.Value]Shape{}, divergent: map[*ir.Stmt]bool{}, compactions: map[*ir.Stmt]*Compaction{}}
 	sh.set(screma.Index(), Shape{Linear, 1})
 	for _, v := range screma.Carried() {
 		sh.set(v, varying)
@@ -45,6 +49,7 @@ func Analyze(screma *ir.Stmt) *Shapes {
 		}
 		sh.block(screma.Combine())
 	}
+	sh.findScans(screma)
 	return sh
 }
 

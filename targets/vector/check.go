@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -16,19 +17,28 @@ func (v *vectoriser) check(s *ir.Stmt) {
 	}
 	ok, fault := s.Args[0], v.faults[site]
 	inEachLane := func(ok *value) { v.jumpOn(fault, vir.Any, v.logic(ir.And, v.active, v.logic(ir.Not, ok))) }
+	// Only when an inactive lane is out of bounds, or the check is about to fail, are the lanes looked at.
+	testFirst := func(test func(doubt vir.Label), left func() *value) {
+		v.block("inBounds", 1, func(pass vir.Label) {
+			v.block("outOfBounds", 1, func(doubt vir.Label) {
+				test(doubt)
+				v.Goto(pass)
+			})
+			v.Weight *= vir.Rarely
+			inEachLane(v.compare(ok.Op(), left(), v.value(ok.Arg(1))))
+		})
+	}
 	switch {
 	case v.shapes.Uniform(ok):
 		v.JumpUnless(fault, v.register(v.value(ok)))
 	case v.isBound(ok):
-		// Only when an inactive lane is out of bounds, or the check is about to fail, are the lanes looked at.
-		v.block("inBounds", 1, func(pass vir.Label) {
-			v.block("outOfBounds", 1, func(doubt vir.Label) {
-				v.testEnds(ok.Def, doubt)
-				v.Goto(pass)
-			})
-			v.Weight *= vir.Rarely
-			inEachLane(v.compare(ok.Op(), v.value(ok.Arg(0)), v.value(ok.Arg(1))))
-		})
+		testFirst(func(doubt vir.Label) { v.testEnds(ok.Def, doubt) }, func() *value { return v.value(ok.Arg(0)) })
+	case ok.Op() == ir.Lt && v.shapes.Count(ok.Arg(0)) != nil && v.shapes.Uniform(ok.Arg(1)):
+		t, r := ok.Arg(0).Type, v.totalOf(v.shapes.Count(ok.Arg(0)))
+		testFirst(func(doubt vir.Label) {
+			v.JumpIf(doubt, vir.Lt, t, r.after, r.before)
+			v.JumpIf(doubt, vir.Le, t, v.register(v.value(ok.Arg(1))), r.after)
+		}, func() *value { return v.numbers(t, v.ranks(r).parts) })
 	default:
 		inEachLane(v.value(ok))
 	}
@@ -40,7 +50,7 @@ func (v *vectoriser) isBound(c *ir.Value) bool {
 		return false
 	}
 	stride := v.shape(c.Arg(0)).Stride + v.shape(c.Arg(1)).Stride
-	return stride != 0 && isShort(stride) && (v.shapes.Uniform(c.Arg(0)) || v.shapes.Uniform(c.Arg(1)))
+	return stride != 0 && lanes.IsShort(stride) && (v.shapes.Uniform(c.Arg(0)) || v.shapes.Uniform(c.Arg(1)))
 }
 
 // testEnds jumps to doubt unless a bound holds for the whole gang: its lanes do not wrap around, and the bound holds

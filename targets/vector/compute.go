@@ -194,7 +194,7 @@ func (v *vectoriser) compare(op ir.Op, x, y *value) *value {
 }
 
 func (v *vectoriser) convert(t ir.Type, x *value) *value {
-	if stride, ok := v.Constant(x.stride, ir.I64); ok && x.typ == ir.I64 && t.IsFloat() && isShort(int64(stride)) {
+	if stride, ok := v.Constant(x.stride, ir.I64); ok && x.typ == ir.I64 && t.IsFloat() && lanes.IsShort(int64(stride)) {
 		return v.indexToFloat(t, x)
 	}
 	return v.convertAny(t, x)

@@ -7,6 +7,9 @@
 // A gang may fill several vectors. Each statement is then repeated for each of them, which hides latency and gives
 // a reduction independent accumulators. The range is covered by wide gangs, then narrow ones, then a masked tail.
 //
+// An accumulator that the body reads is scanned across the lanes. A count stays in a scalar register, and a store at
+// the position that it gives packs the active lanes together.
+//
 // Integers of 8 and 16 bits are computed in 32-bit lanes, and 64-bit integers are never narrowed.
 package vector
 
@@ -50,6 +53,7 @@ type vectoriser struct {
 	gang   int    // the number of lanes
 	active *value // the lanes that run the current statement
 	depth  int    // the number of scopes around it
+	totals []*runningTotal
 	checks []*ir.Stmt
 	faults []vir.Label // where each check goes when it fails
 }
@@ -87,6 +91,7 @@ func (v *vectoriser) laneLoops(interleave int) {
 	next := v.Variable(vir.Scalar)
 	v.Write(next, v.register(v.value(s.Lo())))
 	sums := v.accumulators()
+	v.startScans()
 	switch {
 	case interleave == 1:
 		v.fullGangs(next, mainTrips, func(loop func([]variable)) { loop(sums) })
@@ -102,7 +107,9 @@ func (v *vectoriser) laneLoops(interleave int) {
 	for distance := v.gang / 2; distance > 0; distance /= 2 {
 		totals = v.combine(totals, each(totals, func(x *value) *value { return v.swap(x, distance) }))
 	}
-	v.bind(s.Results, each(v.combine(v.scalars(s.Inits()), totals), v.firstLane))
+	results := each(v.combine(v.scalars(s.Inits()), totals), v.firstLane)
+	v.finishScans(results)
+	v.bind(s.Results, results)
 }
 
 // accumulators returns a variable for each accumulator, with its neutral value in every lane.
@@ -172,8 +179,7 @@ func (v *vectoriser) tail(next vir.Reg, sums []variable, several bool) {
 func (v *vectoriser) iteration(next vir.Reg, sums []variable) vir.Reg {
 	index := &value{typ: ir.I64, scalar: v.Read(next), stride: v.Int(1), depth: v.depth}
 	before := v.read(sums)
-	after := v.inline(v.screma.Body(), append([]*value{index}, before...)...)[1:]
-	v.write(sums, v.chooseEach(v.active, after, before))
+	v.write(sums, v.chooseEach(v.active, v.gangBody(index, before), before))
 	advanced := v.OpConst(vir.Add, ir.I64, index.scalar, uint64(v.gang))
 	v.Write(next, advanced)
 	return advanced

@@ -41,6 +41,10 @@ func (v *vectoriser) store(s *ir.Stmt) {
 	if x.typ == ir.Bool {
 		x = v.choose(x, v.constant(ir.Int(ir.U8, 1)), v.constant(ir.Zero(ir.U8)))
 	}
+	if c := v.shapes.Compaction(s); c != nil {
+		v.compact(s, c, x)
+		return
+	}
 	parts := v.lanes(x)
 	for i, in := range v.accesses(s, vir.StoreStrided, vir.Scatter) {
 		in.Args = append(in.Args, parts[i])
@@ -48,16 +52,13 @@ func (v *vectoriser) store(s *ir.Stmt) {
 	}
 }
 
-// isShort reports whether a stride is so short that the lanes of any gang lie well within 32 bits of the first.
-func isShort(stride int64) bool { return -1<<20 <= stride && stride <= 1<<20 }
-
 // accesses returns an instruction for each vector of a Load or Store, lacking only its data.
 func (v *vectoriser) accesses(s *ir.Stmt, strided, scattered vir.Op) []vir.Instr {
 	t := stored(s.Args[0].Array.Elem)
 	size, shape := vir.LaneType(t).Size(), v.shapes.Address(s)
 	base, offset := v.value(s.Args[1]), v.split(s.Args[2])
 	instrs := make([]vir.Instr, v.vectors(size))
-	if shape.Kind == lanes.Uniform || shape.Stride != 0 && isShort(shape.Stride) {
+	if shape.Kind == lanes.Uniform || shape.Stride != 0 && lanes.IsShort(shape.Stride) {
 		first := v.scalarAddress(base, offset)
 		for i := range instrs {
 			instrs[i] = vir.Instr{Op: strided, Type: t, Mem: first.Plus(int64(i*v.Lanes(t)) * shape.Stride), Imm: shape.Stride}
@@ -79,103 +80,59 @@ func (v *vectoriser) accesses(s *ir.Stmt, strided, scattered vir.Op) []vir.Instr
 	return instrs
 }
 
-// A sum is an offset taken apart: a constant, plus multiples of values.
-type sum struct {
-	constant int64
-	terms    []term
-}
-
-type term struct {
-	of    *ir.Value
-	times int64
-}
-
-// splitDepth is how far split looks into the operations that make an offset.
-const splitDepth = 6
-
-// split takes an offset apart, so that accesses share their terms and loops compute only the terms they change.
-func (v *vectoriser) split(offset *ir.Value) (total sum) {
-	var add func(x *ir.Value, times int64, depth int)
-	add = func(x *ir.Value, times int64, depth int) {
-		op := x.Op()
-		if depth == splitDepth {
-			op = 0
-		}
-		switch {
-		case x.IsConst():
-			total.constant += times * x.Int()
-		case op == ir.Add:
-			add(x.Arg(0), times, depth+1)
-			add(x.Arg(1), times, depth+1)
-		case op == ir.Sub:
-			add(x.Arg(0), times, depth+1)
-			add(x.Arg(1), -times, depth+1)
-		case op == ir.Mul && x.Arg(1).IsConst():
-			add(x.Arg(0), times*x.Arg(1).Int(), depth+1)
-		case op == ir.Mul && x.Arg(0).IsConst():
-			add(x.Arg(1), times*x.Arg(0).Int(), depth+1)
-		case op == ir.Shl && x.Arg(1).IsConst():
-			add(x.Arg(0), times<<x.Arg(1).Bits(), depth+1)
-		case op == ir.Check:
-			add(x.Arg(1), times, depth)
-		default:
-			total.terms = append(total.terms, term{x, times})
-		}
-	}
-	add(offset, 1, 0)
-	slices.SortStableFunc(total.terms, func(a, b term) int { return cmp.Compare(v.value(a.of).depth, v.value(b.of).depth) })
-	return total
+// split takes an offset apart, with the terms that change most often last.
+func (v *vectoriser) split(offset *ir.Value) lanes.Sum {
+	sum := lanes.Split(offset)
+	slices.SortStableFunc(sum.Terms, func(a, b lanes.Term) int { return cmp.Compare(v.value(a.Of).depth, v.value(b.Of).depth) })
+	return sum
 }
 
 func isScale(n int64) bool { return n == 1 || n == 2 || n == 4 || n == 8 }
 
 // scalarAddress returns the address of the first lane. The term that changes most often is its index.
-func (v *vectoriser) scalarAddress(base *value, offset sum) vir.Address {
-	if len(offset.terms) == 0 {
+func (v *vectoriser) scalarAddress(base *value, offset lanes.Sum) vir.Address {
+	if len(offset.Terms) == 0 {
 		return v.baseAddress(base, offset)
 	}
-	last := offset.terms[len(offset.terms)-1]
-	offset.terms = offset.terms[:len(offset.terms)-1]
-	mem := v.baseAddress(base, offset)
-	mem.Index, mem.Scale = v.register(v.value(last.of)), last.times
-	if !isScale(mem.Scale) {
-		mem.Index, mem.Scale = v.OpConst(vir.Mul, ir.I64, mem.Index, uint64(last.times)), 1
+	last := offset.Terms[len(offset.Terms)-1]
+	offset.Terms = offset.Terms[:len(offset.Terms)-1]
+	return v.indexed(v.baseAddress(base, offset), v.register(v.value(last.Of)), last.Times)
+}
+
+// indexed adds a multiple of a scalar to an address that has no index.
+func (v *vectoriser) indexed(mem vir.Address, index vir.Reg, times int64) vir.Address {
+	mem.Index, mem.Scale = index, times
+	if !isScale(times) {
+		mem.Index, mem.Scale = v.OpConst(vir.Mul, ir.I64, index, uint64(times)), 1
 	}
 	return mem
 }
 
 // baseAddress returns the address of the first lane, with no index.
-func (v *vectoriser) baseAddress(base *value, offset sum) vir.Address {
-	mem := vir.Address{Base: v.register(base), Disp: offset.constant}
-	if !isShort(mem.Disp) {
+func (v *vectoriser) baseAddress(base *value, offset lanes.Sum) vir.Address {
+	mem := vir.Address{Base: v.register(base), Disp: offset.Constant}
+	if !lanes.IsShort(mem.Disp) {
 		mem = vir.Address{Base: v.OpConst(vir.Add, ir.Ptr, mem.Base, uint64(mem.Disp))}
 	}
-	for _, t := range offset.terms {
-		mem.Base = v.Op(vir.Add, ir.Ptr, mem.Base, v.OpConst(vir.Mul, ir.I64, v.register(v.value(t.of)), uint64(t.times)))
+	for _, t := range offset.Terms {
+		mem.Base = v.Op(vir.Add, ir.Ptr, mem.Base, v.OpConst(vir.Mul, ir.I64, v.register(v.value(t.Of)), uint64(t.Times)))
 	}
 	return mem
 }
 
 // vectorAddress returns the address of each lane of s as mem + offsets*scale.
-func (v *vectoriser) vectorAddress(s *ir.Stmt, base *value, offset sum) (mem vir.Address, offsets *value, scale int64) {
+func (v *vectoriser) vectorAddress(s *ir.Stmt, base *value, offset lanes.Sum) (mem vir.Address, offsets *value, scale int64) {
 	if v.shapes.Address(s).Kind == lanes.Linear {
 		return v.baseAddress(base, offset), &value{typ: ir.I64, scalar: v.Int(0), stride: v.value(s.Args[2]).stride}, 1
 	}
-	uniform, varying := sum{constant: offset.constant}, []term(nil)
-	for _, t := range offset.terms {
-		if v.shapes.Uniform(t.of) {
-			uniform.terms = append(uniform.terms, t)
-		} else {
-			varying = append(varying, t)
-		}
-	}
+	uniform, varying := v.shapes.Separate(offset)
 	if !v.shapes.Uniform(s.Args[1]) {
 		base, offsets = v.constant(ir.Zero(ir.Ptr)), v.numbers(ir.I64, v.lanes(base))
-	} else if len(varying) == 1 && isScale(varying[0].times) {
-		return v.baseAddress(base, uniform), v.index(varying[0].of, s.Args[0].Array.Elem), varying[0].times
+	} else if len(varying) == 1 && isScale(varying[0].Times) {
+		return v.baseAddress(base, uniform), v.index(varying[0].Of, s.Args[0].Array.Elem), varying[0].Times
 	}
 	for _, t := range varying {
-		product := v.direct(vir.Mul, ir.I64, v.value(t.of), v.constant(ir.Int(ir.I64, t.times)))
+		product := v.direct(vir.Mul, ir.I64, v.value(t.Of), v.constant(ir.Int(ir.I64, t.Times)))
 		if offsets != nil {
 			product = v.direct(vir.Add, ir.I64, offsets, product)
 		}

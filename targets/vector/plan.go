@@ -69,6 +69,9 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 		return nil, ir.Decline("it yields a pointer, which the garbage collector must see")
 	}
 	p.shapes = lanes.Analyze(p.screma)
+	if !p.shapes.Scannable() {
+		return nil, ir.Decline("it reads a running total that has no vector form")
+	}
 	p.maskSize = p.commonestComparison()
 	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
 		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)

@@ -227,6 +227,10 @@ func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
 		return operand.LabelRef(e.labels[in.Label])
 	case "m":
 		return e.address(in.Mem)
+	case "data":
+		return e.pool.address(in.Data)
+	case "entry":
+		return e.address(vir.Address{Base: args[0], Index: args[1], Scale: 8})
 	case "v0":
 		return e.address(vir.Address{Base: in.Mem.Base, Index: args[0], Scale: in.Imm, Disp: in.Mem.Disp})
 	}

@@ -28,9 +28,10 @@ type sample struct {
 	params string // such as "a:f32, n:i64"
 	sums   []sum
 	// body is the text of an iteration i, in which "v = x[i]" loads and "x[i] = v" stores. An accumulator's next
-	// value is the last that has its name.
+	// value is the last that has its name, and the init of s is s.init.
 	body string
 
+	prefix     bool  // the body reads its accumulators
 	tame       bool  // see the driver
 	lengths    []int // tailLengths if nil
 	interleave int   // chosen by the compiler if zero
@@ -85,9 +86,10 @@ func (s sample) expand(name string) (source, arrays string) {
 		return fmt.Sprintf("at = mul %s, %d; stored = store %s, %[3]s.p, at, %s", m[2], sizes[m[1]], m[1], m[3])
 	})
 	var names, neutrals, others []string
-	var carried, combine, assign string
+	var inits, carried, combine, assign string
 	for _, sum := range s.sums {
-		params += fmt.Sprintf(", %s:%s", sum.name, sum.typ)
+		params += fmt.Sprintf(", %s.init:%s", sum.name, sum.typ)
+		inits += ", " + sum.name + ".init"
 		carried += ", " + sum.name
 		names, others, neutrals = append(names, sum.name), append(others, sum.name+".other"), append(neutrals, sum.neutral)
 		combine += fmt.Sprintf("%s = %s %[1]s, %[1]s.other; ", sum.name, sum.op)
@@ -95,7 +97,11 @@ func (s sample) expand(name string) (source, arrays string) {
 	}
 	list := func(words ...[]string) string { return strings.Join(slices.Concat(words...), ", ") }
 	source += fmt.Sprintf("kernel %s(%s%s) {\n", name, params, versions)
-	source += fmt.Sprintf("%sscrema lo, hi%s (i%[2]s) {\n%s\nyield true%[2]s\n", assign, carried, body)
+	flags := ""
+	if s.prefix {
+		flags = "[prefix]"
+	}
+	source += fmt.Sprintf("%sscrema lo, hi%s %s (i%s) {\n%s\nyield true%[4]s\n", assign, inits, flags, carried, body)
 	source += fmt.Sprintf("} neutral { yield %s } combine (%s) { %syield %s }\n", list(neutrals), list(names, others), combine, list(names))
 	return source + "yield " + list(names) + "\n}\n", arrays
 }

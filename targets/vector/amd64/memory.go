@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"math/bits"
+
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
@@ -99,9 +101,8 @@ func (s selector) laneAddress(in *vir.Instr, k int) vir.Address {
 	if in.Mask == 0 {
 		return mem
 	}
-	active := s.scalar(pick(in.Type, "VMOVMSKPS", "VMOVMSKPD")+" y0, rd", in.Mask)
 	return vir.Address{Base: s.Define(vir.Scalar, vir.Instr{
-		Op: vir.NativeLoad, Text: spareWord, Imm: 1 << k, Mem: mem, Args: []vir.Reg{active},
+		Op: vir.NativeLoad, Text: spareWord, Imm: 1 << k, Mem: mem, Args: []vir.Reg{s.signs(in.Type, in.Mask)},
 	})}
 }
 
@@ -125,4 +126,24 @@ func (s selector) store(in *vir.Instr) {
 			s.write("VPEXTR"+sizeSuffixes[t.Size()]+" $, x0, m", s.laneAddress(in, k), int64(element), s.half(x, k/perHalf))
 		}
 	}
+}
+
+// packings has 8 bytes for each mask of 32-bit lanes. They list the lanes that are set, and have their sign bits set.
+var packings = func() string {
+	table := make([]byte, 256*8)
+	for mask := range 256 {
+		for k, rest := 0, uint(mask); rest != 0; k, rest = k+1, rest&(rest-1) {
+			table[8*mask+k] = 0x80 | byte(bits.TrailingZeros(rest))
+		}
+	}
+	return string(table)
+}()
+
+// storePacked looks up one vector that is both the permutation and the mask, since the machine reads only the
+// lowest bits of the one and the sign bits of the other.
+func (s selector) storePacked(in *vir.Instr) {
+	table := s.Define(vir.Scalar, vir.Instr{Op: vir.Native, Text: "LEAQ data, rd", Data: packings})
+	packing := s.vector("VPMOVSXBD entry, yd", table, s.signs(ir.I32, in.Mask))
+	packed := s.binary("VPERMD", packing, in.Args[0])
+	s.store(&vir.Instr{Op: vir.StoreStrided, Type: in.Type, Mem: in.Mem, Imm: in.Imm, Mask: packing, Args: []vir.Reg{packed}})
 }

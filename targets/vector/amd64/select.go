@@ -19,6 +19,8 @@ import (
 //	=0         Dst, which first gets a copy of Args[0]
 //	$  m  @    Imm, Mem and Label
 //	v0         Mem, indexed by the vector Args[0] times Imm
+//	data       Data, among the constants
+//	entry      the 8 bytes at Args[0] plus 8 times Args[1]
 //
 // A leading ~ says that Args[0] and Args[1] commute. AX and DX are never allocated, so any text may use them.
 type selector struct{ *vir.Builder }
@@ -48,6 +50,13 @@ func selectInstr(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) {
 	case vir.StoreStrided, vir.Scatter:
 		s.store(in)
 		return 0, true
+	case vir.StorePacked:
+		s.storePacked(in)
+		return 0, true
+	case vir.Permute:
+		return s.rearrange(in), true
+	case vir.Count:
+		return s.scalar("POPCNTQ r0, rd", s.signs(in.Type, in.Args[0])), true
 	case vir.Load, vir.LoadStrided, vir.Gather:
 		return s.load(in), true
 	case vir.Splat:

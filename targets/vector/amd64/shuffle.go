@@ -68,6 +68,37 @@ func (s selector) permute(x vir.Reg, from func(k int) uint64) vir.Reg {
 	return s.binary("VPERMD", s.Table(ir.I32, from), x)
 }
 
+// rearrange selects a [vir.Permute]. A shuffle within each half is quicker than one across them, and clears lanes too.
+func (s selector) rearrange(in *vir.Instr) vir.Reg {
+	x, other, words := in.Args[0], in.Args[1], in.Type.Size()/4
+	var from [8]uint64
+	var others int64
+	crosses := false
+	for k := range from {
+		if lane := int(int8(in.Data[k/words])); lane == vir.Other {
+			others |= 1 << k
+		} else {
+			from[k] = uint64(lane*words + k%words)
+			crosses = crosses || int(from[k])/4 != k/4
+		}
+	}
+	if crosses {
+		x = s.permute(x, func(k int) uint64 { return from[k] })
+	} else {
+		const cleared = 0x80
+		x = s.binary("VPSHUFB", x, s.Table(ir.U8, func(k int) uint64 { return uint64(others>>(k/4)&1)*cleared | from[k/4]%4*4 + uint64(k%4) }))
+	}
+	if others == 0 || !crosses && s.isZero(other) {
+		return x
+	}
+	return s.blend(x, other, others)
+}
+
+// signs returns a scalar with a bit for each lane of a mask.
+func (s selector) signs(t ir.Type, mask vir.Reg) vir.Reg {
+	return s.scalar(pick(t, "VMOVMSKPS", "VMOVMSKPD")+" y0, rd", mask)
+}
+
 func (s selector) reverse(t ir.Type, x vir.Reg) vir.Reg {
 	if t.Size() == 8 {
 		return s.vectorImm("VPERMQ $, y0*, yd", 0b00_01_10_11, x)

@@ -71,6 +71,18 @@ func (b *Builder) Table(t ir.Type, bits func(lane int) uint64) Reg {
 	return b.Define(Vector, Instr{Op: Const, Data: string(data)})
 }
 
+// Other is the source of a lane that a permutation takes from its second operand.
+const Other = -1
+
+// Permute returns the vector whose lane k, of type t, is lane from(k) of x, or else lane k of other.
+func (b *Builder) Permute(t ir.Type, x, other Reg, from func(lane int) int) Reg {
+	sources := make([]byte, b.Lanes(t))
+	for lane := range sources {
+		sources[lane] = byte(from(lane))
+	}
+	return b.Define(Vector, Instr{Op: Permute, Type: t, Args: []Reg{x, other}, Data: string(sources)})
+}
+
 // Read returns the value that a variable has now.
 func (b *Builder) Read(variable Reg) Reg {
 	return b.Define(b.Class(variable), Instr{Op: Move, Args: []Reg{variable}})

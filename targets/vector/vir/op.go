@@ -51,6 +51,8 @@ const (
 	Splat                   // a scalar in every lane
 	Lane                    // lane number Imm of a vector of integers, as a scalar
 	Swap                    // a vector with each pair of neighbouring groups of Imm bytes exchanged
+	Permute                 // see [Builder.Permute]; Data has a signed byte for each lane
+	Count                   // the number of lanes that are set in a mask, as a scalar
 	Native                  // what Text computes from its operands alone
 
 	// Those from here on stay where they are. Memory holds elements of Type; registers hold them extended.
@@ -65,6 +67,7 @@ const (
 	// Those from here on have effects.
 
 	StoreStrided // the converse of LoadStrided, for the vector Args[0]
+	StorePacked  // a StoreStrided in which each lane of Mask takes the next place, and the other lanes take none
 	Scatter      // the converse of Gather, for the vector that follows the offsets in Args
 	Save         // the converse of Restore, for Args[0]
 	NativeStore  // what Text does

@@ -55,7 +55,7 @@ type Instr struct {
 	Mask  Reg // the lanes that access memory, or none for all
 	Mem   Address
 	Imm   int64
-	Data  string // the bytes of a vector constant
+	Data  string // the bytes of a vector constant or of a table
 	Cond  Op     // see Jump
 	Label Label
 	Text  string // the instruction in a target's own notation, once it is selected
