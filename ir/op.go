@@ -51,12 +51,14 @@ const (
 	// bytes that start there. Guards take extents from it.
 	Window
 	// Load array, base, offset reads the element at base plus offset, an I64 in bytes. It is safe once its
-	// operands exist, because they depend on the checks that make it so; but it may not leave a branch.
+	// operands exist, if they depend on the checks that make it so. Once a check has moved to the guard or before a
+	// loop, only the load's place makes it safe. So a load never leaves a branch or a loop without a proof.
 	Load
 	// Store array, base, offset, x writes an element. It consumes the array and defines its next version.
 	Store
 	// Alloc count is a pointer to count new elements of Size bytes, all zero, and is never nil. The count has been
 	// checked. If the elements hold pointers, Text has a letter for each of their words: p for a pointer, and s else.
+	// A second operand, unless it is nil, is an earlier block of the same size that is dead, and may be used again.
 	Alloc
 	// Offset p, count, offset, capacity is the pointer to store for a slice with that capacity, which starts offset
 	// bytes into the Window p, count. It is p when the capacity is zero, lest it point past the end.
@@ -80,6 +82,7 @@ const (
 	Distinct
 	// Grain n, work is the number of iterations in a block, an I64 of at least 1, when n iterations that take
 	// about work nanoseconds each, an F64, are split among cores. It depends on its arguments alone.
+	// Flagged Scatter, it is n in a build for the race detector, which would report the repeated stores.
 	Grain
 
 	// If c runs Blocks[0] or else Blocks[1]. Neither has parameters. Its results are what that block yields.
@@ -103,7 +106,7 @@ const (
 	SegOp
 	// Call args... runs Callee. Array arguments are consumed when the callee returns a version of them.
 	Call
-	// Try args... calls Callee, the region of another program. If its guard fails, Blocks[0], which has no
+	// Try scalars... calls Callee, the region of another program, on the arrays as they are. If its guard fails, Blocks[0], which has no
 	// parameters, runs instead and yields the results.
 	Try
 

@@ -17,7 +17,9 @@ func Outline(loop *Stmt, name string) (f *Func, args []*Value) {
 }
 
 // MakeSequential turns a Screma into the Loop that gives the same result.
-func (s *Stmt) MakeSequential() { s.Op, s.Blocks = Loop, s.Blocks[:1] }
+func (s *Stmt) MakeSequential() {
+	s.Op, s.Blocks, s.Flags = Loop, s.Blocks[:1], s.Flags&^(Ordered|Prefix)
+}
 
 // Enclose copies a block into a new function that yields what it yields. The function takes the block's parameters
 // and then the values from outside that the block uses, which Enclose also returns.

@@ -8,6 +8,9 @@ type Program struct {
 	Stage   Stage
 	Remarks []Remark
 
+	// Recoverable says that a panic in the region might be recovered before it leaves the entry.
+	Recoverable bool
+
 	// Library returns the function that computes a Lib statement with plain operations, or nil if there is none.
 	// The function belongs to the library and must not be modified.
 	Library func(name string, operand Type) *Func

@@ -14,7 +14,7 @@ type Pos struct {
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Col) }
 
 // Flags qualify a statement.
-type Flags uint16
+type Flags uint32
 
 // The flags.
 const (
@@ -27,9 +27,11 @@ const (
 	Commutative                   // a Call of an Operator whose operands may be swapped
 	Ordered                       // a Screma whose groups must be consecutive iterations, combined in order
 	Prefix                        // a Screma whose body also reads its accumulators, and must see the Loop's values
-	Search                        // a Screma that finds the least index of a hit, and may stop at the first
+	Nest                          // the loop that its region was made for
 	Scatter                       // a Store that other iterations may repeat, with the same value
+	Cursor                        // a Check that later iterations of its loops rely on, since it keeps a moving slice within its memory
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
+	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 )
 
 // A Stmt applies an operation to values.
@@ -75,6 +77,11 @@ func (s *Stmt) Speculable() bool {
 		return s.Args[1].IsConst() && s.Args[1].Bits() != 0
 	}
 	return s.Op.IsScalar() || s.Op == Window || s.Op == Offset
+}
+
+// Repeatable reports whether running s once is as good as running it many times with the same operands.
+func (s *Stmt) Repeatable() bool {
+	return s.Speculable() || s.Op.IsScalar() || s.Op == Load || s.Op == Check || s.Op == Call && s.Callee.Kind == Operator
 }
 
 // IsAccess reports whether s is a Load or a Store.

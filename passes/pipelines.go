@@ -7,12 +7,14 @@ import (
 	"github.com/futgen/futgen/passes/chooselanes"
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/deadfuncs"
+	"github.com/futgen/futgen/passes/faults"
 	"github.com/futgen/futgen/passes/firstorder"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/invariants"
 	"github.com/futgen/futgen/passes/linearise"
 	"github.com/futgen/futgen/passes/multicore"
+	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
 	"github.com/futgen/futgen/passes/overlap"
 	"github.com/futgen/futgen/passes/promote"
@@ -29,9 +31,16 @@ var Basic = Pipeline{
 	{"deadfuncs", deadfuncs.Run, asIs},
 	{"simplify", simplify.Run, asIs},
 	{"cse", cse.Run, thenTidy}, // after simplify, which finds the arrays that loops only read
+	{"operators", operators.Classify, thenTidy},
 }
 
-// Standard follows Basic. It finds the parallelism in a region and builds its guard.
+// Whole follows Basic in a region that allocates. It works on plain loops, across nests, and without their guards.
+var Whole = Pipeline{
+	{"counting", induction.Prove, asIs},
+	{"checks", bounds.Prove, thenTidy}, // so that a loop that fills a new slice can die with it
+}
+
+// Standard finds the parallelism in one nest and builds its guard.
 var Standard = Pipeline{
 	{"headers", invariants.Run, thenTidy}, // a bound such as len(m.rows) must be invariant before its loop can count
 	{"induction", induction.Run, asIs},
@@ -40,7 +49,9 @@ var Standard = Pipeline{
 	{"bounds", bounds.Run, thenTidy},
 	{"invariants", invariants.Run, thenTidy}, // unrolling and the loss of checks have made more
 	{"promote", promote.Run, thenTidy},       // after bounds, since an element that is checked in the loop varies
+	{"faults", faults.Run, asIs},
 	{"raise", raise.Run, asIs},
+	{"dissolve", operators.Dissolve, thenTidy},
 	{"overlap", overlap.Run, thenTidy}, // last: it must know which accesses have been reordered
 }
 
@@ -62,9 +73,14 @@ var Multicore = Pipeline{
 	{"multicore", multicore.Run, asIs},
 }
 
+// Host finishes a tail, once its nests have been compiled on their own.
+var Host = Pipeline{
+	{"host", operators.Dissolve, asIs},
+}
+
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Standard, CPU, Sequential, Multicore} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Sequential, Multicore, Host} {
 		for _, pass := range pipeline {
 			names = append(names, pass.Name)
 		}

@@ -70,7 +70,8 @@ func Guarded(name string, step func() error) (err error) {
 		}
 	}()
 	err = step()
-	if _, declined := errors.AsType[*ir.Declined](err); err != nil && !declined {
+	_, declined := errors.AsType[*ir.Declined](err)
+	if _, crashed := errors.AsType[*Crash](err); err != nil && !declined && !crashed {
 		return &Crash{name, err.Error()}
 	}
 	return err

@@ -23,7 +23,7 @@ func Passes() []string { return append([]string{lowering}, passes.Names()...) }
 // lowering is the step before the first pass.
 const lowering = "lower"
 
-// A Site is a loop that may become a region.
+// A Site is a loop that may become a region, or without one a function whose tail may.
 type Site struct {
 	Decl        *ast.FuncDecl
 	Loop        ast.Stmt     // a for or range statement in Decl
@@ -37,6 +37,10 @@ type Site struct {
 type Region struct {
 	Func, Comment   string
 	Inputs, Outputs []Operand
+
+	// Start is, for a tail, its first statement. The function then has no outputs, and if it ran the results are
+	// written and the source must return them.
+	Start ast.Stmt
 }
 
 // An Operand is a local or package variable, or a field of one that is reached without crossing a pointer.

@@ -25,7 +25,7 @@ func (c *code) add(multicore, sequential *ir.Program, name string, inputs []gola
 		}
 		write := func(f *ir.Func) golang.Decl {
 			if f.Kind == ir.Region {
-				return golang.Region(f, name, inputs)
+				return golang.Region(f, name, "the loop at", inputs)
 			}
 			return golang.Func(f, f.Name)
 		}

@@ -23,12 +23,28 @@ func explain(remarks []ir.Remark) (notes []Note) {
 		_, refused := said[ir.NotParallel]
 		notes = append(notes, Note{Pos: first.Pos, Text: describe(said), Parallel: raised && !refused})
 	}
+	// A fused loop is as parallel as the loop that it became part of, which was fused later if at all.
+	parallel := map[string]bool{}
+	for _, note := range notes {
+		parallel[note.Pos.String()] = note.Parallel
+	}
+	for _, r := range slices.Backward(remarks) {
+		if r.Kind == ir.Fused && parallel[r.Text] {
+			parallel[r.Pos.String()] = true
+		}
+	}
+	for k, note := range notes {
+		notes[k].Parallel = parallel[note.Pos.String()]
+	}
 	return notes
 }
 
 func describe(said map[ir.RemarkKind]string) string {
 	has := func(kind ir.RemarkKind) bool { _, ok := said[kind]; return ok }
-	if has(ir.NotParallel) {
+	if has(ir.Fused) && !has(ir.Spread) && !has(ir.Vectorised) {
+		return "loop is fused into the one at " + said[ir.Fused]
+	}
+	if has(ir.NotParallel) && !has(ir.Spread) && !has(ir.Vectorised) {
 		return "loop is not parallel: " + said[ir.NotParallel]
 	}
 	if !has(ir.Raised) {

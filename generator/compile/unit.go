@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/irtext"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/targets/golang"
 )
 
@@ -31,13 +33,18 @@ func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
 // Notes says what became of each loop that the unit saw, inlined ones included.
 func (u *Unit) Notes() []Note { return u.notes }
 
-// Compile returns the region for a loop, or nil if the loop stays Go.
+// Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.
 func (u *Unit) Compile(site Site) (*Region, error) {
-	pos := u.pkg.Position(site.Loop.Pos())
-	region, err := u.compile(site, pos)
+	compile, pos := u.compileTail, u.pkg.Position(site.Decl.Pos())
+	if site.Loop != nil {
+		compile, pos = u.compileLoop, u.pkg.Position(site.Loop.Pos())
+	}
+	region, err := compile(site)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
-		u.notes = append(u.notes, Note{Pos: pos, Text: "loop stays Go: " + declined.Reason})
+		if site.Loop != nil {
+			u.notes = append(u.notes, Note{Pos: pos, Text: "loop stays Go: " + declined.Reason})
+		}
 		return nil, nil
 	}
 	if err != nil {
@@ -46,45 +53,111 @@ func (u *Unit) Compile(site Site) (*Region, error) {
 	return region, nil
 }
 
-func (u *Unit) compile(site Site, pos ir.Pos) (*Region, error) {
+func (u *Unit) source() *lower.Source {
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg}
+}
+
+func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		source := &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg}
-		lowered, err = lower.Loop(source, lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = lower.Loop(u.source(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	name, p := u.nameFor(pos), lowered.Program
-	p.Region().Name, p.Library = "loop"+name, library
-	u.dump(lowering, p)
-	if err := slices.Concat(passes.Basic, passes.Standard).Run(p, u.dump); err != nil {
+	p := lowered.Program
+	p.Recoverable = site.Recoverable
+	name, err := u.prepare(lowered, "loop")
+	if err != nil {
 		return nil, err
 	}
-	if err := checkFaults(p.Region(), site.Recoverable); err != nil {
+	if err := u.optimise(p); err != nil {
 		return nil, err
 	}
-	if err := passes.CPU.Run(p, u.dump); err != nil {
-		return nil, err
-	}
-	if err := checkGuard(p.Region()); err != nil {
-		return nil, err
-	}
-	sequential := p.Clone()
-	if err := errors.Join(passes.Sequential.Run(sequential, u.dump), passes.Multicore.Run(p, u.dump)); err != nil {
-		return nil, err
-	}
-
 	region := &Region{Func: "Loop" + name, Outputs: lowered.Outputs}
-	inputs := usedInputs(lowered, region)
-	if err := passes.Guarded("emit", func() error { return u.code.add(p, sequential, region.Func, inputs) }); err != nil {
+	if err := u.emit(p, region.Func, usedInputs(lowered, region)); err != nil {
 		return nil, err
 	}
 	u.names[name] = true
 	notes := explain(p.Remarks)
 	u.notes = append(u.notes, notes...)
-	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", pos, notes[slices.IndexFunc(notes, func(n Note) bool { return n.Pos == pos })].Text))
+	own := notes[slices.IndexFunc(notes, func(n Note) bool { return n.Pos == p.Region().Pos })]
+	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", own.Pos, own.Text))
 	return region, nil
+}
+
+func (u *Unit) compileTail(site Site) (*Region, error) {
+	if site.Recoverable {
+		return nil, ir.Decline("its variables could be seen after a recover")
+	}
+	var lowered *lower.Region
+	var start int
+	if err := passes.Guarded(lowering, func() (err error) {
+		lowered, start, err = lower.Tail(u.source(), site.Decl, site.Exact)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	p := lowered.Program
+	name, err := u.prepare(lowered, "from")
+	if err != nil {
+		return nil, err
+	}
+	var inner []*ir.Program
+	if err := passes.Guarded("nests", func() (err error) {
+		inner, err = nests.Extract(p, u.optimise)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	if len(inner) == 0 && !slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused }) {
+		return nil, ir.Decline("nothing in it gains")
+	}
+	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
+		return nil, err
+	}
+
+	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
+	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
+	for _, nest := range inner {
+		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
+			return nil, err
+		}
+		p.Remarks = append(p.Remarks, nest.Remarks...)
+	}
+	u.names[name] = true
+	u.notes = append(u.notes, explain(p.Remarks)...)
+	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos))
+	return region, nil
+}
+
+// prepare names a lowered region, and runs the passes that come before any guard.
+func (u *Unit) prepare(lowered *lower.Region, prefix string) (name string, err error) {
+	p := lowered.Program
+	name = u.nameFor(p.Region().Pos)
+	p.Region().Name, p.Library = prefix+name, library
+	u.dump(lowering, p)
+	if err = passes.Basic.Run(p, u.dump); err == nil && lowered.Allocates {
+		err = passes.Whole.Run(p, u.dump)
+	}
+	return name, err
+}
+
+// optimise takes a nest as far as the two CPU pipelines agree.
+func (u *Unit) optimise(p *ir.Program) error {
+	if err := slices.Concat(passes.Standard, passes.CPU).Run(p, u.dump); err != nil {
+		return err
+	}
+	return checkGuard(p.Region())
+}
+
+// emit finishes a nest with both CPU pipelines, and adds its code.
+func (u *Unit) emit(p *ir.Program, name string, inputs []golang.Input) error {
+	sequential := p.Clone()
+	if err := errors.Join(passes.Sequential.Run(sequential, u.dump), passes.Multicore.Run(p, u.dump)); err != nil {
+		return err
+	}
+	return passes.Guarded("emit", func() error { return u.code.add(p, sequential, name, inputs) })
 }
 
 // nameFor names a region after its line.
@@ -98,22 +171,8 @@ func (u *Unit) nameFor(pos ir.Pos) string {
 
 func (u *Unit) dump(pass string, p *ir.Program) {
 	if pass == u.Dump {
-		fmt.Fprintf(u.DumpTo, "// %s, the loop at %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
+		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
-}
-
-// checkFaults declines a region in which a check can fail, where the order of iterations would then show.
-func checkFaults(region *ir.Func, recoverable bool) error {
-	for s := range region.Body.All() {
-		switch {
-		case s.Op != ir.Check:
-		case recoverable:
-			return ir.Decline("%s is possible at %s, and what was written before it could be seen after a recover", s.Text, s.Pos)
-		case region.Body.Contains(ir.While):
-			return ir.Decline("%s is possible at %s, and a later iteration, which the source would not reach, might never end", s.Text, s.Pos)
-		}
-	}
-	return nil
 }
 
 // checkGuard declines a region whose guard cannot pass.
@@ -127,7 +186,8 @@ func checkGuard(region *ir.Func) error {
 }
 
 // usedInputs gives region the operands that the optimised code still needs, and returns their parameters.
-func usedInputs(lowered *lower.Region, region *Region) (inputs []golang.Input) {
+func usedInputs(lowered *lower.Region, region *Region) []golang.Input {
+	inputs := []golang.Input{}
 	body := lowered.Program.Region().Body
 	used := map[*ir.Value]bool{}
 	for use := range body.Uses() {

@@ -65,7 +65,7 @@ type library struct {
 
 var (
 	vmathLibrary = sync.OnceValue(func() *library { return loadLibrary(vmathPath) })
-	soacLibrary  = sync.OnceValue(func() *library { return loadLibrary(soacPath) })
+	soacLibrary  = sync.OnceValue(func() *library { return loadLibrary(SoacPath) })
 )
 
 // loadLibrary panics on an error, since the source is embedded and tested.

@@ -17,6 +17,9 @@ func (l *lowerer) iteration(body *ast.BlockStmt, label *types.Label) *ir.Value {
 }
 
 func (l *lowerer) markLoop(loop *ir.Stmt, s ast.Stmt) {
+	if l.outside != nil && !l.outside.isTail && s == l.outside.stmts[0] && len(l.active) == 0 {
+		loop.Flags |= ir.Nest
+	}
 	if l.Directives(s).Independent {
 		loop.Flags |= ir.Independent
 	}

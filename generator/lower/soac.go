@@ -11,11 +11,12 @@ import (
 // The combinators are lowered from their own source, as any generic function is. Only the few functions that say
 // what Go cannot are known here.
 
-const soacPath = "github.com/futgen/futgen/runtimes/soac"
+// SoacPath is the import path of the combinators.
+const SoacPath = "github.com/futgen/futgen/runtimes/soac"
 
 // inSoac returns a function of package soac as the embedded copy of that package declares it.
 func inSoac(f function) function {
-	if lib := soacLibrary(); f.object != nil && f.object.Pkg() != nil && f.object.Pkg().Path() == soacPath {
+	if lib := soacLibrary(); f.object != nil && f.object.Pkg() != nil && f.object.Pkg().Path() == SoacPath {
 		if object, ok := lib.types.Scope().Lookup(f.object.Name()).(*types.Func); ok {
 			f.object, f.source = object, lib.source
 		}

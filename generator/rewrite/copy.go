@@ -46,6 +46,7 @@ func (c *copier) copyFunction() string {
 		decl.Body = &dst.BlockStmt{}
 	}
 	dstutil.Apply(decl, c.before, c.after)
+	c.guardTail(decl.Body)
 	c.pos = c.fn.decl.Name.Pos()
 	c.declareAsFunction(decl)
 

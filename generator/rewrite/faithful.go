@@ -33,7 +33,7 @@ func (r *Rewriter) tryCopy(decl *ast.FuncDecl) string {
 // tryCall says why the entry's package could not pass a region its operands, if it could not.
 func (r *Rewriter) tryCall(entry *load.Entry, fn *function, loop ast.Stmt, region *compile.Region) string {
 	c := newCopier(r.trialFile(fn, entry.Package), fn)
-	if refused := attempt(func() { c.tryKernel(region, loop.Pos()) }); refused != nil {
+	if refused := attempt(func() { c.tryRegion(region, loop.Pos()) }); refused != nil {
 		return refused.reason
 	}
 	return ""

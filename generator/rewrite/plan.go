@@ -19,6 +19,7 @@ type Plan struct {
 	copies   []*function // the entry first
 	forwards bool        // the entry cannot be copied, and only calls its source
 	regions  map[ast.Stmt]*compile.Region
+	tails    map[*ast.FuncDecl]*compile.Region
 	// redirected holds the names of functions that refer to the copy, if there is one.
 	// Those in the fallback of a region, or under a sequential directive, refer to the original.
 	redirected map[*ast.Ident]bool
@@ -44,7 +45,7 @@ type planner struct {
 // Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
 func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	p := &planner{
-		Plan:     &Plan{pkg: r.pkg, entry: entry, regions: map[ast.Stmt]*compile.Region{}, redirected: map[*ast.Ident]bool{}},
+		Plan:     &Plan{pkg: r.pkg, entry: entry, regions: map[ast.Stmt]*compile.Region{}, tails: map[*ast.FuncDecl]*compile.Region{}, redirected: map[*ast.Ident]bool{}},
 		rewriter: r, reach: newReach(r.pkg, entry), compiler: c,
 		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
 	}
@@ -72,7 +73,11 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 // visit offers the loops of fn, and of the helpers it calls outside its regions.
 func (p *planner) visit(fn *function) {
 	p.calls[fn] = nil
+	tail := p.offerTail(fn)
 	ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if tail != nil && n.Pos() >= tail.Start.Pos() {
+			return false
+		}
 		if load.IsLoop(n) {
 			return p.err == nil && !p.offer(fn, n.(ast.Stmt), stack)
 		}
@@ -86,7 +91,7 @@ func (p *planner) visit(fn *function) {
 
 // enter visits a helper that caller names, and reports whether that name could refer to a copy.
 func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
-	hasLoop := func(fn *function) bool { return len(fn.loops) > 0 }
+	hasLoop := func(fn *function) bool { return len(fn.loops) > 0 || fn.combines }
 	if !leadsTo(helper, func(fn *function) []*function { return fn.callees }, hasLoop) {
 		return false
 	}
@@ -119,6 +124,21 @@ func (p *planner) decline(fn *function, why string) {
 		}
 		return false
 	})
+}
+
+// offerTail asks the compiler for a region that runs to the end of fn.
+func (p *planner) offerTail(fn *function) *compile.Region {
+	at := p.reach.contextAt(fn, []ast.Node{fn.decl.Body})
+	if p.err != nil || isGeneric(fn.obj) || at.sequential {
+		return nil
+	}
+	var region *compile.Region
+	region, p.err = p.compiler.Compile(compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable})
+	if region == nil || p.err != nil || p.rewriter.tryCall(p.entry, fn, region.Start, region) != "" {
+		return nil
+	}
+	p.tails[fn.decl] = region
+	return region
 }
 
 // offer asks the compiler for a region, and reports whether loop became one.
@@ -204,7 +224,7 @@ func (p *planner) mustCopy(helper *function) bool {
 	}
 	_, visited := p.calls[helper]
 	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, func(fn *function) bool {
-		return slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
+		return p.tails[fn.decl] != nil || slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
 	})
 }
 
@@ -226,7 +246,10 @@ func (p *planner) explain() {
 				}
 			}
 			if len(texts) == 0 {
-				texts = []string{strings.TrimSuffix("loop stays Go: "+p.reasons[loop], ": ")}
+				texts = []string{"loop stays Go: " + p.reasons[loop]}
+				if p.reasons[loop] == "" {
+					texts[0] = "loop needs no compiling: it has no effect, is in a sequential part of compiled code, or is only reached when a guard fails"
+				}
 				p.Notes = append(p.Notes, compile.Note{Pos: pos, Text: texts[0]})
 			}
 			if p.pkg.Directives(loop).Parallel && !parallel {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/generator/lower"
 )
 
 // A context is what the statements and calls around a place imply for it.
@@ -22,11 +23,12 @@ func (c context) or(d context) context {
 
 // A function is the entry, or a function of its package that the entry may call.
 type function struct {
-	obj     *types.Func
-	decl    *ast.FuncDecl
-	context context     // joined over all the ways to reach it
-	loops   []ast.Stmt  // each before those inside it
-	callees []*function // every function that it names
+	obj      *types.Func
+	decl     *ast.FuncDecl
+	context  context     // joined over all the ways to reach it
+	loops    []ast.Stmt  // each before those inside it
+	combines bool        // it uses a combinator
+	callees  []*function // every function that it names
 }
 
 // A reach is the functions that an entry reaches.
@@ -60,6 +62,9 @@ func (r *reach) function(obj *types.Func) *function {
 	for n := range ast.Preorder(decl.Body) {
 		if load.IsLoop(n) {
 			fn.loops = append(fn.loops, n.(ast.Stmt))
+		}
+		if id, ok := n.(*ast.Ident); ok && packagePath(r.pkg.Info.Uses[id]) == lower.SoacPath {
+			fn.combines = true
 		}
 	}
 	r.byDecl[decl] = fn

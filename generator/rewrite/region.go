@@ -28,6 +28,45 @@ func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
 	return try
 }
 
+// guardTail puts the call of a tail's kernel before the statements that it stands for.
+func (c *copier) guardTail(body *dst.BlockStmt) {
+	region := c.tails[c.fn.decl]
+	if region == nil {
+		return
+	}
+	at := slices.Index(c.fn.decl.Body.List, region.Start)
+	try := c.tryRegion(region, region.Start.Pos())
+	try.Decorations().Start.Append("// " + region.Comment)
+	try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
+	body.List = slices.Insert(body.List, at, try)
+}
+
+// tryRegion returns the statement that calls a region's kernel at pos. For a tail, it returns if the kernel ran.
+func (c *copier) tryRegion(region *compile.Region, pos token.Pos) dst.Stmt {
+	try, _ := c.tryKernel(region, pos)
+	if region.Start == nil {
+		return try
+	}
+	block, returns := &dst.BlockStmt{}, &dst.ReturnStmt{}
+	for k, v := range slices.Collect(c.fn.obj.Signature().Results().Variables()) {
+		spec := &dst.ValueSpec{Names: []*dst.Ident{dst.NewIdent(c.resultName(k + 1))}, Type: verbatim(c.spellerAt(pos).typ(v.Type()))}
+		block.List = append(block.List, &dst.DeclStmt{Decl: &dst.GenDecl{Tok: token.VAR, Specs: []dst.Spec{spec}}})
+		returns.Results = append(returns.Results, verbatim(c.resultName(k+1)))
+	}
+	try.Cond, try.Body.List = try.Cond.(*dst.UnaryExpr).X, []dst.Stmt{returns}
+	if len(block.List) == 0 {
+		return try
+	}
+	block.List = append(block.List, try)
+	return block
+}
+
+// resultName is the variable that receives a result of a tail, counting from 1.
+func (c *copier) resultName(k int) string {
+	name, _ := c.names.name(fmt.Sprint("tail result ", k), strings.TrimSuffix(fmt.Sprint("result", k), "1"))
+	return name
+}
+
 // tryKernel returns the statement that calls a region's kernel at pos, and its empty block for when that declines.
 func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfStmt, fallback *dst.BlockStmt) {
 	kernel := types.NewPackage(c.names.path+"/"+KernelFolder, "kernel")
@@ -60,7 +99,9 @@ func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfSt
 // operand returns the expression for o. If it is only read, it need not be addressable.
 func (c *copier) operand(o compile.Operand, onlyRead bool) operand {
 	op := operand{expr: verbatim(o.Var.Name()), typ: o.Var.Type(), addressable: true, inRegisters: onlyRead && c.fitsRegisters(o.Var)}
-	if isPackageLevel(o.Var) {
+	if o.Result > 0 {
+		op.expr = verbatim(c.resultName(o.Result))
+	} else if isPackageLevel(o.Var) {
 		op.expr = c.globalExpr(o.Var)
 	}
 	for _, field := range o.Path {

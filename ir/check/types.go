@@ -35,7 +35,6 @@ var uniform = map[ir.Op]struct {
 // fixed describes the operations that take and give the same types always.
 var fixed = map[ir.Op]struct{ args, results []*ir.Value }{
 	ir.Window:   {typed(ir.Ptr, ir.I64), typed(ir.Ptr)},
-	ir.Alloc:    {typed(ir.I64), typed(ir.Ptr)},
 	ir.Offset:   {typed(ir.Ptr, ir.I64, ir.I64, ir.I64), typed(ir.Ptr)},
 	ir.Assume:   {typed(ir.Bool), nil},
 	ir.Span:     {typed(ir.Ptr, ir.I64, ir.I64), typed(ir.Extent)},
@@ -126,6 +125,8 @@ func (c *checker) types(s *ir.Stmt) {
 		c.signature(typed(ir.Bool, t), typed(t))
 	case ir.Convert, ir.Bitcast:
 		c.conversion(s)
+	case ir.Alloc:
+		c.signature(typed(ir.I64, ir.Ptr)[:min(max(len(s.Args), 1), 2)], typed(ir.Ptr))
 	case ir.Lib:
 		c.lib(s)
 	case ir.Load, ir.Store:
@@ -140,7 +141,7 @@ func (c *checker) types(s *ir.Stmt) {
 	case ir.Call:
 		c.signature(s.Callee.Body.Params, s.Callee.Body.Yield)
 	case ir.Try:
-		c.require(s.Callee.Kind == ir.Region && len(s.Args) == len(s.Callee.Body.Params), "it must call a region")
+		c.require(s.Callee.Kind == ir.Region && len(s.Args) == len(ir.Scalars(s.Callee.Body.Params)), "it must call a region")
 		c.shape("fallback", s.Blocks[0], nil, s.Results)
 	default:
 		c.fail("unknown operation")

@@ -10,8 +10,11 @@
 package depend
 
 import (
+	"slices"
+
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/origin"
 )
 
 // An Access is a Load or a Store.
@@ -20,6 +23,9 @@ type Access struct {
 	Path  guard.Path
 	Piece Piece
 	Row   *ir.Stmt // when the base pointer varies, the Load that fetches it
+
+	// Allocs are, when the base pointer is always one that the nest allocates, the statements that may have done so.
+	Allocs []*ir.Value
 }
 
 // A Piece is the part of a memory that one invariant pointer reaches: directly, or through the row pointers that it
@@ -42,6 +48,11 @@ func (a Access) Offset() *ir.Value { return a.Args[2] }
 // Writes reports whether a is a Store.
 func (a Access) Writes() bool { return a.Op == ir.Store }
 
+// PrivateTo reports whether a touches only memory that the same iteration of loop has allocated.
+func (a Access) PrivateTo(g *guard.Guard, loop *ir.Stmt) bool {
+	return a.Allocs != nil && !slices.ContainsFunc(a.Allocs, func(v *ir.Value) bool { return !g.Inside(loop)(v) })
+}
+
 // Pointer returns a base without its window.
 func Pointer(base *ir.Value) *ir.Value {
 	if base.Op() == ir.Window {
@@ -53,6 +64,7 @@ func Pointer(base *ir.Value) *ir.Value {
 // Accesses lists the accesses of a region in order, except those to headers, which nothing writes.
 func Accesses(g *guard.Guard) []Access {
 	var accesses []Access
+	origins := origin.Trace(g.Func)
 	for s, path := range g.Walk() {
 		if s.Op != ir.Load && s.Op != ir.Store || s.Args[0].Array.Header {
 			continue
@@ -60,8 +72,10 @@ func Accesses(g *guard.Guard) []Access {
 		a := Access{Stmt: s, Path: path, Piece: Piece{Memory: s.Args[0].Array.Memory}}
 		if pointer := Pointer(a.Base()); !g.Varies(pointer) {
 			a.Piece.Pointer = pointer
-		} else if pointer.Op() == ir.Load && !g.Varies(pointer.Arg(1)) {
+		} else if pointer.Op() == ir.Load && g.Invariant(pointer.Arg(0), pointer.Arg(1)) {
 			a.Piece.Pointer, a.Piece.Rows, a.Row = Pointer(pointer.Arg(1)), true, pointer.Def
+		} else if roots := origins.Of(pointer); !slices.ContainsFunc(roots, func(v *ir.Value) bool { return v.Op() != ir.Alloc || !g.Varies(v) }) {
+			a.Allocs = roots
 		}
 		accesses = append(accesses, a)
 	}

@@ -15,29 +15,29 @@ const maxPairs = 20_000
 // long is a trip count at which a guard must still be able to pass, or it is not worth having.
 const long = 1 << 10
 
-// Independent shows that no iteration of loop touches an element that another writes. It returns the claim that this
-// rests on, or else the reason that it may be untrue.
-func Independent(g *guard.Guard, loop *ir.Stmt, accesses []Access) (claim *guard.Claim, reason string) {
-	byArray := map[*ir.Array][]Access{}
-	for _, a := range accesses {
-		if a.Path.Holds(loop) {
-			byArray[a.Array()] = append(byArray[a.Array()], a)
-		}
-	}
+// Independent shows that no iteration of loop touches an element of array that another writes. It returns the claim
+// that this rests on, or else the reason that it may be untrue.
+func Independent(g *guard.Guard, loop *ir.Stmt, array *ir.Array, accesses []Access) (claim *guard.Claim, reason string) {
+	accesses = slices.DeleteFunc(slices.Clone(accesses), func(a Access) bool {
+		return a.Array() != array || !a.Path.Holds(loop) || a.PrivateTo(g, loop)
+	})
 	claim, pairs := g.Claim(), 0
 	for _, write := range accesses {
-		if !write.Writes() || !write.Path.Holds(loop) {
+		if !write.Writes() {
 			continue
 		}
-		if write.Piece.Pointer == nil {
-			return nil, fmt.Sprintf("%s at %s is reached through too many pointers", write.Text, write.Pos)
-		}
-		for _, other := range byArray[write.Array()] {
-			if other.Piece != write.Piece {
-				continue
-			}
+		for _, other := range accesses {
 			if pairs++; pairs > maxPairs {
 				return nil, "it has too many accesses to compare"
+			}
+			switch relate(g, loop, write, other) {
+			case unknown:
+				return nil, fmt.Sprintf("%s at %s is reached through too many pointers", other.Text, other.Pos)
+			case elsewhere:
+				continue
+			}
+			if other.Stmt == write.Stmt && write.Flags&ir.Scatter != 0 {
+				continue
 			}
 			needs, ok := Apart(g, loop, write, other)
 			if !ok {
@@ -49,11 +49,34 @@ func Independent(g *guard.Guard, loop *ir.Stmt, accesses []Access) (claim *guard
 	return claim, ""
 }
 
+// A relation says whether the offsets of two accesses can be compared.
+type relation uint8
+
+const (
+	unknown   relation = iota
+	alongside          // they can
+	elsewhere          // there is no need: the accesses are in different blocks, or the guard will show that they are
+)
+
+func relate(g *guard.Guard, loop *ir.Stmt, a, b Access) relation {
+	p, q := Pointer(a.Base()), Pointer(b.Base())
+	newer := func(p, q *ir.Value) bool { return p.Op() == ir.Alloc && g.Varies(p) && g.CompareOrder(q, p) < 0 }
+	switch {
+	case a.Piece.Pointer != nil && a.Piece == b.Piece, p == q && !g.Inside(loop)(p):
+		return alongside
+	case (a.Piece.Pointer != nil || a.Allocs != nil) && b.Piece.Pointer != nil, a.Piece.Pointer != nil && b.Allocs != nil:
+		return elsewhere
+	case !g.Inside(loop)(p) && !g.Inside(loop)(q) && (newer(p, q) || newer(q, p)):
+		return elsewhere
+	}
+	return unknown
+}
+
 // Apart shows that a and b never touch the same element in different iterations of loop, supposing that their
 // pieces start at the same address.
 func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
 	var subscripts [][2]*ir.Value
-	if a.Row != nil {
+	if a.Row != nil && b.Row != nil {
 		subscripts = append(subscripts, [2]*ir.Value{a.Row.Args[2], b.Row.Args[2]})
 	}
 	subscripts = append(subscripts, [2]*ir.Value{a.Offset(), b.Offset()})

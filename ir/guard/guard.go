@@ -13,7 +13,7 @@ import (
 	"github.com/futgen/futgen/ir/poly"
 )
 
-// A Guard is a view of one region. It stays valid while statements are removed from the nest or moved before it.
+// A Guard is a view of one nest. It stays valid while statements are removed from the nest or moved before it.
 type Guard struct {
 	Func *ir.Func
 	Loop *ir.Stmt // the outermost loop of the nest
@@ -21,35 +21,74 @@ type Guard struct {
 	// Before builds statements that will stand just before the nest, once Close is called.
 	Before *ir.Builder
 
+	// ProofsOnly is set for a nest in the middle of a region, where it is too late to assume anything.
+	ProofsOnly bool
+
 	Polys   *poly.Table
+	block   *ir.Block         // the one that holds the nest
 	order   map[*ir.Value]int // for each value of the nest, when it is defined
 	defined int
 	loops   map[*ir.Value]*ir.Stmt // the loop of each index
 	lengths map[*ir.Value]bool     // the values that count elements in memory
 }
 
-// Open finds the nest of a region. It declines a region that has none, or that stores before it.
+// Open finds the nest that a region was made for. It declines a region that has lost it, or that stores before it.
 func Open(region *ir.Func) (*Guard, error) {
-	at := slices.IndexFunc(region.Body.Stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() && s.Pos == region.Pos })
+	stmts := region.Body.Stmts
+	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Flags&ir.Nest != 0 })
 	if at < 0 {
 		return nil, ir.Decline("it does too little to gain anything")
 	}
-	if (&ir.Block{Stmts: region.Body.Stmts[:at]}).Contains(ir.Store) {
+	if (&ir.Block{Stmts: stmts[:at]}).Contains(ir.Store) {
 		return nil, ir.Decline("its first clause writes to memory")
 	}
-	g := &Guard{
-		Func: region, Loop: region.Body.Stmts[at], Before: &ir.Builder{Block: &ir.Block{}, Pos: region.Pos},
-		Polys: poly.NewTable(), order: map[*ir.Value]int{}, loops: map[*ir.Value]*ir.Stmt{}, lengths: map[*ir.Value]bool{},
-	}
-	for _, s := range region.Body.Stmts[at:] {
+	g := open(region, region.Body, stmts[at], lengthsIn(region))
+	for _, s := range stmts[at+1:] {
 		g.number(s)
 	}
-	for s := range region.Body.All() {
-		if s.Op == ir.Window && s.Size > 0 {
-			g.lengths[s.Args[1]] = true
+	return g, nil
+}
+
+// Each visits every outermost loop of f with a guard that allows proofs only, and closes it.
+func Each(f *ir.Func, visit func(*Guard)) {
+	lengths := lengthsIn(f)
+	var each func(b *ir.Block)
+	each = func(b *ir.Block) {
+		for _, s := range slices.Clone(b.Stmts) {
+			if s.Op.IsLoop() {
+				g := open(f, b, s, lengths)
+				g.ProofsOnly = true
+				visit(g)
+				g.Close()
+				continue
+			}
+			for _, arm := range s.Blocks {
+				each(arm)
+			}
 		}
 	}
-	return g, nil
+	each(f.Body)
+}
+
+func open(f *ir.Func, block *ir.Block, loop *ir.Stmt, lengths map[*ir.Value]bool) *Guard {
+	g := &Guard{
+		Func: f, Loop: loop, Before: &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}, Polys: poly.NewTable(),
+		block: block, order: map[*ir.Value]int{}, loops: map[*ir.Value]*ir.Stmt{}, lengths: lengths,
+	}
+	g.number(loop)
+	return g
+}
+
+// lengthsIn finds the values that are lengths wherever they are defined. The size of a make is one only past its
+// check.
+func lengthsIn(f *ir.Func) map[*ir.Value]bool {
+	lengths := map[*ir.Value]bool{}
+	for s := range f.Body.All() {
+		if s.Op == ir.Window && s.Size > 0 && (s.Args[0].Def == nil || s.Args[0].Op() == ir.Load) {
+			lengths[s.Args[1]] = true
+		}
+	}
+	return lengths
 }
 
 func (g *Guard) number(s *ir.Stmt) {
@@ -73,7 +112,7 @@ func (g *Guard) number(s *ir.Stmt) {
 
 // Close puts what was built with Before into the region.
 func (g *Guard) Close() {
-	body := g.Func.Body
+	body := g.block
 	body.Stmts = slices.Insert(body.Stmts, slices.Index(body.Stmts, g.Loop), g.Before.Block.Stmts...)
 	g.Before.Block.Stmts = nil
 }

@@ -16,10 +16,14 @@ type Step struct {
 	Block *ir.Block
 }
 
-// Walk visits every statement of the region with its path, each before those that it holds. The visitor may
+// Walk visits every statement of the region, or under ProofsOnly of the nest, with its path, each before those that it holds. The visitor may
 // replace the statement list of a block that the walk has entered: the walk goes on with the old one.
 func (g *Guard) Walk() iter.Seq2[*ir.Stmt, Path] {
-	return func(yield func(*ir.Stmt, Path) bool) { walk(g.Func.Body, nil, yield) }
+	block := g.Func.Body
+	if g.ProofsOnly {
+		block = &ir.Block{Stmts: []*ir.Stmt{g.Loop}}
+	}
+	return func(yield func(*ir.Stmt, Path) bool) { walk(block, nil, yield) }
 }
 
 func walk(b *ir.Block, path Path, yield func(*ir.Stmt, Path) bool) bool {

@@ -18,7 +18,7 @@ type Machine struct {
 	Groups int
 	// MaxIterations, if positive, bounds the iterations of all loops in one run.
 	MaxIterations int
-	// Allocations counts the Alloc statements that have run.
+	// Allocations counts the blocks that functions have allocated, but for those that are pooled or used again.
 	Allocations int
 
 	blocks     [][]byte
@@ -116,6 +116,11 @@ func (r *run) block(b *ir.Block, args []uint64) []uint64 {
 	for _, s := range b.Stmts {
 		r.stmt(s)
 	}
+	for _, s := range b.Stmts {
+		if s.Op == ir.Alloc && s.Flags&ir.Pooled != 0 {
+			r.free(r.value(s.Result()))
+		}
+	}
 	return r.values(b.Yield)
 }
 
@@ -144,7 +149,12 @@ func (r *run) stmt(s *ir.Stmt) {
 
 // try runs another program's region, or the fallback if the guard of that fails.
 func (r *run) try(s *ir.Stmt) {
-	args := r.values(s.Args)
+	scalars, args := r.values(s.Args), make([]uint64, len(s.Callee.Body.Params))
+	for k, param := range s.Callee.Body.Params {
+		if param.Type != ir.Version {
+			args[k], scalars = scalars[0], scalars[1:]
+		}
+	}
 	err := catch(func() {
 		r.block(s.Callee.Body, args)
 		r.bind(ir.Scalars(s.Results), r.values(ir.Scalars(s.Callee.Body.Yield)))
@@ -167,7 +177,7 @@ func (r *run) simple(s *ir.Stmt, args [6]uint64) uint64 {
 	case ir.Window:
 		return x
 	case ir.Alloc:
-		return r.allocate(s, int64(x))
+		return r.allocate(s, int64(x), y)
 	case ir.Offset:
 		return r.offset(s, x, int64(y), int64(z), args[3])
 	case ir.Load:

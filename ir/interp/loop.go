@@ -30,7 +30,7 @@ func needsOrder(s *ir.Stmt) bool {
 			return true
 		}
 	}
-	return s.Flags&(ir.Prefix|ir.Ordered|ir.Search) != 0
+	return s.Flags&(ir.Prefix|ir.Ordered) != 0
 }
 
 func (r *run) iterate(s *ir.Stmt, args []uint64) (again bool, nexts []uint64) {

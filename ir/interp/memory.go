@@ -33,7 +33,8 @@ func (m *Machine) Share(block []byte) uint64 {
 	return uint64(len(m.blocks)) << offsetBits
 }
 
-func (m *Machine) allocate(s *ir.Stmt, count int64) uint64 {
+// allocate never gives the same pointer twice, so that any use of a block that was said to be dead is a fault.
+func (m *Machine) allocate(s *ir.Stmt, count int64, spare uint64) uint64 {
 	switch {
 	case count < 0:
 		stop(Faulted, s, "alloc of %d elements", count)
@@ -44,9 +45,16 @@ func (m *Machine) allocate(s *ir.Stmt, count int64) uint64 {
 	if s.Flags&ir.Uninit != 0 {
 		fill[0] = Poison
 	}
-	m.Allocations++
+	if spare != 0 {
+		m.access(s, spare, 0, int(count*s.Size))
+		m.free(spare)
+	} else if s.Flags&ir.Pooled == 0 {
+		m.Allocations++
+	}
 	return m.Share(bytes.Repeat(fill, int(count*s.Size)))
 }
+
+func (m *Machine) free(p uint64) { m.blocks[p>>offsetBits-1] = nil }
 
 func (m *Machine) offset(s *ir.Stmt, p uint64, count, offset int64, capacity uint64) uint64 {
 	if capacity == 0 || offset == 0 {

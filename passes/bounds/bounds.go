@@ -24,6 +24,17 @@ func Run(p *ir.Program) error {
 		return ir.Decline("its number of iterations is not known when it starts")
 	}
 	assumeRuns(g)
+	remove(g)
+	return nil
+}
+
+// Prove removes, from every loop of a region, the checks that need no guard.
+func Prove(p *ir.Program) error {
+	guard.Each(p.Region(), remove)
+	return nil
+}
+
+func remove(g *guard.Guard) {
 	proved := ir.Subst{}
 	for s, path := range g.Walk() {
 		if s.Op != ir.Check || !path.Holds(g.Loop) {
@@ -31,14 +42,16 @@ func Run(p *ir.Program) error {
 		}
 		when, varying := g.Conditions(path)
 		claim := g.Claim()
-		if holds(g, claim, s.Args[0]) && (claim.Proved() || !steers(g, path, varying)) {
+		if holds(g, claim, s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
 			claim.Assume(when, "no "+s.Text)
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
 		}
 	}
-	proved.Apply(g.Func.Body)
-	return nil
+	proved.Apply(g.Loop.Body())
+	if g.Loop.Op == ir.While {
+		proved.Apply(g.Loop.Test())
+	}
 }
 
 // assumeRuns leaves an empty loop to the source, and one whose trip count overflows.
@@ -56,6 +69,15 @@ func holds(g *guard.Guard, claim *guard.Claim, c *ir.Value) bool {
 		return false
 	}
 	x := g.Polys.Of(c.Arg(0))
+	if x.IsAtom() && c.Op() == ir.Lt {
+		// The loop's own limit needs no reasoning about overflow.
+		loop := g.LoopOf(x.Terms[0].Monomial[0].Value)
+		if loop != nil && g.Range(loop.Lo()).Lo >= 0 {
+			if gap, fixed := g.Polys.Of(c.Arg(1)).Minus(g.Polys.Of(loop.Hi())).Constant(); fixed && gap == 0 {
+				return true
+			}
+		}
+	}
 	y, exact := claim.Exact(c.Arg(1))
 	room := y.Minus(x)
 	if c.Op() == ir.Lt {
@@ -75,8 +97,9 @@ func steers(g *guard.Guard, path guard.Path, conditions []*ir.Value) bool {
 		seen[v] = true
 		return v.Def == nil || slices.ContainsFunc(v.Def.Args, fromIndex)
 	}
+	// A search is the exception: the guard lets it look ahead, and its limit is seldom beyond the slice.
 	exits := func(step guard.Step) bool {
-		return step.Stmt.Op.IsLoop() && (step.Stmt.Op == ir.While || step.Stmt.Again() != ir.True)
+		return step.Stmt.Op.IsLoop() && step.Stmt != g.Loop && (step.Stmt.Op == ir.While || step.Stmt.Again() != ir.True)
 	}
 	return slices.ContainsFunc(conditions, fromIndex) || slices.ContainsFunc(path, exits)
 }

@@ -28,10 +28,7 @@ func Run(p *ir.Program) error {
 	if err != nil {
 		return err
 	}
-	chosen := planStmt(p, g.Loop).loops
-	for _, loop := range chosen {
-		loop.Flags |= ir.Lanes
-	}
+	chosen := Choose(p, g.Loop)
 	for s, path := range g.Walk() {
 		isChosen := func(s *ir.Stmt) bool { return slices.Contains(chosen, s) }
 		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || slices.ContainsFunc(slices.Collect(s.All()), isChosen) {
@@ -44,6 +41,15 @@ func Run(p *ir.Program) error {
 		p.Remark(s.Pos, ir.NotVectorised, reason)
 	}
 	return nil
+}
+
+// Choose marks the lane loops within one statement, and returns them.
+func Choose(p *ir.Program, s *ir.Stmt) []*ir.Stmt {
+	chosen := planStmt(p, s).loops
+	for _, loop := range chosen {
+		loop.Flags |= ir.Lanes
+	}
+	return chosen
 }
 
 func planStmt(p *ir.Program, s *ir.Stmt) plan {
@@ -74,8 +80,20 @@ func planStmt(p *ir.Program, s *ir.Stmt) plan {
 
 // obstacle says why a loop cannot be a kernel, or returns "".
 func obstacle(p *ir.Program, loop *ir.Stmt) string {
+	if loop.Flags&ir.Ordered != 0 {
+		return "its operator does not commute"
+	}
+	if slices.ContainsFunc(loop.Results, func(v *ir.Value) bool { return v.Type == ir.Ptr }) {
+		return "it yields a pointer"
+	}
 	for s := range loop.All() {
 		switch {
+		case s.Fold != 0 && loop.Flags&ir.Nest != 0:
+			return fmt.Sprintf("two lanes could update the same element of %s at %s", s.Text, s.Pos)
+		case s.Op == ir.Store && s.Args[3].Type == ir.Ptr:
+			return fmt.Sprintf("it stores a pointer at %s", s.Pos)
+		case !s.Op.IsScalar() && !s.IsAccess() && len(s.Blocks) == 0 && s.Op != ir.Check && s.Op != ir.Window:
+			return fmt.Sprintf("it allocates at %s", s.Pos)
 		case s.Op != ir.Lib:
 		case p.Library(s.Text, s.Args[0].Type) == nil:
 			return fmt.Sprintf("%s at %s has no vector form", s.Text, s.Pos)

@@ -7,17 +7,12 @@ import "github.com/futgen/futgen/ir"
 // Run runs the pass, and leaves the program in stage Seq.
 func Run(p *ir.Program) error {
 	for _, f := range p.Funcs {
-		Func(f)
+		for s := range f.Body.All() {
+			if s.Op == ir.Screma && f.Kind != ir.Kernel {
+				s.MakeSequential()
+			}
+		}
 	}
 	p.Stage = ir.Seq
 	return nil
-}
-
-// Func transforms one function.
-func Func(f *ir.Func) {
-	for s := range f.Body.All() {
-		if s.Op == ir.Screma && f.Kind != ir.Kernel {
-			s.MakeSequential()
-		}
-	}
 }

@@ -16,19 +16,22 @@ type chase struct {
 	xStep, yStep *ir.Value // likewise; x never falls and y never rises
 }
 
-// hoistTest moves the invariant loads and checks of an inner loop's test, which runs at least once, before the loop.
+// hoistTest moves the invariant loads and checks of a loop's test, which runs at least once, before the loop.
 // That frees a bound such as starts[i+1].
 func hoistTest(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
-	if loop == g.Loop {
-		return false
+	if loop == g.Loop && !g.ProofsOnly {
+		return false // a check would come before the guard
 	}
 	inside, test := loop.Inside(), loop.Test()
 	var hoisted []*ir.Stmt
 	test.Stmts = slices.DeleteFunc(slices.Clone(test.Stmts), func(s *ir.Stmt) bool {
-		if len(s.Blocks) > 0 || slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return inside[v] }) {
+		if !s.Repeatable() || slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return inside[v] }) {
 			return false
 		}
 		if s.Op == ir.Load {
+			if g.ProofsOnly && ir.MayMeet(s.Reads(), loop.Writes()) {
+				return false
+			}
 			ir.KeepApart(s.Args[0].Array, loop)
 		}
 		hoisted, inside[s.Result()] = append(hoisted, s), false
@@ -74,7 +77,7 @@ func count(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	b.Block = &ir.Block{}
 	claim := g.Claim()
 	lo, hi, ok := bounds(g, claim, b, chases)
-	if !ok {
+	if !ok || g.ProofsOnly && !claim.Proved() {
 		return false
 	}
 	when, _ := g.Conditions(path)

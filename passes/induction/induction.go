@@ -16,29 +16,49 @@ import (
 	"github.com/futgen/futgen/passes/simplify"
 )
 
-// Run runs the pass. Each round may expose more: the bounds of a loop depend on those around it, and the step of a
-// cursor on the loops inside.
-func Run(p *ir.Program) error {
-	for changed := true; changed; {
-		g, err := guard.Open(p.Region())
-		if err != nil {
-			return err
+// Run runs the pass on a region's nest.
+func Run(p *ir.Program) (err error) {
+	toFixpoint(p.Region(), func() bool {
+		var g *guard.Guard
+		if g, err = guard.Open(p.Region()); err != nil {
+			return false
 		}
-		changed = false
-		var rewritten []*ir.Stmt
-		for s, path := range g.Walk() {
-			if s != g.Loop && !path.Holds(g.Loop) || slices.ContainsFunc(rewritten, path.Holds) {
-				continue
-			}
-			if s.Op == ir.While && (hoistTest(g, s, path) || count(g, s, path)) || s.Op == ir.Loop && closeForms(g, s, path) {
-				changed, rewritten = true, append(rewritten, s)
-			}
-		}
-		g.Close()
-		simplify.Func(p.Region())
-		cse.Func(p.Region())
-	}
+		defer g.Close()
+		return round(g)
+	})
+	return err
+}
+
+// Prove runs the pass on every loop of a region, as far as it can without a guard.
+func Prove(p *ir.Program) error {
+	toFixpoint(p.Region(), func() (changed bool) {
+		guard.Each(p.Region(), func(g *guard.Guard) { changed = round(g) || changed })
+		return changed
+	})
 	return nil
+}
+
+// toFixpoint repeats a round, since each may expose more: the bounds of a loop depend on those around it, and the
+// step of a cursor on the loops inside.
+func toFixpoint(f *ir.Func, round func() bool) {
+	for changed := true; changed; {
+		changed = round()
+		simplify.Func(f)
+		cse.Func(f)
+	}
+}
+
+func round(g *guard.Guard) bool {
+	var rewritten []*ir.Stmt
+	for s, path := range g.Walk() {
+		if s != g.Loop && !path.Holds(g.Loop) || slices.ContainsFunc(rewritten, path.Holds) {
+			continue
+		}
+		if s.Op == ir.While && (hoistTest(g, s, path) || count(g, s, path)) || s.Op == ir.Loop && closeForms(g, s, path) {
+			rewritten = append(rewritten, s)
+		}
+	}
+	return len(rewritten) > 0
 }
 
 // A stepper works out by how much values grow from one iteration of a loop to the next. It builds the amounts with
@@ -58,7 +78,11 @@ func (st stepper) increment(v, param *ir.Value) *ir.Value {
 	}
 	switch op := v.Op(); {
 	case op == ir.Check:
-		return st.increment(v.Arg(1), param)
+		step := st.increment(v.Arg(1), param)
+		if step != nil {
+			v.Def.Flags |= ir.Cursor
+		}
+		return step
 	case (op == ir.Add || op == ir.Sub) && !st.inside[v.Arg(1)]:
 		return st.combine(op, st.increment(v.Arg(0), param), v.Arg(1))
 	case op == ir.Add && !st.inside[v.Arg(0)]:
@@ -127,6 +151,7 @@ func closeForms(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	loop.Body().Stmts = append(first.Block.Stmts, loop.Body().Stmts...)
 	insertBefore(g, loop, path, before.Block.Stmts)
 	finals.Apply(g.Func.Body)
+	finals.Apply(g.Before.Block)
 	return true
 }
 

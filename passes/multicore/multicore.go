@@ -1,33 +1,19 @@
-// Package multicore extracts the maps and reductions that run on several cores. Each Screma that no loop encloses
-// becomes a SegOp, and those inside it become loops, since its blocks keep the cores busy.
+// Package multicore extracts the operators that run on several cores. Package split has left a Screma, outside
+// kernels, only where it ranges over blocks. Each becomes a SegOp: a map, or a reduction if it has accumulators. A
+// scan is two of those, and a histogram one over private bins.
 package multicore
 
-import (
-	"github.com/futgen/futgen/ir"
-	"github.com/futgen/futgen/passes/firstorder"
-)
+import "github.com/futgen/futgen/ir"
 
 // Run runs the pass, and leaves the program in stage MC.
 func Run(p *ir.Program) error {
-	extract(p, p.Region().Body)
 	for _, f := range p.Funcs {
-		firstorder.Func(f)
+		for s := range f.Body.All() {
+			if s.Op == ir.Screma && f.Kind != ir.Kernel {
+				s.Op = ir.SegOp
+			}
+		}
 	}
 	p.Stage = ir.MC
 	return nil
-}
-
-func extract(p *ir.Program, b *ir.Block) {
-	for _, s := range b.Stmts {
-		switch {
-		case s.Op == ir.Screma:
-			s.Op = ir.SegOp
-			p.Remark(s.Pos, ir.Spread, "")
-		case s.Op == ir.If:
-			extract(p, s.Blocks[0])
-			extract(p, s.Blocks[1])
-		case s.Op == ir.Call && s.Callee.Kind != ir.Kernel:
-			extract(p, s.Callee.Body)
-		}
-	}
 }

@@ -17,7 +17,7 @@ func Run(p *ir.Program) error {
 			if s.Flags&ir.Lanes == 0 {
 				continue
 			}
-			s.Flags &^= ir.Lanes
+			s.Flags &^= ir.Lanes | ir.Nest
 			for inner := range s.Body().All() {
 				if inner.Op == ir.Screma {
 					inner.MakeSequential()

@@ -28,8 +28,19 @@ func extentOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 		}
 	}
 	lo, hi := h.ends()
+	// The hull ignores branches, so it may reach past the slice, into a neighbour that the nest never touches.
+	if b := g.Before; slices.ContainsFunc(accesses, maySkip) && !slices.ContainsFunc(accesses, func(a depend.Access) bool { return a.Base().Op() != ir.Window || g.Varies(a.Base()) }) {
+		limit := ir.Zero(ir.I64)
+		for _, a := range accesses {
+			limit = b.Op(ir.Max, limit, windowSize(g, a.Base()).Emit(b))
+		}
+		lo, hi = b.Op(ir.Max, lo, ir.Zero(ir.I64)), b.Op(ir.Min, hi, limit)
+	}
 	return g.Before.Op(ir.Span, piece.Pointer, lo, hi)
 }
+
+// maySkip reports whether some iterations of the nest may not make an access.
+func maySkip(a depend.Access) bool { return len(a.Path) > 1 }
 
 // outOfScope reports whether the address of a is computed inside some statement before the nest.
 func outOfScope(g *guard.Guard, a depend.Access) bool {

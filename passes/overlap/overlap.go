@@ -4,11 +4,10 @@
 // Two pieces of memory pass if the bytes that the nest touches in them are disjoint. They also pass if they are the
 // very same slice, provided that no pass has reordered their accesses and that this creates no dependence between
 // iterations: so scale(x, x) stays fast, and smooth(x, x) does not. Rows that are written must also be distinct.
-//
-// After this pass nothing needs windows, and it removes them.
 package overlap
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,22 +33,30 @@ func Run(p *ir.Program) error {
 	if err != nil {
 		return err
 	}
-	if err := separate(g, pieces(g)); err != nil {
-		return err
-	}
-	g.Close()
-	pointers := ir.Subst{}
-	for s := range g.Func.Body.All() {
-		if s.Op == ir.Window {
-			pointers[s.Result()] = s.Args[0]
+	defer g.Close()
+	pieces := piecesOf(g)
+	for k, x := range pieces {
+		if x.Rows && x.written {
+			if err := x.measure(g); err != nil {
+				return err
+			}
+			g.Before.Assume(g.Before.Op(ir.Distinct, x.extent), "the rows of "+x.Memory.Name+" do not overlap")
+		}
+		for _, y := range pieces[:k] {
+			if err := separate(g, x, y); err != nil {
+				return err
+			}
 		}
 	}
-	pointers.Apply(g.Func.Body)
 	return nil
 }
 
-func pieces(g *guard.Guard) (all []*piece) {
+// piecesOf groups the accesses of a region, but for those to memory that its nest allocates.
+func piecesOf(g *guard.Guard) (all []*piece) {
 	for _, a := range depend.Accesses(g) {
+		if a.Allocs != nil {
+			continue
+		}
 		at := slices.IndexFunc(all, func(p *piece) bool { return p.Piece == a.Piece })
 		if at < 0 {
 			at, all = len(all), append(all, &piece{Piece: a.Piece})
@@ -59,35 +66,33 @@ func pieces(g *guard.Guard) (all []*piece) {
 	return all
 }
 
-func separate(g *guard.Guard, pieces []*piece) error {
-	if !slices.ContainsFunc(pieces, func(p *piece) bool { return p.written }) || len(pieces) == 1 && !pieces[0].Rows && pieces[0].Pointer != nil {
+// measure builds the extent of p, once.
+func (p *piece) measure(g *guard.Guard) error {
+	if p.extent != nil {
 		return nil
 	}
-	b := g.Before
-	for _, p := range pieces {
-		if p.extent = extentOf(g, p.accesses); p.extent == nil {
-			return ir.Decline("%s at %s is reached in a way that the guard cannot test for overlap", p.accesses[0].Text, p.accesses[0].Pos)
-		}
-		if p.Rows && !g.Loop.Body().HasLoop() {
-			return ir.Decline("testing the rows of %s for overlap would take longer than the loop", p.Memory.Name)
-		}
-		if p.Rows && p.written {
-			b.Assume(b.Op(ir.Distinct, p.extent), "the rows of "+p.Memory.Name+" do not overlap")
-		}
+	if p.extent = extentOf(g, p.accesses); p.extent == nil {
+		return ir.Decline("%s at %s is reached in a way that the guard cannot test for overlap", p.accesses[0].Text, p.accesses[0].Pos)
 	}
-	for k, x := range pieces {
-		for _, y := range pieces[:k] {
-			if !x.written && !y.written {
-				continue
-			}
-			meaning := fmt.Sprintf("%s and %s do not overlap", y.Memory.Name, x.Memory.Name)
-			ok := b.Op(ir.Disjoint, y.extent, x.extent)
-			if same := coincidence(g, x, y); same != nil {
-				ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
-			}
-			b.Assume(ok, meaning)
-		}
+	if p.Rows && !g.Loop.Body().HasLoop() {
+		return ir.Decline("testing the rows of %s for overlap would take longer than the loop", p.Memory.Name)
 	}
+	return nil
+}
+
+func separate(g *guard.Guard, x, y *piece) error {
+	if !x.written && !y.written || x.Memory != y.Memory && (x.Memory.Fresh || y.Memory.Fresh) {
+		return nil
+	}
+	if err := cmp.Or(y.measure(g), x.measure(g)); err != nil {
+		return err
+	}
+	b, meaning := g.Before, fmt.Sprintf("%s and %s do not overlap", y.Memory.Name, x.Memory.Name)
+	ok := b.Op(ir.Disjoint, y.extent, x.extent)
+	if same := coincidence(g, x, y); same != nil {
+		ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
+	}
+	b.Assume(ok, meaning)
 	return nil
 }
 

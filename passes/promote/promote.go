@@ -104,7 +104,7 @@ func (m *mover) hoist() {
 			checked[s.Result()] = s.Args[1]
 			return true
 		}
-		if len(s.Blocks) > 0 || s.Op == ir.Store || slices.ContainsFunc(s.Args, m.varies) {
+		if !s.Repeatable() || slices.ContainsFunc(s.Args, m.varies) {
 			return false
 		}
 		if s.Op == ir.Load {

@@ -1,10 +1,6 @@
 package raise
 
-import (
-	"math"
-
-	"github.com/futgen/futgen/ir"
-)
+import "github.com/futgen/futgen/ir"
 
 // A fold is an accumulator to which the loop applies one associative and commutative operator.
 type fold struct {
@@ -31,8 +27,7 @@ func (f *flow) folds(k int, allowExact bool) *fold {
 		return nil
 	}
 	for _, s := range r.steps {
-		regroups := r.param.Type.IsFloat() && (operatorOf(s) == "sum" || operatorOf(s) == "product")
-		if operatorOf(s) != operatorOf(r.steps[0]) || regroups && s.Flags&ir.Exact != 0 && !allowExact {
+		if operatorOf(s) != operatorOf(r.steps[0]) || regroups(s) && s.Flags&ir.Exact != 0 && !allowExact {
 			return nil
 		}
 	}
@@ -76,41 +71,30 @@ func (r *fold) follow(use slot) bool {
 func (r *fold) String() string { return operatorOf(r.steps[0]) + " into " + nameOf(r.param) }
 
 func (r *fold) install(_ *ir.Stmt, op *operator) {
-	step, t := r.steps[0], r.param.Type
+	step := r.steps[0]
 	left, right := op.operands(r.param)
-	combined := op.b.Op(step.Op, left, right)
+	combined := op.b.Op(primitiveOf(step), left, right)
 	combined.Def.Text = step.Text
-	op.combined[r.param] = combined
-	switch operatorOf(step) {
-	case "sum":
-		combined.Def.Op, op.neutral[r.param] = ir.Add, ir.Zero(t)
-		if t.IsFloat() {
-			op.neutral[r.param] = ir.Float(t, math.Copysign(0, -1)) // +0 would turn a sum of -0s into +0
-			for _, s := range r.steps {
-				s.Flags |= ir.Fuse
-			}
+	op.combined[r.param], op.neutral[r.param] = combined, ir.Identity(primitiveOf(step), r.param.Type)
+	if step.Op == ir.Lib {
+		op.neutral[r.param] = ir.Identity(map[string]ir.Op{"math.Min": ir.Min, "math.Max": ir.Max}[step.Text], r.param.Type)
+	}
+	for _, s := range r.steps {
+		if primitiveOf(s) == ir.Add && r.param.Type.IsFloat() {
+			s.Flags |= ir.Fuse
 		}
-	case "product":
-		op.neutral[r.param] = ir.Eval(ir.Convert, t, ir.Int(ir.I64, 1))
-	case "minimum", "math.Min":
-		op.neutral[r.param] = extreme(t, 1)
-	case "maximum", "math.Max":
-		op.neutral[r.param] = extreme(t, -1)
-	case "and":
-		op.neutral[r.param] = ir.Eval(ir.Not, t, ir.Zero(t))
-	default:
-		op.neutral[r.param] = ir.Zero(t)
 	}
 }
 
-// extreme is the greatest value of t if sign is positive, and otherwise the least.
-func extreme(t ir.Type, sign int) *ir.Value {
-	if t.IsFloat() {
-		return ir.Float(t, math.Inf(sign))
+// primitiveOf is the operation that combines two outcomes of a fold with s.
+func primitiveOf(s *ir.Stmt) ir.Op {
+	if s.Op == ir.Sub {
+		return ir.Add
 	}
-	least, greatest := t.Limits()
-	if sign > 0 {
-		return ir.Const(t, greatest)
-	}
-	return ir.Int(t, least)
+	return s.Op
+}
+
+// regroups reports whether folding with s in another order may change the result.
+func regroups(s *ir.Stmt) bool {
+	return s.Result().Type.IsFloat() && (primitiveOf(s) == ir.Add || s.Op == ir.Mul)
 }

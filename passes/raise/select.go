@@ -244,7 +244,7 @@ func (r *best) install(loop *ir.Stmt, op *operator) {
 	leftStamp, rightStamp := op.operands(stamp)
 	earlier := b.Op(ir.And, b.Op(ir.Eq, left, right), b.Op(ir.Lt, rightStamp, leftStamp))
 	takeRight := b.Op(ir.Or, b.Op(ir.Or, r.better(b, right, left), earlier), b.Op(ir.Ne, right, right))
-	op.neutral[r.param], op.combined[r.param] = extreme(r.param.Type, -r.sign), b.Op(ir.Select, takeRight, right, left)
+	op.neutral[r.param], op.combined[r.param] = ir.Identity(map[int]ir.Op{1: ir.Max, -1: ir.Min}[r.sign], r.param.Type), b.Op(ir.Select, takeRight, right, left)
 	op.neutral[stamp], op.combined[stamp] = ir.Int(ir.I64, math.MaxInt64), b.Op(ir.Select, takeRight, rightStamp, leftStamp)
 	for _, passenger := range r.passengers {
 		op.choose(takeRight, passenger.param)

@@ -29,6 +29,9 @@ func Run(p *ir.Program) error {
 // Func simplifies f.
 func Func(f *ir.Func) { fixpoint(f, rules) }
 
+// RemoveDead only removes the dead code of f.
+func RemoveDead(f *ir.Func) { removeDead(f) }
+
 func fixpoint(f *ir.Func, table ruleTable) {
 	removeDead(f)
 	for changed := true; changed; {

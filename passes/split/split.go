@@ -1,4 +1,4 @@
-// Package split cuts the range of a region's outermost loop into blocks, once it is long enough to share.
+// Package split cuts the range of a Screma into blocks, once it is long enough to share.
 //
 //	screma i in lo..hi { f(i) }
 //
@@ -6,148 +6,201 @@
 //
 //	if small { part(lo, hi) } else { screma b in 0..blocks { part(first of b, last of b) } }
 //
+// It splits a region's outermost Screma, and those directly inside it. With many rows the outer one keeps the cores
+// busy, and the inner ones find no helpers. With a few huge rows the outer one runs in order, and the inner ones
+// share. Every other Screma that is not a kernel's becomes a loop.
+//
 // The blocks depend on sizes alone, and both CPU pipelines start from them. So a float sum is grouped alike on any
 // number of cores and under futgen_seq. A small range with no kernel in it is left to the source text.
 package split
 
 import (
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
-	"github.com/futgen/futgen/ir/lanes"
 )
 
-// shareFrom is the nanoseconds of work from which a loop is worth the hand-off to other cores.
-const shareFrom = 8000
+const (
+	shareFrom = 8000 // the nanoseconds of work from which a loop is worth the hand-off to other cores
+	fewRows   = 8    // below this many iterations, a loop leaves the cores to the loops inside it
+)
 
-// laneMultiple is what a block of a vectorised loop is rounded up to, so that only the last has a tail.
-const laneMultiple = 16
+// A splitter splits the loops of one region.
+type splitter struct {
+	p    *ir.Program
+	g    *guard.Guard
+	work map[*ir.Stmt]*ir.Value // the nanoseconds of one iteration, computed before the nest
+	n    int                    // how many loops have been split
+}
 
 // Run runs the pass.
 func Run(p *ir.Program) error {
-	region := p.Region()
-	g, err := guard.Open(region)
+	g, err := guard.Open(p.Region())
 	if err != nil {
 		return err
 	}
-	loop, b := g.Loop, g.Before
-	vectorised := slices.ContainsFunc(slices.Collect(loop.All()), func(s *ir.Stmt) bool { return s.Flags&ir.Lanes != 0 })
-	work := iterationWork(g, loop, 1)
+	sp := &splitter{p: p, g: g, work: map[*ir.Stmt]*ir.Value{}}
+	outer, home := g.Loop, g.Func.Body
+	if outer.Op == ir.While { // it drives a search
+		home = outer.Body()
+		outer = home.Stmts[slices.IndexFunc(home.Stmts, func(s *ir.Stmt) bool { return s.Op == ir.Screma })]
+	}
+	vectorised := slices.ContainsFunc(slices.Collect(outer.All()), func(s *ir.Stmt) bool { return s.Flags&ir.Lanes != 0 })
+	histograms := findBins(g, outer)
+	inner, onlyThose := sharedInside(outer)
+	if len(histograms) > 0 {
+		inner, onlyThose = nil, false
+	}
+	for _, loop := range append(inner, outer) {
+		sp.work[loop] = iterationWork(g, loop, 1)
+	}
+	if !vectorised {
+		if outer != g.Loop {
+			return ir.Decline("it is a search that vectors would not speed up")
+		}
+		large := g.Before.Op(ir.And, isLarge(g.Before, outer, sp.work[outer]), outweighs(g.Before, outer, sp.work[outer], histograms))
+		g.Before.Assume(large, "the loop is long enough to share")
+	}
+	g.Close()
+	delayOverlapTests(g)
+	removeWindows(g.Func)
+
+	for s := range outer.Body().All() {
+		if s.Op == ir.Screma && s.Flags&ir.Lanes == 0 && !slices.Contains(inner, s) && outer.Flags&ir.Lanes == 0 {
+			s.MakeSequential()
+		}
+	}
+	for _, loop := range inner {
+		sp.split(loop, blockOf(outer, loop), nil, false, false)
+	}
+	if !sp.split(outer, home, histograms, onlyThose, !vectorised) && !vectorised {
+		return ir.Decline("finding where each block of it starts would take as long as running it")
+	}
+	return nil
+}
+
+// sharedInside returns the loops directly inside outer that are split too, and whether it has no others.
+func sharedInside(outer *ir.Stmt) (inner []*ir.Stmt, onlyThose bool) {
+	if outer.Flags&(ir.Lanes|ir.Prefix) != 0 {
+		return nil, false
+	}
+	onlyThose = true
+	var visit func(b *ir.Block)
+	visit = func(b *ir.Block) {
+		for _, s := range b.Stmts {
+			switch {
+			case s.Op == ir.If:
+				visit(s.Blocks[0])
+				visit(s.Blocks[1])
+			case s.Op == ir.Screma && s.Flags&ir.Prefix == 0 && !(s.Lo().IsConst() && s.Hi().IsConst()):
+				inner = append(inner, s)
+			case s.Op.IsLoop():
+				onlyThose = false
+			}
+		}
+	}
+	visit(outer.Body())
+	return inner, onlyThose && len(inner) > 0
+}
+
+// blockOf finds the block within outer that holds s.
+func blockOf(outer, s *ir.Stmt) *ir.Block {
+	for holder := range outer.All() {
+		for _, b := range holder.Blocks {
+			if slices.Contains(b.Stmts, s) {
+				return b
+			}
+		}
+	}
+	panic("split: the loop is not in the nest")
+}
+
+// isLarge builds whether a loop has enough work to share.
+func isLarge(b *ir.Builder, loop *ir.Stmt, work *ir.Value) *ir.Value {
 	n := b.Op(ir.Sub, loop.Hi(), loop.Lo())
 	large := b.Op(ir.Lt, ir.Float(ir.F64, shareFrom), b.Op(ir.Mul, b.Convert(ir.F64, n), work))
 	if work.IsConst() {
 		large = b.Op(ir.Lt, ir.Int(ir.I64, int64(shareFrom/work.Float())), n)
 	}
-	if !vectorised {
-		b.Assume(large, "the loop is long enough to share")
-	}
+	return b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), large)
+}
 
-	part, args := ir.Outline(loop, region.Name+"Part")
-	if loop.Flags&ir.Lanes == 0 {
-		part.Body.Stmts[0].MakeSequential()
+// split replaces a loop, which stands in home, by calls. It reports whether they can use several cores.
+// innerShare says that the loops inside it can too, and onlyLarge that the guard has turned small ranges away.
+func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, innerShare, onlyLarge bool) bool {
+	sp.n++
+	name, work := sp.p.Region().Name, sp.work[loop]
+	if loop.Flags&ir.Nest == 0 {
+		name += fmt.Sprint("Inner", sp.n)
 	}
-	blocks := blocksFunc(region.Name+"Blocks", part, loop, args)
-	p.Funcs = append(p.Funcs, blocks, part)
-	shared := func(b *ir.Builder) []*ir.Value { return b.Call(blocks, append([]*ir.Value{work}, args...)...) }
+	j := newJob(loop, name, histograms)
+	sp.p.Funcs = append(sp.p.Funcs, j.part)
+
+	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
+	direct := func(b *ir.Builder) []*ir.Value { return b.Call(j.part, j.args...) }
+	blocks := j.blocksFunc(sp.p)
 	var results []*ir.Value
-	if vectorised {
-		results = b.If(large, shared, func(b *ir.Builder) []*ir.Value { return b.Call(part, args...) })
+	if blocks == nil {
+		results = direct(b)
 	} else {
-		results = shared(b)
+		large := isLarge(b, loop, work)
+		if innerShare {
+			few := b.Op(ir.Lt, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, fewRows))
+			large = b.Op(ir.And, large, b.Op(ir.Not, b.Op(ir.And, few, b.Op(ir.Lt, ir.Float(ir.F64, fewRows*shareFrom), work))))
+		}
+		large = b.Op(ir.And, large, outweighs(b, loop, work, histograms))
+		shared := func(b *ir.Builder) []*ir.Value {
+			return b.Call(blocks, slices.Concat([]*ir.Value{work}, j.args, j.extra)...)
+		}
+		if onlyLarge && !innerShare {
+			results = shared(b)
+		} else {
+			results = b.If(large, shared, direct)
+		}
+		sp.p.Funcs = append(sp.p.Funcs, blocks)
+		sp.p.Remark(loop.Pos, ir.Spread, "")
 	}
-	g.Close()
-	region.Body.Stmts = slices.DeleteFunc(region.Body.Stmts, func(s *ir.Stmt) bool { return s == loop })
+	at := slices.Index(home.Stmts, loop)
+	home.Stmts = slices.Replace(home.Stmts, at, at+1, b.Block.Stmts...)
 	replaced := ir.Subst{}
 	replaced.Bind(loop.Results, results)
-	replaced.Apply(region.Body)
-	return nil
+	replaced.Apply(home)
+	return blocks != nil
 }
 
-// blocksFunc makes the function that calls part on each block. It takes the work of an iteration, then what part
-// takes.
-func blocksFunc(name string, part *ir.Func, loop *ir.Stmt, args []*ir.Value) *ir.Func {
-	work, params := &ir.Value{Type: ir.F64, Name: "work"}, ir.Likes(part.Body.Params)
-	f := &ir.Func{Name: name, Pos: loop.Pos, Body: &ir.Block{Params: append([]*ir.Value{work}, params...)}}
-	firstInit := len(params) - len(loop.Results)
-	lo, hi, captured, one := params[0], params[1], params[2:firstInit], ir.Int(ir.I64, 1)
-
-	b := &ir.Builder{Block: f.Body, Pos: loop.Pos}
-	n := b.Op(ir.Sub, hi, lo)
-	grain := b.Op(ir.Grain, n, work)
-	if loop.Flags&ir.Lanes != 0 {
-		grain = b.Op(ir.And, b.Op(ir.Add, grain, ir.Int(ir.I64, laneMultiple-1)), ir.Int(ir.I64, -laneMultiple))
-	}
-	grain.Name = "grain"
-	each := b.Loop(ir.Zero(ir.I64), b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, n, one), grain), one))
-	each.Index().Name = "block"
-	for _, init := range params[firstInit:] {
-		each.Carry(init)
-	}
-	outer := ir.Subst{}
-	outer.Bind(args[2:firstInit], captured)
-	each.Op, each.Blocks = ir.Screma, append(each.Blocks, outer.CloneBlock(loop.Neutral()), outer.CloneBlock(loop.Combine()))
-	f.Body.Yield = slices.Clone(each.Results)
-
-	b = b.In(each.Body())
-	first := b.Op(ir.Add, lo, b.Op(ir.Mul, each.Index(), grain))
-	first.Name = "first"
-	last := b.Op(ir.Add, first, b.Op(ir.Min, grain, b.Op(ir.Sub, hi, first)))
-	outcome := b.Call(part, slices.Concat([]*ir.Value{first, last}, captured, withScalars(each.Carried(), b.Inline(each.Neutral())))...)
-	combined := b.Inline(each.Combine(), append(ir.Scalars(each.Carried()), ir.Scalars(outcome)...)...)
-	copy(each.Nexts(), withScalars(outcome, combined))
-	return f
-}
-
-// withScalars returns values with its scalars replaced, and its arrays kept.
-func withScalars(values, scalars []*ir.Value) []*ir.Value {
-	m := ir.Subst{}
-	m.Bind(ir.Scalars(values), scalars)
-	return m.Each(values)
-}
-
-// iterationWork builds an estimate of the nanoseconds that one iteration of loop takes, when scalar costs are to be
-// multiplied by scale.
-func iterationWork(g *guard.Guard, loop *ir.Stmt, scale float64) *ir.Value {
-	if loop.Flags&ir.Lanes != 0 {
-		scalar, vector := lanes.Cost(loop)
-		if !loop.Body().HasLoop() {
-			return estimate(vector)
+// delayOverlapTests moves the dearest tests to the end of the guard, so that a short loop fails before them.
+func delayOverlapTests(g *guard.Guard) {
+	stmts := g.Func.Body.Stmts
+	guardPart := stmts[:slices.Index(stmts, g.Loop)]
+	delayed := map[*ir.Value]bool{}
+	var early, late []*ir.Stmt
+	for _, s := range guardPart {
+		if s.Op != ir.Rows && !slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return delayed[v] }) {
+			early = append(early, s)
+			continue
 		}
-		scale = vector / scalar
-	}
-	return blockWork(g, loop.Body(), scale)
-}
-
-func blockWork(g *guard.Guard, block *ir.Block, scale float64) *ir.Value {
-	b, straight := g.Before, 0.0
-	var nested []*ir.Value
-	for _, s := range block.Stmts {
-		straight += scale * lanes.StmtCost(s)
-		if s.Op.IsLoop() {
-			nested = append(nested, b.Op(ir.Mul, trips(g, s), iterationWork(g, s, scale)))
-		} else if s.Op == ir.If {
-			nested = append(nested, b.Op(ir.Max, blockWork(g, s.Blocks[0], scale), blockWork(g, s.Blocks[1], scale)))
+		late = append(late, s)
+		for _, v := range s.Results {
+			delayed[v] = true
 		}
 	}
-	total := estimate(straight)
-	for _, work := range nested {
-		total = b.Op(ir.Add, total, work)
-	}
-	return total
+	copy(guardPart, append(early, late...))
 }
 
-// estimate rounds a cost up to a sixteenth of a nanosecond, so that the last bits of the model, which differ between
-// hosts that fuse multiply-adds and those that do not, stay out of the output.
-func estimate(cost float64) *ir.Value { return ir.Float(ir.F64, math.Floor(cost*16+1.001)/16) }
-
-// trips builds an estimate of a loop's trip count. Being only that, it needs none of the claim's conditions.
-func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {
-	if loop.Op.IsCounted() && loop.Again() == ir.True {
-		if _, most, ok := g.Claim().Extent(g.Polys.Of(loop.Hi()).Minus(g.Polys.Of(loop.Lo()))); ok {
-			return g.Before.Convert(ir.F64, most.Emit(g.Before))
+// removeWindows makes every base a plain pointer, now that no analysis is left.
+func removeWindows(f *ir.Func) {
+	pointers := ir.Subst{}
+	for s := range f.Body.All() {
+		if s.Op == ir.Window {
+			pointers[s.Result()] = s.Args[0]
 		}
 	}
-	return ir.Float(ir.F64, lanes.Trips(loop))
+	pointers.Apply(f.Body)
+	for s := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).All() {
+		for _, b := range s.Blocks {
+			b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool { return s.Op == ir.Window })
+		}
+	}
 }

@@ -1,11 +1,14 @@
 package golang
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/origin"
 )
 
 // memoryOperation writes an Alloc or an Offset.
@@ -15,10 +18,73 @@ func (w *writer) memoryOperation(s *ir.Stmt) expr {
 		return call(w.qualified("rt", "Offset"), w.operand(s.Args[0]), w.bytes(s.Args[1], s.Size), w.operand(s.Args[2]), w.operand(s.Args[3]))
 	case s.Text != "":
 		return call(w.qualified("rt", "AllocOf")+"["+w.layout(s.Text)+"]", w.operand(s.Args[0]))
-	case s.Flags&ir.Uninit != 0:
-		return call(w.qualified("rt", "AllocUninit"), w.bytes(s.Args[0], s.Size))
 	}
-	return call(w.qualified("rt", "Alloc"), w.bytes(s.Args[0], s.Size))
+	size, contents := w.bytes(s.Args[0], s.Size), ""
+	if s.Flags&ir.Uninit != 0 {
+		contents = "Uninit"
+	}
+	switch {
+	case s.Flags&ir.Pooled != 0:
+		return call(w.scratch.names[s]+"."+cmp.Or(contents, "Zeroed"), size)
+	case len(s.Args) > 1:
+		return call(w.qualified("rt", "Reuse"+contents), w.operand(s.Args[1]), size)
+	}
+	return call(w.qualified("rt", "Alloc"+contents), size)
+}
+
+// A scratchPlan says where the rt.Scratch of each Pooled Alloc is declared and released. That is around the
+// outermost loop that one goroutine runs it in, and otherwise from the Alloc to its last use.
+type scratchPlan struct {
+	declaredBefore, releasedAfter map[*ir.Stmt][]*ir.Stmt
+	names                         map[*ir.Stmt]string
+}
+
+func planScratch(f *ir.Func) scratchPlan {
+	p := scratchPlan{map[*ir.Stmt][]*ir.Stmt{}, map[*ir.Stmt][]*ir.Stmt{}, map[*ir.Stmt]string{}}
+	p.block(origin.Trace(f), f.Body, nil)
+	return p
+}
+
+func (p scratchPlan) block(t *origin.Tracer, b *ir.Block, outermost *ir.Stmt) {
+	for _, s := range b.Stmts {
+		if s.Op == ir.Alloc && s.Flags&ir.Pooled != 0 {
+			first, last := outermost, outermost
+			if outermost == nil {
+				first, last = s, lastUse(t.Follow(s, b), s, b)
+			}
+			p.declaredBefore[first], p.releasedAfter[last] = append(p.declaredBefore[first], s), append(p.releasedAfter[last], s)
+		}
+		around := outermost
+		if s.Op == ir.SegOp {
+			around = nil
+		} else if around == nil && s.Op.IsLoop() {
+			around = s
+		}
+		for _, inner := range s.Blocks {
+			p.block(t, inner, around)
+		}
+	}
+}
+
+func lastUse(reach *origin.Reach, alloc *ir.Stmt, b *ir.Block) *ir.Stmt {
+	for _, s := range slices.Backward(b.Stmts) {
+		if reach.Passed || reach.UsedBy(s) {
+			return s
+		}
+	}
+	return alloc
+}
+
+// withScratch writes s between what the plan puts before and after it.
+func (w *writer) withScratch(s *ir.Stmt) {
+	for _, alloc := range w.scratch.declaredBefore[s] {
+		w.scratch.names[alloc] = w.names.fresh(alloc.Result().Name + " scratch")
+		w.line("var %s %s", w.scratch.names[alloc], w.qualified("rt", "Scratch"))
+	}
+	w.stmt(s)
+	for _, alloc := range w.scratch.releasedAfter[s] {
+		w.line("%s.Release()", w.scratch.names[alloc])
+	}
 }
 
 // bytes writes the size of count elements.

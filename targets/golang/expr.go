@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,7 +64,7 @@ var (
 
 // isExpression reports whether s is written as one Go expression.
 func isExpression(s *ir.Stmt) bool {
-	return s.Op.IsScalar() && s.Op != ir.Select || s.Op == ir.Load || ir.Span <= s.Op && s.Op <= ir.Grain
+	return s.Op.IsScalar() && s.Op != ir.Select || s.Op == ir.Load || s.Op == ir.Offset || ir.Span <= s.Op && s.Op <= ir.Grain
 }
 
 // operand writes v where its type is known from the context.
@@ -169,6 +170,14 @@ func (w *writer) operation(s *ir.Stmt) expr {
 	switch s.Op {
 	case ir.Load:
 		return w.element(s)
+	case ir.Alloc, ir.Offset:
+		return w.memoryOperation(s)
+	case ir.Window:
+		return w.operand(x)
+	case ir.Grain:
+		if s.Flags&ir.Scatter != 0 {
+			return call(w.qualified("rt", "ScatterGrain"), w.args(s)...)
+		}
 	case ir.Neg:
 		return unary(token.SUB, w.operand(x))
 	case ir.Not:
@@ -236,10 +245,15 @@ func (w *writer) mathCall(name string, s *ir.Stmt) expr {
 
 func (w *writer) arithmetic(s *ir.Stmt) expr {
 	t, op, x, y := s.Result().Type, binaryTokens[s.Op], s.Args[0], s.Args[1]
+	if (s.Op == ir.Shl || s.Op == ir.Shr) && y.IsConst() && y.Bits() >= uint64(t.Bits()) { // vet objects to one such shift
+		return binary(binary(w.typed(x), op, primary("%d", t.Bits()-1)), op, primary("1"))
+	}
 	left := w.operand(x)
 	switch logical, ok := logicalTokens[s.Op]; {
 	case s.Op.IsComparison():
 		return w.compare(x, op, y)
+	case ok && t == ir.Bool && s.Op != ir.Xor:
+		return w.chain(s, logical)
 	case ok && t == ir.Bool:
 		op = logical
 	case s.Op == ir.Shl || s.Op == ir.Shr:
@@ -252,6 +266,26 @@ func (w *writer) arithmetic(s *ir.Stmt) expr {
 		return call(t.Go(), e)
 	}
 	return e
+}
+
+// chain writes a run of && or of ||, with each operand once, as vet demands.
+func (w *writer) chain(s *ir.Stmt, op token.Token) expr {
+	var operands []expr
+	var gather func(v *ir.Value)
+	gather = func(v *ir.Value) {
+		if v.Def == s || w.inlined[v] && v.Op() == s.Op {
+			gather(v.Arg(0))
+			gather(v.Arg(1))
+		} else if e := w.operand(v); !slices.Contains(operands, e) {
+			operands = append(operands, e)
+		}
+	}
+	gather(s.Result())
+	all := operands[0]
+	for _, e := range operands[1:] {
+		all = binary(all, op, e)
+	}
+	return all
 }
 
 func (w *writer) disjoint(s *ir.Stmt) expr {

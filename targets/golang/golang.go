@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"fmt"
 	"go/format"
+	"go/token"
 	"maps"
 	"slices"
 	"strings"
@@ -29,9 +30,17 @@ type Input struct {
 	Params []int // the region's parameters that it supplies: one, or the three fields of an rt.Slice
 }
 
-// Region writes a region as an exported function that returns its scalars and then whether it ran.
-func Region(f *ir.Func, name string, inputs []Input) Decl {
+// Region writes a region as a function that returns its scalars and then whether it ran. Without inputs it takes
+// its scalar parameters as they are. what names the source that it stands for.
+func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 	w := newWriter(f)
+	if inputs == nil {
+		for k, v := range f.Body.Params {
+			if v.Type != ir.Version {
+				inputs = append(inputs, Input{v.Name, []int{k}})
+			}
+		}
+	}
 	var params []string
 	for _, in := range inputs {
 		name, first := w.names.fresh(in.Name), f.Body.Params[in.Params[0]]
@@ -48,9 +57,11 @@ func Region(f *ir.Func, name string, inputs []Input) Decl {
 	for _, v := range ir.Scalars(f.Body.Yield) {
 		results = append(results, "_ "+w.typeName(v.Type))
 	}
-	w.comment("%s runs the loop at %s. If its guard fails it does nothing, and reports false.", name, f.Pos)
+	w.comment("%s runs %s %s. If its guard fails it does nothing, and reports false.", name, what, f.Pos)
 	w.line("func %s(%s) (%s) {", name, strings.Join(params, ", "), strings.Join(append(results, "ran bool"), ", "))
-	w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
+	if token.IsExported(name) {
+		w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
+	}
 	w.block(f.Body)
 	w.line("return %s\n}", strings.Join(append(w.operands(f.Body.Yield), "true"), ", "))
 	return w.decl()

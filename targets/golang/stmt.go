@@ -11,7 +11,7 @@ import (
 func (w *writer) block(b *ir.Block) {
 	w.chooseInlined(b)
 	for _, s := range b.Stmts {
-		w.stmt(s)
+		w.withScratch(s)
 	}
 }
 
@@ -38,6 +38,8 @@ func (w *writer) stmt(s *ir.Stmt) {
 		w.segOp(s)
 	case ir.Call:
 		w.call(s)
+	case ir.Try:
+		w.try(s)
 	default:
 		if v := s.Result(); w.uses[v] > 0 && !w.inlined[v] {
 			w.line("%[2]s := %[1]s", w.operation(s).text, w.name(v))
@@ -184,6 +186,28 @@ func (w *writer) segOp(s *ir.Stmt) {
 	w.line("for _, %s := range %s {", outcome, outcomes)
 	w.block(combine)
 	w.assign(totals, combine.Yield)
+	w.line("}")
+}
+
+// try calls a nest, and runs the loop itself if the nest's guard fails.
+func (w *writer) try(s *ir.Stmt) {
+	call, results := s.Callee.Name+"("+strings.Join(w.operands(s.Args), ", ")+")", ir.Scalars(s.Results)
+	w.comment("%s", s.Pos)
+	if len(results) == 0 {
+		w.line("if !%s {", call)
+	} else {
+		var left []string
+		for _, v := range results {
+			left = append(left, w.name(v))
+		}
+		ok := w.names.fresh("ok")
+		w.line("%s, %s := %s\nif !%[2]s {", strings.Join(left, ", "), ok, call)
+		for _, v := range results {
+			w.keep(v)
+		}
+	}
+	w.block(s.Blocks[0])
+	w.assign(s.Results, s.Blocks[0].Yield)
 	w.line("}")
 }
 

@@ -27,7 +27,7 @@ func newWriter(f *ir.Func) *writer {
 		text: map[*ir.Value]string{}, uses: map[*ir.Value]int{}, inlined: map[*ir.Value]bool{},
 	}
 	for s := range f.Body.All() {
-		if s.Op == ir.Call {
+		if s.Callee != nil {
 			w.names[s.Callee.Name] = true
 		}
 	}
@@ -132,7 +132,7 @@ func (w *writer) chooseInlined(b *ir.Block) {
 		users[v] = user{epoch, new(0), true}
 	}
 	for _, s := range slices.Backward(b.Stmts) {
-		if s.Op == ir.Store || s.Op == ir.Call || len(s.Blocks) > 0 {
+		if !s.Repeatable() && !isExpression(s) || s.Op == ir.Call {
 			epoch++
 		}
 		at := user{epoch, new(0), false}

@@ -1,0 +1,157 @@
+// Package nests makes each loop nest of a tail a region of its own, with its own guard.
+//
+//	loop ...    becomes    try nest(...) else { loop ... }
+//
+// A tail cannot go back to the source text once it has written anything. So where a nest's guard fails, what runs
+// is the loop as it stood, checks and all. Where a nest is declined, the loops inside it are tried in turn.
+package nests
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// maxRecomputed bounds the statements from before a nest that are repeated in it, so that it can see how its inputs
+// are related.
+const maxRecomputed = 64
+
+// Extract offers each nest of p to optimise, and returns the programs of those that it accepts.
+func Extract(p *ir.Program, optimise func(*ir.Program) error) ([]*ir.Program, error) {
+	e := &extractor{host: p, optimise: optimise}
+	err := e.block(p.Region().Body)
+	return e.accepted, err
+}
+
+type extractor struct {
+	host     *ir.Program
+	optimise func(*ir.Program) error
+	accepted []*ir.Program
+}
+
+func (e *extractor) block(b *ir.Block) error {
+	for k, s := range b.Stmts {
+		if s.Op.IsLoop() && s.Flags&ir.Sequential == 0 {
+			try, err := e.offer(s)
+			if err != nil {
+				return err
+			}
+			if try != nil {
+				b.Stmts[k] = try
+				continue
+			}
+		}
+		for _, inner := range s.Blocks {
+			if err := e.block(inner); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// offer returns the Try that replaces a loop, or nil.
+func (e *extractor) offer(loop *ir.Stmt) (*ir.Stmt, error) {
+	f, args := outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
+	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Clone()
+	f = nest.Region()
+	ownMemories(f)
+	err := e.optimise(nest)
+	if declined, ok := errors.AsType[*ir.Declined](err); ok {
+		// Fusion can leave a loop of nothing but checks, which the guard then does the work of.
+		if len(loop.Results) > 0 || f.Body.HasLoop() {
+			e.host.Remark(loop.Pos, ir.NotParallel, declined.Reason)
+			return nil, nil
+		}
+		nest.Funcs, nest.Remarks = nest.Funcs[:1], nil
+	} else if err != nil {
+		return nil, err
+	}
+	e.accepted = append(e.accepted, nest)
+
+	used := map[*ir.Value]bool{}
+	for use := range f.Body.Uses() {
+		used[*use] = true
+	}
+	for k := range slices.Backward(args) {
+		if !used[f.Body.Params[k]] {
+			f.Body.Params, args = slices.Delete(f.Body.Params, k, k+1), slices.Delete(args, k, k+1)
+		}
+	}
+	try := &ir.Stmt{Op: ir.Try, Callee: f, Args: ir.Scalars(args), Results: loop.Results, Pos: loop.Pos}
+	loop.Results = nil
+	for _, v := range try.Results {
+		v.Def = try
+		loop.AddResult(v)
+	}
+	try.Blocks = []*ir.Block{{Stmts: []*ir.Stmt{loop}, Yield: slices.Clone(loop.Results)}}
+	return try, nil
+}
+
+// outline copies a loop into a region, and returns the region's arguments.
+func outline(loop *ir.Stmt, name string) (*ir.Func, []*ir.Value) {
+	block, m := &ir.Block{}, ir.Subst{}
+	seen := map[*ir.Value]bool{}
+	var recompute func(v *ir.Value)
+	recompute = func(v *ir.Value) {
+		if seen[v] || v.Def == nil {
+			return
+		}
+		seen[v] = true
+		switch s := v.Def; {
+		case s.Op == ir.Check: // it has passed by now
+			recompute(s.Args[1])
+			m[v] = m.Of(s.Args[1])
+		case s.Op == ir.Window || len(seen) < maxRecomputed && isIndexArithmetic(s):
+			for _, arg := range s.Args {
+				recompute(arg)
+			}
+			block.Stmts = append(block.Stmts, m.CloneStmt(s))
+		}
+	}
+	for _, v := range loop.Free() {
+		recompute(v)
+	}
+	nest := m.CloneStmt(loop)
+	nest.Flags |= ir.Nest
+	block.Stmts, block.Yield = append(block.Stmts, nest), nest.Results
+	return ir.Enclose(block, name, ir.Region, loop.Pos)
+}
+
+func isIndexArithmetic(s *ir.Stmt) bool {
+	return s.Op.IsScalar() && s.Speculable() && s.Op != ir.Lib && s.Args[0].Type.IsInteger() && !s.Result().Type.IsFloat()
+}
+
+// ownMemories gives f copies of its arrays and memories, since its passes record in them what its guard must test.
+func ownMemories(f *ir.Func) {
+	memories, arrays := map[*ir.Memory]*ir.Memory{}, map[*ir.Array]*ir.Array{}
+	memoryFor := func(m *ir.Memory) *ir.Memory {
+		if memories[m] == nil {
+			memories[m] = new(*m)
+		}
+		return memories[m]
+	}
+	own := func(values []*ir.Value) {
+		for _, v := range values {
+			if v.Local != nil {
+				v.Local = &ir.Local{Memory: memoryFor(v.Local.Memory), Size: v.Local.Size}
+			}
+			if v.Array == nil {
+				continue
+			}
+			if arrays[v.Array] == nil {
+				arrays[v.Array] = new(*v.Array)
+				arrays[v.Array].Memory = memoryFor(v.Array.Memory)
+			}
+			v.Array = arrays[v.Array]
+		}
+	}
+	for s := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).All() {
+		own(s.Results)
+		for _, b := range s.Blocks {
+			own(b.Params)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package split
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// Each block of a histogram updates private bins, which start neutral. The caller then merges them in order, and
+// writes only the bins that some block changed.
+
+const (
+	maxCopies   = 32 // of the bins
+	slotWork    = 8  // the nanoseconds of a block's own work that justify clearing and merging one bin
+	slotPadding = 64 // keeps the copies on different cache lines
+)
+
+// bins is one array that a loop updates as a histogram.
+type bins struct {
+	array   *ir.Array
+	op      ir.Op
+	pointer *ir.Value
+	slots   *ir.Value // how many elements would fit in its window; struct fields leave some unused
+	standIn *ir.Value // what the loop's accesses use for the pointer
+}
+
+func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
+	for s := range loop.All() {
+		if s.Fold == 0 || slices.ContainsFunc(found, func(h bins) bool { return h.array == s.Args[0].Array }) {
+			continue
+		}
+		array, window, b := s.Args[0].Array, s.Args[1].Def, g.Before
+		slots := b.Op(ir.Mul, window.Args[1], i64(window.Size/int64(array.Elem.Size())))
+		slots.Name = "slots"
+		found = append(found, bins{array, s.Fold, window.Args[0], slots, &ir.Value{Type: ir.Ptr, Name: array.Name}})
+	}
+	return found
+}
+
+// standInForBins gives each histogram a base pointer of its own within the loop. The result undoes that.
+func standInForBins(loop *ir.Stmt, histograms []bins) ir.Subst {
+	real := ir.Subst{}
+	for _, h := range histograms {
+		real[h.standIn] = h.pointer
+		for s := range loop.All() {
+			if s.IsAccess() && s.Args[0].Array == h.array {
+				s.Args[1] = h.standIn
+			}
+		}
+	}
+	return real
+}
+
+// leastGrain builds the number of iterations that justify one copy of the bins.
+func leastGrain(b *ir.Builder, work *ir.Value, slots []*ir.Value) *ir.Value {
+	total := i64(0)
+	for _, n := range slots {
+		total = b.Op(ir.Add, total, n)
+	}
+	return b.Op(ir.Div, b.Op(ir.Mul, b.Convert(ir.F64, total), ir.Float(ir.F64, slotWork)), work)
+}
+
+// outweighs builds whether a loop justifies two copies of its bins.
+func outweighs(b *ir.Builder, loop *ir.Stmt, work *ir.Value, histograms []bins) *ir.Value {
+	if len(histograms) == 0 {
+		return ir.True
+	}
+	var slots []*ir.Value
+	for _, h := range histograms {
+		slots = append(slots, h.slots)
+	}
+	n := b.Convert(ir.F64, b.Op(ir.Sub, loop.Hi(), loop.Lo()))
+	return b.Op(ir.Le, b.Op(ir.Mul, leastGrain(b, work, slots), ir.Float(ir.F64, 2)), n)
+}
+
+// histogram builds the body of a histogram's blocks function.
+func (bl *blocker) histogram() []*ir.Value {
+	b := bl.b
+	var slots []*ir.Value
+	for _, h := range bl.histograms {
+		slots = append(slots, bl.take(h.slots))
+	}
+	n := b.Op(ir.Sub, bl.hi, bl.lo)
+	grain := b.Op(ir.Max, bl.grain(n), b.Op(ir.Max, count(b, i64(0), n, i64(maxCopies)), b.Convert(ir.I64, leastGrain(b, bl.work, slots))))
+	blocks := count(b, bl.lo, bl.hi, grain)
+
+	var copies []private
+	for k, h := range bl.histograms {
+		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], i64(slotPadding))}
+		c.k = slices.IndexFunc(bl.inits, func(v *ir.Value) bool { return v.Array == h.array })
+		c.total = b.Op(ir.Mul, blocks, c.stride)
+		c.memory, c.free = scratch(b, h.array.Elem, c.total, "copies")
+		copies = append(copies, c)
+	}
+	results := bl.reduce(grain, func(b *ir.Builder, each *ir.Stmt) []*ir.Value {
+		captures := slices.Clone(bl.captures)
+		for _, c := range copies {
+			own := c.of(b, each.Index())
+			captures[slices.Index(bl.captured, c.standIn)] = own
+			each.Nexts()[c.k] = c.eachSlot(b, each.Nexts()[c.k], func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
+				return b.Op(ir.Store, version, own, offset, c.neutral())
+			})
+		}
+		return captures
+	})
+	for _, c := range copies {
+		results[c.k] = c.merge(b, results[c.k], bl.outer.Of(c.standIn), blocks)
+		c.free()
+	}
+	return results
+}
+
+// A private is the copies of one array of bins.
+type private struct {
+	bins
+	k                            int // which of the loop's carried values the array is
+	slots, stride, total, memory *ir.Value
+	free                         func()
+}
+
+func (c private) neutral() *ir.Value { return ir.Identity(c.op, c.array.Elem) }
+
+// of builds the pointer to a block's copy.
+func (c private) of(b *ir.Builder, block *ir.Value) *ir.Value {
+	size := int64(c.array.Elem.Size())
+	p := b.Op(ir.Offset, c.memory, c.total, b.Op(ir.Mul, b.Op(ir.Mul, block, c.stride), i64(size)), i64(1))
+	p.Name, p.Def.Size = "own", size
+	return p
+}
+
+func (c private) eachSlot(b *ir.Builder, version *ir.Value, body func(b *ir.Builder, version, offset *ir.Value) *ir.Value) *ir.Value {
+	loop := b.Loop(i64(0), c.slots)
+	param, result := loop.Carry(version)
+	b = b.In(loop.Body())
+	loop.Nexts()[0] = body(b, param, b.Op(ir.Mul, loop.Index(), i64(int64(c.array.Elem.Size()))))
+	return result
+}
+
+func (c private) merge(b *ir.Builder, version, shared, blocks *ir.Value) *ir.Value {
+	each := b.Loop(i64(0), blocks)
+	each.Index().Name = "block"
+	param, result := each.Carry(version)
+	b = b.In(each.Body())
+	own := c.of(b, each.Index())
+	each.Nexts()[0] = c.eachSlot(b, param, func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
+		x, neutral := b.Op(ir.Load, version, own, offset), c.neutral()
+		bits := x
+		if t := x.Type; t.IsFloat() {
+			bits, neutral = b.Typed(ir.Bitcast, t.Unsigned(), x), ir.Const(t.Unsigned(), neutral.Bits())
+		}
+		return b.If(b.Op(ir.Ne, bits, neutral),
+			func(b *ir.Builder) []*ir.Value {
+				return []*ir.Value{b.Op(ir.Store, version, shared, offset, b.Op(c.op, b.Op(ir.Load, version, shared, offset), x))}
+			},
+			func(*ir.Builder) []*ir.Value { return []*ir.Value{version} })[0]
+	})
+	return result
+}
