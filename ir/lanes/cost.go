@@ -211,6 +211,8 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	elem := s.Args[0].Array.Elem
 	size, address := int64(elem.Size()), sh.Address(s)
 	switch c := sh.Compaction(s); {
+	case sh.Run(s) != nil:
+		return access * float64(size) / (4 * gang)
 	case c != nil && c.Stride == size && size >= 4:
 		return packedStore / perRegister(elem, elem)
 	case c != nil:

@@ -33,11 +33,15 @@ type Shapes struct {
 	scans       []*Scan
 	unscannable bool
 	compactions map[*ir.Stmt]*Compaction
+	runs        map[*ir.Stmt]*Run
 }
 
 // Analyze finds the shapes of the values in screma. Those defined outside it are uniform.
 func Analyze(screma *ir.Stmt) *Shapes {
-	sh := &Shapes{of: map[*ir.Value]Shape{}, divergent: map[*ir.Stmt]bool{}, compactions: map[*ir.Stmt]*Compaction{}}
+	sh := &Shapes{
+		of: map[*ir.Value]Shape{}, divergent: map[*ir.Stmt]bool{},
+		compactions: map[*ir.Stmt]*Compaction{}, runs: map[*ir.Stmt]*Run{},
+	}
 	sh.set(screma.Index(), Shape{Linear, 1})
 	for _, v := range screma.Carried() {
 		sh.set(v, varying)
@@ -50,6 +54,7 @@ func Analyze(screma *ir.Stmt) *Shapes {
 		sh.block(screma.Combine())
 	}
 	sh.findScans(screma)
+	sh.findRuns(screma.Body())
 	return sh
 }
 

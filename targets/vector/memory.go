@@ -37,6 +37,12 @@ func (v *vectoriser) load(s *ir.Stmt) *value {
 }
 
 func (v *vectoriser) store(s *ir.Stmt) {
+	if r := v.shapes.Run(s); v.movesWhole(r) {
+		if s == r.Last {
+			v.move(r)
+		}
+		return
+	}
 	x := v.value(s.Args[3])
 	if x.typ == ir.Bool {
 		x = v.choose(x, v.constant(ir.Int(ir.U8, 1)), v.constant(ir.Zero(ir.U8)))
