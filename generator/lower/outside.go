@@ -14,6 +14,7 @@ import (
 // field by field, and an output if the region assigns to it.
 type outside struct {
 	l        *lowerer
+	decl     *ast.FuncDecl
 	stmts    []ast.Stmt // the region's
 	isTail   bool       // so no variable is needed afterwards
 	returned []*memory
@@ -31,7 +32,7 @@ type outsideScalar struct {
 }
 
 func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
-	return &outside{l: l, stmts: stmts, shared: sharedVariables(l.Info, decl, stmts), places: map[*types.Var]place{}}
+	return &outside{l: l, decl: decl, stmts: stmts, shared: sharedVariables(l.Info, decl, stmts), places: map[*types.Var]place{}}
 }
 
 func (o *outside) place(v *types.Var) place {
@@ -108,7 +109,7 @@ func (o *outside) finish() (outputs []Operand) {
 	body := o.l.fn.Body
 	body.Stmts = append(o.prelude.Stmts, body.Stmts...)
 	for _, s := range o.scalars {
-		if last := o.l.scope.read(s.cell); last != s.param && !o.isTail {
+		if last := o.l.scope.read(s.cell); last != s.param && !o.isTail && o.isNeededLater(s.Var) {
 			outputs, body.Yield = append(outputs, s.Operand), append(body.Yield, last)
 		}
 	}
@@ -123,6 +124,28 @@ func (o *outside) finish() (outputs []Operand) {
 		}
 	}
 	return outputs
+}
+
+// isNeededLater reports whether anything may read v after the region, as it may not a counter declared in C's manner.
+func (o *outside) isNeededLater(v *types.Var) bool {
+	region, needed := o.stmts[0], v.Kind() == types.ResultVar
+	for node := range ast.Preorder(o.decl.Body) {
+		switch n := node.(type) {
+		case *ast.Ident:
+			needed = needed || n.Pos() > region.End() && o.l.Info.Uses[n] == v
+		case *ast.BranchStmt:
+			needed = needed || n.Tok == token.GOTO
+		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
+			needed = needed || n.Pos() < region.Pos() && n.End() > region.Pos() && (v.Pos() < n.Pos() || !declaredInBody(n, v))
+		}
+	}
+	return needed
+}
+
+// declaredInBody reports whether v, which is declared within a loop or function literal, is new each time that runs.
+func declaredInBody(n ast.Node, v *types.Var) bool {
+	loop, ok := n.(*ast.ForStmt)
+	return !ok || v.Pos() > loop.Body.Pos()
 }
 
 // An outsidePlace is a variable, or a field of one, that the region can keep a private copy of.

@@ -146,9 +146,9 @@ func withScalars(values, scalars []*ir.Value) []*ir.Value {
 	return values
 }
 
-// scratch builds pooled memory for count values of type t, and returns what frees it.
-func scratch(b *ir.Builder, t ir.Type, count *ir.Value, name string) (p *ir.Value, free func()) {
-	p = b.Typed(ir.Alloc, ir.Ptr, count)
-	p.Name, p.Def.Size, p.Def.Flags = name, int64(t.Size()), ir.Uninit
-	return p, func() {}
+// scratch builds pooled memory for count values of type t.
+func scratch(b *ir.Builder, t ir.Type, count *ir.Value, name string) *ir.Value {
+	p := b.Typed(ir.Alloc, ir.Ptr, count)
+	p.Name, p.Def.Size, p.Def.Flags = name, int64(t.Size()), ir.Uninit|ir.Pooled
+	return p
 }

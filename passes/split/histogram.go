@@ -90,7 +90,7 @@ func (bl *blocker) histogram() []*ir.Value {
 		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], i64(slotPadding))}
 		c.k = slices.IndexFunc(bl.inits, func(v *ir.Value) bool { return v.Array == h.array })
 		c.total = b.Op(ir.Mul, blocks, c.stride)
-		c.memory, c.free = scratch(b, h.array.Elem, c.total, "copies")
+		c.memory = scratch(b, h.array.Elem, c.total, "copies")
 		copies = append(copies, c)
 	}
 	results := bl.reduce(grain, func(b *ir.Builder, each *ir.Stmt) []*ir.Value {
@@ -106,7 +106,6 @@ func (bl *blocker) histogram() []*ir.Value {
 	})
 	for _, c := range copies {
 		results[c.k] = c.merge(b, results[c.k], bl.outer.Of(c.standIn), blocks)
-		c.free()
 	}
 	return results
 }
@@ -116,7 +115,6 @@ type private struct {
 	bins
 	k                            int // which of the loop's carried values the array is
 	slots, stride, total, memory *ir.Value
-	free                         func()
 }
 
 func (c private) neutral() *ir.Value { return ir.Identity(c.op, c.array.Elem) }

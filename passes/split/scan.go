@@ -31,7 +31,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 
 	// One word for each accumulator of each block.
 	width := int64(len(accumulators))
-	words, free := scratch(b, ir.U64, b.Op(ir.Mul, count(b, i64(0), i64(scanRound), grain), i64(width)), "starts")
+	words := scratch(b, ir.U64, b.Op(ir.Mul, count(b, i64(0), i64(scanRound), grain), i64(width)), "starts")
 	var starts []*ir.Value
 	region, memory := p.Region().Body, &ir.Memory{Name: "starts", Fresh: true, Alone: true}
 	for _, v := range accumulators {
@@ -82,7 +82,6 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	each.asMap()
 
 	copy(round.Nexts(), append(withScalars(withVersions(state, each.Results), after), starts...))
-	free()
 	return slices.Clone(round.Results[:len(bl.inits)])
 }
 

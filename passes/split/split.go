@@ -94,7 +94,7 @@ func sharedInside(outer *ir.Stmt) (inner []*ir.Stmt, onlyThose bool) {
 			case s.Op == ir.If:
 				visit(s.Blocks[0])
 				visit(s.Blocks[1])
-			case s.Op == ir.Screma && s.Flags&ir.Prefix == 0 && !(s.Lo().IsConst() && s.Hi().IsConst()):
+			case s.Op == ir.Screma && s.Flags&ir.Prefix == 0 && !(s.Lo().IsConst() && s.Hi().IsConst()) && isCalledAnyway(s):
 				inner = append(inner, s)
 			case s.Op.IsLoop():
 				onlyThose = false
@@ -103,6 +103,11 @@ func sharedInside(outer *ir.Stmt) (inner []*ir.Stmt, onlyThose bool) {
 	}
 	visit(outer.Body())
 	return inner, onlyThose && len(inner) > 0
+}
+
+// isCalledAnyway reports whether a call would be small beside a loop. A short plain loop is best left in line.
+func isCalledAnyway(loop *ir.Stmt) bool {
+	return loop.Flags&ir.Lanes != 0 || loop.Body().HasLoop() || loop.Body().Contains(ir.Lib)
 }
 
 // blockOf finds the block within outer that holds s.
