@@ -45,29 +45,33 @@ func (w *writer) loopAround(s scope, head string, v variable, body func(scope) s
 }
 
 // over adds the indices that can be made from i, which is below end.
-func (s scope) over(i, end string, length Length) scope {
+func (w *writer) over(s scope, i, end string, length Length) scope {
 	s.own = []index{
 		{i, length}, {i, length}, {i, length}, {i + "+1", length.plus(1)}, {end + "-1-" + i, length},
 		{"2*" + i + "+1", length.times(2)},
+	}
+	if w.dares(4) {
+		s.own = with(s.own, index{"2*" + i, length.times(2)}, index{i + "+" + end, length.times(2)},
+			index{i + "+" + w.offset(), length.plus(8)}, index{i + "*" + w.offset(), length.times(8)})
 	}
 	s.indices = with(with(s.indices, s.own...), index{i + "/2", length}, index{"max(" + i + "-2, 0)", length}, index{i + "%5", Length{more: 5}})
 	return s
 }
 
 func (w *writer) flatLoop(s scope) string {
-	return w.loopAround(s.over("i", "n", Length{n: 1}), w.counting("i", "n"), variable{"i", intType}, w.block)
+	return w.loopAround(w.over(s, "i", "n", Length{n: 1}), w.counting("i", "n"), variable{"i", intType}, w.block)
 }
 
 func (w *writer) rangeOverSlice(s scope) string {
 	p := w.input(flat, w.scalarType())
 	p.length = Length{n: 1}
 	s.variables = with(s.variables, variable{"i", intType})
-	return w.loopAround(s.over("i", "n", p.length), "for i, e := range "+p.Name+"[:n] {\n_ = i", variable{"e", p.elem}, w.block)
+	return w.loopAround(w.over(s, "i", "n", p.length), "for i, e := range "+p.Name+"[:n] {\n_ = i", variable{"e", p.elem}, w.block)
 }
 
 // nest writes a loop over rows, in whose body stands one over cols.
 func (w *writer) nest(s scope) string {
-	return w.loopAround(s.over("i", "rows", Length{rows: 1}), w.counting("i", "rows"), variable{"i", intType}, func(s scope) string {
+	return w.loopAround(w.over(s, "i", "rows", Length{rows: 1}), w.counting("i", "rows"), variable{"i", intType}, func(s scope) string {
 		v := variable{w.fresh("v"), w.numberType()}
 		if w.rarely(2) {
 			return w.columns(s)
@@ -78,9 +82,13 @@ func (w *writer) nest(s scope) string {
 }
 
 func (w *writer) columns(s scope) string {
-	s = s.over("j", "cols", Length{cols: 1}).deeper()
+	s = w.over(s, "j", "cols", Length{cols: 1}).deeper()
 	all := Length{n: 1}
 	s.own = []index{{"i*cols+j", all}, {"i*cols+j", all}, {"j*rows+i", all}, {"i*(cols+1)+j+1", Length{n: 1, rows: 1}}, {"int32(i)*int32(cols)+int32(j)", all}}
+	if w.dares(4) {
+		s.own = with(s.own, index{"(i+1)*cols+j", Length{n: 1, cols: 1}}, index{"i*cols+j+" + w.offset(), all.plus(8)},
+			index{"i*" + w.offset() + "+j", Length{rows: 8, cols: 1}})
+	}
 	s.indices, s.cell = with(s.indices, s.own...), "[i][j]"
 	return w.loopAround(s, w.counting("j", oneOf(w, "cols", "cols", "cols", "min(i+1, cols)")), variable{"j", intType}, w.block)
 }

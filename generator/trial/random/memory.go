@@ -41,6 +41,23 @@ func (w *writer) input(shape shape, elem reflect.Type) *Param {
 	return p
 }
 
+// written returns a parameter that other parts of the program may write to, at any index.
+func (w *writer) written(shape shape, elem reflect.Type) *Param {
+	for _, p := range w.Params {
+		if !p.isInput && p.shape == shape && p.elem == elem {
+			return p
+		}
+	}
+	return w.param("out", shape, elem)
+}
+
+// offset returns an invariant from 0 to 8 that is not known until run time.
+func (w *writer) offset() string {
+	p := w.param("off", scalar, intType)
+	p.flavour = driver.SmallValues
+	return "(" + p.Name + "+4)"
+}
+
 // An access asks for a place of some type, at an index, in a parameter that slice supplies.
 type access struct {
 	scope
@@ -117,13 +134,11 @@ func (w *writer) load(s scope, t reflect.Type) string {
 	switch {
 	case w.rarely(12):
 		a.at = w.gather(s)
-	case w.rarely(60): // a dependence, as a rule
-		for _, p := range w.Params {
-			if !p.isInput && p.shape == flat && p.elem == t {
-				w.read[p.Name] = true
-				a.slice = func(shape, reflect.Type) *Param { return p }
-				return w.element(a)
-			}
+	case w.dares(60):
+		a.slice = func(shape shape, elem reflect.Type) *Param {
+			p := w.written(shape, elem)
+			w.read[p.Name] = true
+			return p
 		}
 	}
 	return choose(w, accesses, a)
@@ -139,8 +154,12 @@ func (w *writer) output(s scope, t reflect.Type) place {
 		at = oneOf(w, with(s.indices, w.gather(s))...)
 	}
 	p := place{typ: t, at: at.text}
-	p.text = choose(w, accesses, access{s, t, at, func(shape shape, elem reflect.Type) *Param {
-		param := w.param("out", shape, elem)
+	p.text = choose(w, accesses, access{s, t, at, func(shape shape, elem reflect.Type) (param *Param) {
+		if w.dares(60) {
+			param = w.written(shape, elem)
+		} else {
+			param = w.param("out", shape, elem)
+		}
 		p.slice = param.Name
 		return param
 	}})

@@ -40,6 +40,9 @@ func Programs(name string) *rapid.Generator[*Program] {
 	return rapid.Custom(func(t *rapid.T) *Program {
 		w := &writer{Program: &Program{Name: name}, t: t, read: map[string]bool{}, fuel: maxConstructs}
 		w.palette = []reflect.Type{oneOf(w, numbers...), oneOf(w, numbers...)}
+		if w.tangled = w.rarely(3); w.tangled {
+			w.palette, w.fuel = []reflect.Type{oneOf(w, integers...)}, maxConstructs/4
+		}
 		w.loop = choose(w, outerLoops, scope{})
 		for _, name := range w.assignedFloats {
 			w.exact = w.exact || w.read[name] // it could be an accumulator
@@ -87,6 +90,7 @@ type writer struct {
 	*Program
 	t       *rapid.T
 	palette []reflect.Type // the types that it prefers, so that its parts fit together
+	tangled bool           // it is small and reuses its outputs freely, to try dependence analysis
 	fuel    int
 	names   int
 
@@ -130,6 +134,9 @@ func (w *writer) pick(n int) int {
 
 // rarely is true one time in n.
 func (w *writer) rarely(n int) bool { return w.pick(n) == n-1 }
+
+// dares is true one time in n, and far more often in a tangled program.
+func (w *writer) dares(n int) bool { return w.rarely(n) || w.tangled && w.rarely(3) }
 
 func oneOf[T any](w *writer, choices ...T) T { return choices[w.pick(len(choices))] }
 

@@ -46,8 +46,8 @@ func TestPrograms(t *testing.T) {
 		})
 	}
 	t.Logf("%+v", total)
-	if total.programs >= batchSize && 2*min(total.interpreted, total.compiled) < total.programs {
-		t.Errorf("most programs prove nothing, since they ran as source text: %+v", total)
+	if total.programs >= batchSize && 5*min(total.interpreted, total.compiled) < 2*total.programs {
+		t.Errorf("too many programs prove nothing, since they ran as source text: %+v", total)
 	}
 }
 

@@ -20,6 +20,7 @@ func init() { // the table and its constructs refer to each other
 		{1, (*writer).switchOnValue},
 		{2, (*writer).jump},
 		{3, (*writer).fold},
+		{1, (*writer).foldInMemory},
 		{1, (*writer).floatSum},
 		{1, (*writer).best},
 		{1, (*writer).last},
@@ -151,6 +152,20 @@ func (w *writer) fold(s scope) string {
 		text += "\n" + fmt.Sprintf(oneOf(w, forms...), acc, w.expr(s, t))
 	}
 	return text
+}
+
+// foldInMemory updates an element that is the same in all iterations of one or more loops.
+func (w *writer) foldInMemory(s scope) string {
+	if s.inHelper {
+		return ""
+	}
+	at := index{w.offset(), Length{more: 9}}
+	if s.cell != "" && w.rarely(2) {
+		at = oneOf(w, index{"i", Length{rows: 1}}, index{"j", Length{cols: 1}})
+	}
+	t := w.integerType()
+	target := w.element(access{s, t, at, func(shape shape, elem reflect.Type) *Param { return w.param("out", shape, elem) }})
+	return fmt.Sprintf("%s %s %s", target, oneOf(w, "+=", "^=", "="), w.expr(s, t))
 }
 
 // floatSum adds terms of -1, 0 and 1, so that every grouping gives the same sum.
