@@ -10,7 +10,8 @@
 //	go test -run Programs -from 1000 -programs 2000 -timeout 0 -v
 //	go test -run Shrink -rapid.seed 1234 -rapid.checks 1 -rapid.shrinktime 5m
 //
-// The last makes the failing program P1234 smaller. What a failure prints can be saved as a case of package trial.
+// The last tries to make the failing program P1234 smaller, with a build for each attempt. What a failure prints can
+// be saved as a case of package trial.
 package random
 
 import (

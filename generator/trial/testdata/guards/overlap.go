@@ -46,7 +46,7 @@ func Reread(z, y, x []int64) {
 // call vector: Rows(Plain[int32](n), rows, cols), Plain[int32](cols)
 // call fallback: m := Rows(Plain[int32](n+cols), rows+1, cols); m[0] = m[rows]; m, Plain[int32](cols)
 // call fallback: m := Rows(Plain[int32](n+cols), rows+1, cols); m, m[rows/2]
-// call panics: m := Rows(Plain[int32](n+cols), rows+1, cols); m[rows/2] = nil; m, Plain[int32](cols)
+// call panics: m := Rows(Plain[int32](n+cols), rows+1, cols); m[rows/2] = m[rows/2][:max(cols-1, 0)]; m, Plain[int32](cols)
 //
 //futgen:entry
 func AddToRows(m [][]int32, v []int32) {

@@ -1,6 +1,8 @@
 // Package indices tests loops whose counts or indices take some work to see through.
 package indices
 
+import "unsafe"
+
 // call parallel: Plain[int32](n)
 // call parallel: Plain[int32](n+1)
 //
@@ -12,12 +14,12 @@ func Halved(x []int32) {
 }
 
 // call parallel: Plain[int32](n), 0
-// call: Plain[int32](n), -3
+// call fallback: Plain[int32](n), -3
 //
 //futgen:entry
 func RoundedTowardZero(x []int32, shift int) {
-	for i := range len(x) - 1 { // want "is parallel"
-		x[(2*i+shift)/2+1] += int32(i)
+	for i := range len(x) - 2 { // want "is parallel"
+		x[(2*i+shift)/2+2] += int32(i)
 	}
 }
 
@@ -186,6 +188,30 @@ func CountInto(counts, x []int32, at int, v int32) {
 		if x[i] == v {
 			counts[at]++
 		}
+	}
+}
+
+// call parallel: ReadOnly(), Small[int32](n), 9
+//
+//futgen:entry
+func MarkIfAny(marks []uint8, x []int32, v int32) {
+	for i := range x { // want "is parallel"
+		if x[i] == v {
+			marks[1] |= 4
+		}
+	}
+}
+
+// ReadOnly returns memory that it is fatal to write to, even with the value that it has.
+func ReadOnly() []uint8 { return unsafe.Slice(unsafe.StringData("constant"), 8) }
+
+// call parallel: Plain[int32](n), Plain[int32](8), 3
+// call fallback: Plain[int32](n), Plain[int32](8), 1<<20
+//
+//futgen:entry
+func NarrowProduct(y, x []int32, k int32) {
+	for i := range y { // want "is parallel"
+		y[i] = x[min(max(int(int32(i)*k)+i, 0), 7)]
 	}
 }
 
