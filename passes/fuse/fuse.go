@@ -1,0 +1,80 @@
+// Package fuse makes fewer passes over memory, and removes the slices that only carry values from one loop to the next.
+//
+// Vertical fusion replaces the loads from a block by the computation that filled it (pull.go), at any index:
+//
+//	t = alloc n                              becomes    s = loop i (s) { s + x[n-1-i]*2 }
+//	loop i { t[i] = x[i]*2 }
+//	s = loop i (s) { s + t[n-1-i] }
+//
+// Horizontal fusion merges two loops over one range that touch the same elements (merge.go). That also serves where
+// an element depends on those before it, and so cannot be computed on its own:
+//
+//	loop i (s) { s += x[i]; t[i] = s }       becomes    loop i (s) { s += x[i]; y[i] = s < 0 }
+//	loop i { y[i] = t[i] < 0 }
+//
+// Where a branch chooses the block, its consumers first move into both arms (sink.go).
+//
+// The pass works on plain Loops at every depth, before any guard says that borrowed memories are apart. It takes one
+// step at a time, and tidies after each. A Check may be repeated or delayed, and is never dropped. Whether a step is
+// legal is proved; whether it pays is estimated (cost.go, pace.go).
+package fuse
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// The pass stops after maxSteps, or once the region is larger than maxGrowth times its first size plus spareSize.
+const (
+	maxSteps  = 500
+	maxGrowth = 3
+	spareSize = 300
+)
+
+// A fusion says that the work of one loop is now done in another.
+type fusion struct{ from, into *ir.Stmt }
+
+// Run runs the pass.
+func Run(p *ir.Program) error {
+	region := p.Region()
+	maxSize := maxGrowth*region.Body.Size() + spareSize
+	var fusions []fusion
+	for range maxSteps {
+		g := newGraph(p)
+		// Pulling comes before merging, which would tie a producer to the first of its consumers.
+		if region.Body.Size() > maxSize || !(g.dropUnread() || g.pull() || g.sink() || g.merge()) {
+			break
+		}
+		fusions = append(fusions, g.fusions...)
+		ir.Rethread(region)
+		simplify.Func(region)
+		cse.Func(region)
+		simplify.Func(region)
+	}
+	remark(p, fusions)
+	return nil
+}
+
+// remark says of each fused loop that is gone which loop does its work in the end.
+func remark(p *ir.Program, fusions []fusion) {
+	remaining := slices.Collect(p.Region().Body.All())
+	heirs := map[*ir.Stmt]*ir.Stmt{}
+	for _, f := range slices.Backward(fusions) {
+		heir := f.into
+		if later := heirs[heir]; later != nil {
+			heir = later
+		}
+		if heirs[f.from] == nil && !slices.Contains(remaining, f.from) {
+			heirs[f.from] = heir
+		}
+	}
+	for _, f := range fusions {
+		if heir := heirs[f.from]; heir != nil {
+			p.Remark(f.from.Pos, ir.Fused, heir.Pos.String())
+			delete(heirs, f.from)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+const (
+	// maxMergedSize bounds the statements of a merged loop, which must still fit in the registers.
+	maxMergedSize = 160
+	// maxSlope is a step in bytes that no loop can take often enough for an offset to wrap around.
+	maxSlope = 1 << 16
+)
+
+// merge merges the first two loops for which that is legal and pays.
+func (g *graph) merge() bool {
+	for _, first := range g.stmts {
+		if !isMergeable(first) {
+			continue
+		}
+		block := g.places[first].block
+		at := slices.Index(block.Stmts, first)
+		var stay, wait []*ir.Stmt // of the statements between the two: before the merged loop, and after it
+		for k, s := range block.Stmts[at+1:] {
+			mustWait := g.dependsOn(s, wait...)
+			if !mustWait && isMergeable(s) && g.canMerge(first, s) && g.shouldMerge(first, s) {
+				block.Stmts = slices.Concat(block.Stmts[:at], stay, []*ir.Stmt{s}, wait, block.Stmts[at+k+2:])
+				g.prepend(first, s)
+				return true
+			}
+			mustWait = mustWait || g.dependsOn(s, first)
+			// A check must not wait for a loop that may never end, nor for a load that it was proved to make safe.
+			if contains(s, ir.While) || mustWait && contains(s, ir.Check) {
+				break
+			}
+			if mustWait {
+				wait = append(wait, s)
+			} else {
+				stay = append(stay, s)
+			}
+		}
+	}
+	return false
+}
+
+// isMergeable reports whether s is an innermost loop that always goes on.
+func isMergeable(s *ir.Stmt) bool {
+	return s.Op == ir.Loop && s.Again() == ir.True && s.Flags&ir.Sequential == 0 && !s.Body().HasLoop()
+}
+
+// dependsOn reports whether s must follow any of the earlier statements.
+func (g *graph) dependsOn(s *ir.Stmt, earlier ...*ir.Stmt) bool {
+	return slices.ContainsFunc(earlier, func(e *ir.Stmt) bool { return usesResult(s, e) || g.anyPair(e, s, g.conflict) })
+}
+
+func usesResult(s, of *ir.Stmt) bool {
+	return slices.ContainsFunc(ir.Scalars(s.Free()), func(v *ir.Value) bool { return v.Def == of })
+}
+
+// anyPair reports whether test holds for an access of x and one of y.
+func (g *graph) anyPair(x, y *ir.Stmt, test func(a, b *ir.Stmt) bool) bool {
+	bs := g.accesses(y)
+	return slices.ContainsFunc(g.accesses(x), func(a *ir.Stmt) bool {
+		return slices.ContainsFunc(bs, func(b *ir.Stmt) bool { return test(a, b) })
+	})
+}
+
+// canMerge reports whether each iteration of second may run right after that iteration of first.
+func (g *graph) canMerge(first, second *ir.Stmt) bool {
+	sameRange := g.equal(first.Lo(), second.Lo()) &&
+		(g.equal(first.Hi(), second.Hi()) || first.Lo() == i64(0) && g.counts(first, second.Hi()))
+	return sameRange && !usesResult(second, first) && !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
+		_, ok := g.inStep(first, a, second, b)
+		return !ok && g.conflict(a, b)
+	})
+}
+
+// inStep reports whether accesses of two loops go through one slice together, so that they can meet only at equal
+// indices. If so it returns how many bytes they are apart.
+func (g *graph) inStep(first, a, second, b *ir.Stmt) (distance int64, ok bool) {
+	slope, aRest, aIsLinear := g.linear(offsetOf(a), first)
+	bSlope, bRest, bIsLinear := g.linear(offsetOf(b), second)
+	distance, isConstant := aRest.Minus(bRest).Constant()
+	step := max(slope, -slope)
+	return distance, pointerOf(a) == pointerOf(b) && aIsLinear && bIsLinear && isConstant &&
+		slope == bSlope && step <= maxSlope && -step < distance && distance < step
+}
+
+// shouldMerge reports whether merging saves a pass over some slice, and slows neither loop down.
+func (g *graph) shouldMerge(first, second *ir.Stmt) bool {
+	shares := func(a, b *ir.Stmt) bool {
+		_, ok := g.inStep(first, a, second, b)
+		return ok
+	}
+	if !g.anyPair(first, second, shares) || first.Body().Size()+second.Body().Size() > maxMergedSize {
+		return false
+	}
+	x, y := g.paceOf(first), g.paceOf(second)
+	switch {
+	case (first.Flags^second.Flags)&ir.Independent != 0: // its author vouches for no other loop
+		return false
+	case x == serial || y == serial:
+		return x == y
+	case x == scattered || y == scattered:
+		return len(first.Results) == 0 // it only checks
+	case x < y && costOf(first) > lightCost, y < x && costOf(second) > lightCost:
+		return false
+	}
+	// A reduction of a scan's results is no longer one that cores can share.
+	running := g.runningValues(first)
+	return len(ir.Scalars(second.Results)) == 0 || !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
+		return running.count(a.Args) > 0 && g.conflict(a, b)
+	})
+}
+
+// prepend makes second do the work of first at the start of each iteration.
+func (g *graph) prepend(first, second *ir.Stmt) {
+	// Equal addresses get equal operands, whatever checks they came through, so that CSE forwards the element.
+	for _, b := range g.accesses(second) {
+		for _, a := range first.Body().Stmts {
+			if !a.IsAccess() || arrayOf(a) != arrayOf(b) {
+				continue
+			}
+			if distance, ok := g.inStep(first, a, second, b); ok && distance == 0 && b.Op == ir.Load {
+				b.Args[1], b.Args[2] = a.Args[1], a.Args[2]
+				break
+			}
+		}
+	}
+	renamed := ir.Subst{first.Index(): second.Index()}
+	for k, v := range first.Results {
+		if v.Type != ir.Version {
+			renamed[first.Carried()[k]], renamed[v] = second.Carry(first.Inits()[k])
+			second.Nexts()[len(second.Results)-1] = first.Nexts()[k]
+		}
+	}
+	second.Body().Stmts = slices.Concat(first.Body().Stmts, second.Body().Stmts)
+	renamed.Apply(g.body)
+	g.fusions = append(g.fusions, fusion{first, second})
+}
