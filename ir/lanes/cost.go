@@ -25,6 +25,7 @@ const (
 	// For each lane:
 	stridedLoad  = 0.13
 	stridedStore = 0.22
+	spaced       = 0.4 // at a stride that is known only at run time, and may well leave the cache line
 	laneByLane   = 1.1 // an access at an address of its own, which must first leave its vector
 )
 
@@ -227,6 +228,8 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return stridedLoad
 	case address.Stride != 0:
 		return stridedStore
+	case address.Kind == Linear:
+		return spaced
 	}
 	return laneByLane
 }

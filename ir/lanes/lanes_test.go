@@ -88,6 +88,19 @@ func TestChoiceOfLanes(t *testing.T) {
 	}
 }
 
+func TestCostOfRunningTotals(t *testing.T) {
+	for body, faster := range map[string]bool{
+		"c = lt x, 0.5; d = select c, 1, 0; if c { o = mul s, 4; b = store a, p, o, x } else {}; s = add s, d": true,
+		"d:i64 = convert x; s = add s, d; s = mul s, 3":                                                        false,
+	} {
+		screma := scremas(t, `s = screma 0, n, 0 [prefix] (j, s) { o = mul j, 4; x = load a, p, o; `+body+`; yield true, s
+			} neutral { yield 0 } combine (x, y) { z = add x, y; yield z }`)[1]
+		if scalar, vector := lanes.Cost(screma); vector < scalar/2 != faster || !faster && vector < 1e9 {
+			t.Errorf("%s costs %.1f as Go and %.1f as a lane", body, scalar, vector)
+		}
+	}
+}
+
 func TestByteGathersStayScalar(t *testing.T) {
 	const tap = "k = add k, 1; k = min k, n; x = load bytes, p, k; w:i64 = convert x; w = mul w, 6; s = add s, w; "
 	if scalar, vector := lanes.Cost(scremas(t, "k = max i, 0; s = add n, 0; "+strings.Repeat(tap, 25)+"s = neg s")[0]); vector < scalar {

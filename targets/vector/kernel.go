@@ -14,8 +14,6 @@
 package vector
 
 import (
-	"slices"
-
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/targets/vector/vir"
@@ -103,11 +101,7 @@ func (v *vectoriser) laneLoops(interleave int) {
 	}
 	v.tail(next, sums, interleave > 1 && !v.small())
 
-	totals := v.read(sums)
-	for distance := v.gang / 2; distance > 0; distance /= 2 {
-		totals = v.combine(totals, each(totals, func(x *value) *value { return v.swap(x, distance) }))
-	}
-	results := each(v.combine(v.scalars(s.Inits()), totals), v.firstLane)
+	results := v.foldLanes(v.read(sums))
 	v.finishScans(results)
 	v.bind(s.Results, results)
 }
@@ -119,10 +113,6 @@ func (v *vectoriser) accumulators() []variable {
 	return sums
 }
 
-func (v *vectoriser) combine(xs, ys []*value) []*value {
-	return v.inline(v.screma.Combine(), slices.Concat(xs, ys)...)
-}
-
 // wideGangs runs gangs of several vectors, and folds their accumulators into sums.
 func (v *vectoriser) wideGangs(next vir.Reg, interleave int, sums []variable) {
 	v.gang *= interleave
@@ -131,12 +121,7 @@ func (v *vectoriser) wideGangs(next vir.Reg, interleave int, sums []variable) {
 		loop(wide)
 		all := v.read(wide)
 		v.gang = v.narrowGang()
-		share := func(k int) []*value { return each(all, func(x *value) *value { return v.share(x, k) }) }
-		totals := share(0)
-		for k := 1; k < interleave; k++ {
-			totals = v.combine(totals, share(k))
-		}
-		v.write(sums, totals)
+		v.write(sums, v.foldGangs(all, 0, interleave))
 	})
 }
 
@@ -183,24 +168,6 @@ func (v *vectoriser) iteration(next vir.Reg, sums []variable) vir.Reg {
 	advanced := v.OpConst(vir.Add, ir.I64, index.scalar, uint64(v.gang))
 	v.Write(next, advanced)
 	return advanced
-}
-
-// share returns the kth narrow gang within a varying value of a wide one.
-func (v *vectoriser) share(x *value, k int) *value {
-	n := v.vectors(x.laneSize)
-	return v.varying(x.typ, x.laneSize, x.parts[k*n:(k+1)*n])
-}
-
-// swap exchanges the lanes of a narrow gang whose numbers differ by distance, a power of two.
-func (v *vectoriser) swap(x *value, distance int) *value {
-	size := v.laneSize(x)
-	parts := v.parts(x, size)
-	if distance*size == v.VectorBytes {
-		return v.varying(x.typ, size, []vir.Reg{parts[1], parts[0]})
-	}
-	return v.varying(x.typ, size, each(parts, func(r vir.Reg) vir.Reg {
-		return v.Define(vir.Vector, vir.Instr{Op: vir.Swap, Imm: int64(distance * size), Args: []vir.Reg{r}})
-	}))
 }
 
 // shape is the shape of x.

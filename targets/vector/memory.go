@@ -27,7 +27,7 @@ func (v *vectoriser) load(s *ir.Stmt) *value {
 		}
 		return x
 	}
-	x := v.numbers(stored(t), each(v.accesses(s, vir.LoadStrided, vir.Gather), func(in vir.Instr) vir.Reg {
+	x := v.numbers(stored(t), each(v.accesses(s, vir.LoadStrided, vir.LoadSpaced, vir.Gather), func(in vir.Instr) vir.Reg {
 		return v.Define(vir.Vector, in)
 	}))
 	if t == ir.Bool {
@@ -52,24 +52,32 @@ func (v *vectoriser) store(s *ir.Stmt) {
 		return
 	}
 	parts := v.lanes(x)
-	for i, in := range v.accesses(s, vir.StoreStrided, vir.Scatter) {
+	for i, in := range v.accesses(s, vir.StoreStrided, vir.StoreSpaced, vir.Scatter) {
 		in.Args = append(in.Args, parts[i])
 		v.Emit(in)
 	}
 }
 
 // accesses returns an instruction for each vector of a Load or Store, lacking only its data.
-func (v *vectoriser) accesses(s *ir.Stmt, strided, scattered vir.Op) []vir.Instr {
+func (v *vectoriser) accesses(s *ir.Stmt, strided, spaced, scattered vir.Op) []vir.Instr {
 	t := stored(s.Args[0].Array.Elem)
 	size, shape := vir.LaneType(t).Size(), v.shapes.Address(s)
 	base, offset := v.value(s.Args[1]), v.split(s.Args[2])
 	instrs := make([]vir.Instr, v.vectors(size))
-	if shape.Kind == lanes.Uniform || shape.Stride != 0 && lanes.IsShort(shape.Stride) {
+	switch {
+	case shape.Kind == lanes.Uniform || shape.Stride != 0 && lanes.IsShort(shape.Stride):
 		first := v.scalarAddress(base, offset)
 		for i := range instrs {
 			instrs[i] = vir.Instr{Op: strided, Type: t, Mem: first.Plus(int64(i*v.Lanes(t)) * shape.Stride), Imm: shape.Stride}
 		}
-	} else {
+	case shape.Kind == lanes.Linear && v.active.known == ir.True:
+		stride := v.value(s.Args[2]).stride
+		mem := v.indexed(v.baseAddress(base, offset), stride, 1)
+		for i := range instrs {
+			instrs[i] = vir.Instr{Op: spaced, Type: t, Mem: mem}
+			mem.Base = v.Op(vir.Add, ir.Ptr, mem.Base, v.OpConst(vir.Mul, ir.I64, stride, uint64(v.Lanes(t))))
+		}
+	default:
 		mem, offsets, scale := v.vectorAddress(s, base, offset)
 		parts := v.lanes(offsets)
 		n := len(parts) / len(instrs)

@@ -29,6 +29,8 @@ type Plan struct {
 
 	// Pauses says that the kernel keeps to the budget by pausing. Otherwise its caller must keep to Chunk.
 	Pauses bool
+	// Quick, if a kernel that pauses has it, says which calls never need to.
+	Quick *Quick
 	// Chunk is the number of iterations that fit in the budget.
 	Chunk int64
 	// Feeds says, for each result, which parameter is its init, and so receives it for the next chunk.
@@ -76,7 +78,7 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
 		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)
 	} else {
-		p.Pauses = true
+		p.Pauses, p.Quick = true, p.findQuick()
 	}
 	return p, nil
 }
@@ -155,7 +157,7 @@ func (p *Plan) findFeeds() bool {
 func (p *Plan) work(b *ir.Block) (work float64, bounded bool) {
 	bounded = true
 	for _, s := range b.Stmts {
-		work += lanes.StmtCost(s)
+		work += p.ownWork(s)
 		switch {
 		case s.Op.IsLoop() && !p.brief(s):
 			bounded = false
@@ -167,18 +169,24 @@ func (p *Plan) work(b *ir.Block) (work float64, bounded bool) {
 				armWork, armBounded := p.work(arm)
 				work, bounded = work+armWork, bounded && armBounded
 			}
-		case s.Op == ir.Load || s.Op == ir.Store:
-			address := p.shapes.Address(s)
-			if step := max(address.Stride, -address.Stride); address.Kind != lanes.Uniform && (step == 0 || step >= cacheLine) {
-				work += missWork
-			}
 		}
 	}
 	return work, bounded
 }
 
+// ownWork bounds what one lane does in s, without its blocks.
+func (p *Plan) ownWork(s *ir.Stmt) float64 {
+	if s.IsAccess() && p.shapes.Compaction(s) == nil {
+		address := p.shapes.Address(s)
+		if step := max(address.Stride, -address.Stride); address.Kind != lanes.Uniform && (step == 0 || step >= cacheLine) {
+			return lanes.StmtCost(s) + missWork
+		}
+	}
+	return lanes.StmtCost(s)
+}
+
 func (p *Plan) brief(loop *ir.Stmt) bool {
-	if loop.Op != ir.Loop || !loop.Lo().IsConst() || !loop.Hi().IsConst() {
+	if loop.Op != ir.Loop || !hasFixedTrips(loop) {
 		return false
 	}
 	work, bounded := p.work(loop.Body())

@@ -107,13 +107,16 @@ func (v *vectoriser) laneSize(x *value) int {
 }
 
 // vectors is the number of vectors that a gang of lanes of the given size fills.
-func (v *vectoriser) vectors(size int) int { return v.gang * size / v.VectorBytes }
+func (v *vectoriser) vectors(size int) int { return max(1, v.gang*size/v.VectorBytes) }
 
 // lanes returns the vectors of any value.
 func (v *vectoriser) lanes(x *value) []vir.Reg { return v.parts(x, v.laneSize(x)) }
 
 // parts returns the vectors of any value, in lanes of the given size. Only a Bool has a choice of size.
 func (v *vectoriser) parts(x *value, size int) []vir.Reg {
+	if x.parts != nil && v.halved() {
+		return x.parts
+	}
 	if x.op == ir.Not && x.laneSize != size { // last, where its user may absorb it
 		return each(v.parts(x.args[0], size), func(r vir.Reg) vir.Reg { return v.Op(vir.Not, integer(size), r) })
 	}

@@ -87,6 +87,18 @@ var controlSamples = []sample{
 				u = xor u, v; u = and u, 3; u = add u, 1; s = add s, u; yield true, s
 			} test (s) { more = lt s, 20; yield more }
 			out[i] = s`},
+	{name: "argmin over rows", arrays: "a:f32*7 x:f32*0+7", tame: true,
+		sums:  []sum{{"key", "f32", "", "inf:f32"}, {"even", "bool", "", "false"}, {"stamp", "i64", "", "9223372036854775807"}},
+		inits: map[string]string{"stamp": "-1"},
+		body: `n = min hi, 7
+			s = loop 0, n, 0.0:f32 (k, s) { j = mul i, n; j = add j, k; u = a[j]; v = x[k]; p = mul u, v; s = add s, p; yield true, s }
+			won = lt s, key; low = and i, 1; c = eq low, 0; key = select won, s, key; even = select won, c, even
+			stamp = select won, i, stamp`,
+		combine: `tie = eq key, key.other; early = lt stamp.other, stamp; tie = and tie, early; won = lt key.other, key; won = or won, tie
+			key = select won, key.other, key; even = select won, even.other, even; stamp = select won, stamp.other, stamp; `},
+	{name: "strides known at run time", arrays: "a:i16*4 b:f64*4 c:i16*4 d:f64*4", params: "n:i64",
+		body: `step = and n, 3; step = add step, 1; j = mul i, step; k = sub hi, i; k = sub k, 1; k = mul k, step
+			x = a[j]; c[k] = x; y = b[k]; d[j] = y`},
 	pressure(),
 }
 

@@ -24,9 +24,11 @@ type sample struct {
 	name string
 	// arrays lists "x:f32" for one element per iteration, "x:f32*3" for three, and "x:f32*0+50" for a fixed fifty.
 	// An array of pointers refers to the elements of the array before it.
-	arrays string
-	params string // such as "a:f32, n:i64"
-	sums   []sum
+	arrays  string
+	params  string // such as "a:f32, n:i64"
+	sums    []sum
+	inits   map[string]string // for the sums that cannot start as any number
+	combine string            // takes each s and s.other to s; if empty, the operator of each sum does
 	// body is the text of an iteration i, in which "v = x[i]" loads and "x[i] = v" stores. An accumulator's next
 	// value is the last that has its name, and the init of s is s.init.
 	body string
@@ -89,12 +91,13 @@ func (s sample) expand(name string) (source, arrays string) {
 	var inits, carried, combine, assign string
 	for _, sum := range s.sums {
 		params += fmt.Sprintf(", %s.init:%s", sum.name, sum.typ)
-		inits += ", " + sum.name + ".init"
+		inits += ", " + cmp.Or(s.inits[sum.name], sum.name+".init")
 		carried += ", " + sum.name
 		names, others, neutrals = append(names, sum.name), append(others, sum.name+".other"), append(neutrals, sum.neutral)
 		combine += fmt.Sprintf("%s = %s %[1]s, %[1]s.other; ", sum.name, sum.op)
 		assign = strings.Join(names, ", ") + " = "
 	}
+	combine = cmp.Or(s.combine, combine)
 	list := func(words ...[]string) string { return strings.Join(slices.Concat(words...), ", ") }
 	source += fmt.Sprintf("kernel %s(%s%s) {\n", name, params, versions)
 	flags := ""
@@ -127,6 +130,7 @@ func compileSample(t *testing.T, f *ir.Func, interleave int) *Kernel {
 	}
 	if interleave != 0 {
 		k = compile(k.plan, interleave, scantFuel)
+		k.plan.Quick = nil
 	}
 	k.shortest = 1
 	return k

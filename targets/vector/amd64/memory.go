@@ -23,7 +23,7 @@ func (s selector) write(text string, mem vir.Address, imm int64, args ...vir.Reg
 func (s selector) contiguous(in *vir.Instr) (start vir.Address, order func(vir.Reg) vir.Reg, ok bool) {
 	size := int64(in.Type.Size())
 	switch {
-	case in.Op == vir.Gather || in.Op == vir.Scatter || in.Mask != 0 && size < 4:
+	case in.Op != vir.LoadStrided && in.Op != vir.StoreStrided || in.Mask != 0 && size < 4:
 	case in.Imm == size:
 		return in.Mem, func(x vir.Reg) vir.Reg { return x }, true
 	case in.Imm == -size:
@@ -94,7 +94,15 @@ func (s selector) gather(in *vir.Instr) vir.Reg {
 // is cheaper than a branch that data decides.
 func (s selector) laneAddress(in *vir.Instr, k int) vir.Address {
 	mem := in.Mem.Plus(int64(k) * in.Imm)
-	if in.Op == vir.Gather || in.Op == vir.Scatter {
+	switch in.Op {
+	case vir.LoadSpaced, vir.StoreSpaced:
+		// Scales let the odd multiples of the stride serve every lane.
+		mem = vir.Address{Base: in.Mem.Base, Disp: in.Mem.Disp}
+		if k > 0 {
+			mem.Scale = int64(k & -k)
+			mem.Index = s.opConst(vir.Mul, ir.I64, in.Mem.Index, uint64(int64(k)/mem.Scale))
+		}
+	case vir.Gather, vir.Scatter:
 		n := s.Lanes(in.From)
 		mem = vir.Address{Base: in.Mem.Base, Disp: in.Mem.Disp, Index: s.lane(in.From, in.Args[k/n], k%n), Scale: in.Imm}
 	}

@@ -47,7 +47,7 @@ func selectInstr(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) {
 	case vir.Jump:
 		s.jump(in)
 		return 0, true
-	case vir.StoreStrided, vir.Scatter:
+	case vir.StoreStrided, vir.StoreSpaced, vir.Scatter:
 		s.store(in)
 		return 0, true
 	case vir.StorePacked:
@@ -57,7 +57,7 @@ func selectInstr(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) {
 		return s.rearrange(in), true
 	case vir.Count:
 		return s.scalar("POPCNTQ r0, rd", s.signs(in.Type, in.Args[0])), true
-	case vir.Load, vir.LoadStrided, vir.Gather:
+	case vir.Load, vir.LoadStrided, vir.LoadSpaced, vir.Gather:
 		return s.load(in), true
 	case vir.Splat:
 		return s.splat(in.Type, in.Args[0]), true

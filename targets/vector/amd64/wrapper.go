@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector"
 )
 
 // A wrapper is what the template needs to write the Go function that calls a kernel's assembly.
@@ -21,6 +23,7 @@ type wrapper struct {
 	Chunk           int64     // the longest that one call may run, unless the kernel pauses
 	Feeds           variables // the parameters that receive the results of a chunk
 	StateWords      int64     // the size of the buffer, if the kernel pauses
+	Quick           string    // the condition under which it needs no buffer, if there is one
 	Escapes         bool
 	Faults          []fault
 
@@ -45,6 +48,7 @@ func newWrapper(k *Kernel) *wrapper {
 		StateWords: k.stateBytes / 8, Escapes: k.plan.Pauses && k.plan.LoosePointers,
 	}
 	w.Lo, w.Hi = w.Params[0].Name, w.Params[1].Name
+	w.Quick = w.condition(k.plan.Quick)
 	for _, i := range k.plan.Feeds {
 		w.Feeds = append(w.Feeds, w.Params[i])
 	}
@@ -52,6 +56,28 @@ func newWrapper(k *Kernel) *wrapper {
 		w.Faults = append(w.Faults, fault{i + 1, check.Text, check.Pos.String()})
 	}
 	return w
+}
+
+// condition returns the Go expression that holds of a quick call.
+func (w *wrapper) condition(q *vector.Quick) string {
+	if q == nil {
+		return ""
+	}
+	name := func(x *ir.Value) string {
+		if x.IsConst() {
+			return fmt.Sprintf("(%d)", x.Int())
+		}
+		return w.Params[slices.Index(ir.Scalars(w.kernel.plan.Source.Body.Params), x)].Name
+	}
+	var tests []string
+	for _, r := range q.Ranges {
+		length := name(r.Hi)
+		if r.Lo != ir.Zero(ir.I64) {
+			length += "-" + name(r.Lo)
+		}
+		tests = append(tests, fmt.Sprintf("uint64(%s) <= %d", length, q.Trips))
+	}
+	return strings.Join(tests, " && ")
 }
 
 // hasStatus reports whether the assembly may return before it is done.

@@ -60,6 +60,7 @@ const (
 	Move        // a copy
 	Load        // the element at Mem, as a scalar or in every lane
 	LoadStrided // lane k is the element at Mem + k*Imm
+	LoadSpaced  // lane k is the element at Mem, with its index taken k times
 	Gather      // lane k is the element at Mem + offsets[k]*Imm; Args hold the offsets, and Mem has no index
 	Restore     // a whole register, from Mem
 	NativeLoad  // what Text computes from its operands and from memory
@@ -68,6 +69,7 @@ const (
 
 	StoreStrided // the converse of LoadStrided, for the vector Args[0]
 	StorePacked  // a StoreStrided in which each lane of Mask takes the next place, and the other lanes take none
+	StoreSpaced  // the converse of LoadSpaced, for the vector Args[0]
 	Scatter      // the converse of Gather, for the vector that follows the offsets in Args
 	Save         // the converse of Restore, for Args[0]
 	NativeStore  // what Text does

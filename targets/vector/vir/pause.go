@@ -1,6 +1,7 @@
 package vir
 
 import (
+	"math"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -12,6 +13,7 @@ const Rarely = 1.0 / 1024
 // AddPauses implements each Pause. A call starts with fuel for budget nanoseconds of work. When that runs out, it
 // saves its live registers in the buffer that parameter number state points to, and returns [Paused]. A call with
 // the same arguments then goes on from there. The buffer starts as zeros, and AddPauses returns its size in bytes.
+// A call that is given no buffer never pauses.
 //
 // The stack may move between calls, so a pointer derived from a parameter is saved as its distance from it.
 // Any other pointer must not refer to the stack. The code is no longer fit for [Func.Tidy].
@@ -26,8 +28,12 @@ func (f *Func) AddPauses(state int, budget int64) (size int64) {
 	f.Code = nil
 	p := &pauser{Builder: Builder{Func: f, Weight: 1}, state: int64(state)}
 	fuel, dispatch := f.Variable(Scalar), f.NewLabel("dispatch")
-	p.Emit(Instr{Op: Const, Dst: fuel, Imm: budget})
+	start := f.NewLabel("start")
+	p.Write(fuel, p.Int(math.MaxInt64))
+	p.JumpIf(start, Eq, ir.I64, p.param(p.state), p.Int(0))
+	p.Write(fuel, p.Int(budget))
 	p.JumpIf(dispatch, Ne, ir.I64, p.load(Scalar, 0), p.Int(0))
+	p.Mark(start)
 
 	var sites []site
 	for _, in := range body {

@@ -19,9 +19,9 @@ TEXT ·dotAVX2(SB), $0-44
 	CMPQ         CX, $32
 	JCS          rest1
 	VMOVDQU      constants<>+0(SB), Y4
-	VMOVDQU      constants<>+0(SB), Y2
-	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
+	VMOVDQU      constants<>+0(SB), Y3
+	VMOVDQU      constants<>+0(SB), Y2
 	MOVQ         R8, CX
 	SUBQ         $32, CX
 	PCALIGN      $32
@@ -37,9 +37,9 @@ lanes1:
 	VMOVDQU     64(SI)(BX*4), Y6
 	VMOVDQU     96(SI)(BX*4), Y5
 	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y2
+	VFMADD231PS Y7, Y11, Y1
 	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y1
+	VFMADD231PS Y5, Y9, Y2
 
 	// dot.go:10
 	ADDQ $32, BX
@@ -47,9 +47,9 @@ lanes1:
 	JLE  lanes1
 
 	// dot.go:11
-	VADDPS Y2, Y4, Y2
-	VADDPS Y3, Y2, Y2
-	VADDPS Y1, Y2, Y2
+	VADDPS Y1, Y4, Y1
+	VADDPS Y2, Y3, Y2
+	VADDPS Y2, Y1, Y2
 
 rest1:
 	// dot.go:10
@@ -117,12 +117,17 @@ done1:
 // func halveAVX2(arg int64, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64)
 // Requires: AVX2, BMI2, FMA3
 TEXT ·halveAVX2(SB), $0-48
+	MOVQ $9223372036854775807, SI
+	MOVQ state+32(FP), BX
+	CMPQ BX, $0
+	JEQ  start1
 	MOVQ $100000, SI
 	MOVQ state+32(FP), BX
 	MOVQ (BX), BX
 	CMPQ BX, $0
 	JNE  dispatch1
 
+start1:
 	// halve.go:4
 	MOVQ         arg+0(FP), DI
 	MOVQ         arg2+8(FP), CX
