@@ -7,20 +7,27 @@ import (
 	"github.com/futgen/futgen/passes/chooselanes"
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/deadfuncs"
+	"github.com/futgen/futgen/passes/doublebuffer"
 	"github.com/futgen/futgen/passes/faults"
 	"github.com/futgen/futgen/passes/firstorder"
+	"github.com/futgen/futgen/passes/fuse"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
 	"github.com/futgen/futgen/passes/multicore"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
 	"github.com/futgen/futgen/passes/overlap"
+	"github.com/futgen/futgen/passes/pool"
 	"github.com/futgen/futgen/passes/promote"
 	"github.com/futgen/futgen/passes/raise"
+	"github.com/futgen/futgen/passes/shortcircuit"
 	"github.com/futgen/futgen/passes/simplify"
+	"github.com/futgen/futgen/passes/slab"
 	"github.com/futgen/futgen/passes/split"
+	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
 )
@@ -38,6 +45,14 @@ var Basic = Pipeline{
 var Whole = Pipeline{
 	{"counting", induction.Prove, asIs},
 	{"checks", bounds.Prove, thenTidy}, // so that a loop that fills a new slice can die with it
+	{"fuse", fuse.Run, asIs},
+	{"rechecks", bounds.Prove, thenTidy}, // fusion repeats checks where more is known
+	{"lift", lift.Run, thenTidy},
+	{"uninit", uninit.Run, asIs}, // before the passes that merge blocks, which carry the flag along
+	{"shortcircuit", shortcircuit.Run, thenTidy},
+	{"slab", slab.Run, thenTidy},
+	{"doublebuffer", doublebuffer.Run, thenTidy},
+	{"pool", pool.Run, asIs}, // last: it must know how long each block lives
 }
 
 // Standard finds the parallelism in one nest and builds its guard.

@@ -88,6 +88,38 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+func TestRoundTripOfTails(t *testing.T) {
+	const text = `memory bins "int64" fresh
+array bins i64
+
+region tail(n:i64, bins:@bins) {
+	p = alloc n [uninit pooled size=8]
+	sum = call plus n, n, 0 [commutative]
+	bins'2 = store bins, p, 0, sum [fold=add]
+	r = try nest n {
+		yield 0
+	}
+	yield bins'2, r
+}
+
+operator plus(a:i64, b:i64, zero:i64) {
+	c = add a, b
+	yield c
+}
+
+foreign region nest(n:i64) {
+	yield n
+}
+`
+	p, err := irtext.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := irtext.Print(p); got != text || len(p.Funcs) != 2 {
+		t.Errorf("got %d functions:\n%s\nwant 2:\n%s", len(p.Funcs), got, text)
+	}
+}
+
 func TestShorthand(t *testing.T) {
 	p, err := irtext.Parse("func f(info:f32) { info = add info, 1; info = mul 2, info; yield info } // done")
 	if err != nil {

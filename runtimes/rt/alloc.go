@@ -26,6 +26,27 @@ func AllocUninit(size int64) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.StringData(b.String()))
 }
 
+// Reuse is like [Alloc], but takes the size bytes at spare unless that is nil.
+func Reuse(spare unsafe.Pointer, size int64) unsafe.Pointer {
+	if spare == nil {
+		return Alloc(size)
+	}
+	return zero(spare, size)
+}
+
+// ReuseUninit is to [Reuse] as [AllocUninit] is to [Alloc].
+func ReuseUninit(spare unsafe.Pointer, size int64) unsafe.Pointer {
+	if spare == nil {
+		return AllocUninit(size)
+	}
+	return spare
+}
+
+func zero(p unsafe.Pointer, size int64) unsafe.Pointer {
+	clear(unsafe.Slice((*byte)(p), size))
+	return p
+}
+
 // AllocOf returns count zero elements, which the collector scans as it does a T. It is never nil.
 func AllocOf[T any](count int64) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]T, count)))

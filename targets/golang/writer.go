@@ -19,11 +19,12 @@ type writer struct {
 	text     map[*ir.Value]string // the Go name of each value that has one
 	uses     map[*ir.Value]int
 	inlined  map[*ir.Value]bool // the values that are written where they are used
+	scratch  scratchPlan
 }
 
 func newWriter(f *ir.Func) *writer {
 	w := &writer{
-		names: newNames(), packages: map[string]bool{},
+		names: newNames(), scratch: planScratch(f), packages: map[string]bool{},
 		text: map[*ir.Value]string{}, uses: map[*ir.Value]int{}, inlined: map[*ir.Value]bool{},
 	}
 	for s := range f.Body.All() {
@@ -132,7 +133,7 @@ func (w *writer) chooseInlined(b *ir.Block) {
 		users[v] = user{epoch, new(0), true}
 	}
 	for _, s := range slices.Backward(b.Stmts) {
-		if !s.Repeatable() && !isExpression(s) || s.Op == ir.Call {
+		if !s.Repeatable() && !isExpression(s) || s.Op == ir.Call || s.Op == ir.Alloc || w.scratch.releasedAfter[s] != nil {
 			epoch++
 		}
 		at := user{epoch, new(0), false}

@@ -1,0 +1,9 @@
+package pool_test
+
+import (
+	"testing"
+
+	"github.com/futgen/futgen/passes/internal/memtest"
+)
+
+func TestCases(t *testing.T) { memtest.Check(t, "pool") }

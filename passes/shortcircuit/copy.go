@@ -1,0 +1,66 @@
+package shortcircuit
+
+import (
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/origin"
+	"github.com/futgen/futgen/ir/poly"
+	"github.com/futgen/futgen/passes/internal/sizes"
+)
+
+// A part is count elements of a block, from start on.
+type part struct{ start, count poly.Poly }
+
+func (p part) end() poly.Poly { return p.start.Plus(p.count) }
+
+func (p part) avoids(q part, known sizes.Known) bool {
+	return known.IsSize(p.start.Minus(q.end())) || known.IsSize(q.start.Minus(p.end()))
+}
+
+// A transfer is a loop that only copies the first elements at some pointer to a part of a new block.
+type transfer struct {
+	from   *ir.Value
+	to     *ir.Stmt // an Alloc
+	part   part
+	arrays map[*ir.Array]*ir.Array // where each field goes
+}
+
+// transferOf recognises a transfer.
+func transferOf(loop *ir.Stmt, known sizes.Known) (t transfer, ok bool) {
+	if loop.Op != ir.Loop || loop.Again() != ir.True || loop.Lo() != ir.Zero(ir.I64) || len(ir.Scalars(loop.Results)) > 0 {
+		return t, false
+	}
+	t.arrays = map[*ir.Array]*ir.Array{}
+	for _, s := range loop.Body().Stmts {
+		if !s.Speculable() && s.Op != ir.Load && (s.Op != ir.Store || !t.add(loop, s, known)) {
+			return t, false
+		}
+	}
+	return t, t.to != nil
+}
+
+// add reports whether a store copies one more field in the same way.
+func (t *transfer) add(loop, store *ir.Stmt, known sizes.Known) bool {
+	load, to, inside := store.Args[3].Def, origin.Base(store).Def, loop.Inside()
+	if load == nil || load.Op != ir.Load || !inside[load.Result()] || to == nil || to.Op != ir.Alloc {
+		return false
+	}
+	at := known.Of(load.Args[2])
+	field, isField := at.Minus(known.Of(loop.Index()).Times(poly.Const(to.Size))).Constant()
+	start, isWhole := divide(known.Of(store.Args[2]).Minus(at), to.Size)
+	if !isField || field < 0 || field >= to.Size || !isWhole || start.Any(func(v *ir.Value) bool { return inside[v] }) {
+		return false
+	}
+	if t.to == nil {
+		t.from, t.to, t.part = origin.Base(load), to, part{start, known.Bound(loop.Hi())}
+	}
+	t.arrays[load.Args[0].Array] = store.Args[0].Array
+	return t.from == origin.Base(load) && t.to == to && sizes.Equal(t.part.start, start)
+}
+
+// divide returns p / n, if n divides every term.
+func divide(p poly.Poly, n int64) (quotient poly.Poly, ok bool) {
+	for _, term := range p.Terms {
+		quotient.Terms = append(quotient.Terms, poly.Term{Coef: term.Coef / n, Monomial: term.Monomial})
+	}
+	return quotient, sizes.Equal(quotient.Times(poly.Const(n)), p)
+}

@@ -1,0 +1,9 @@
+package uninit_test
+
+import (
+	"testing"
+
+	"github.com/futgen/futgen/passes/internal/memtest"
+)
+
+func TestCases(t *testing.T) { memtest.Check(t, "uninit") }
