@@ -31,3 +31,19 @@ func Enclose(b *Block, name string, kind Kind, pos Pos) (f *Func, free []*Value)
 	body.Params = append(body.Params, captured...)
 	return &Func{Name: name, Kind: kind, Pos: pos, Body: body}, free
 }
+
+// RemoveWindows makes every base a plain pointer, for when no analysis is left.
+func RemoveWindows(f *Func) {
+	pointers := Subst{}
+	for s := range f.Body.All() {
+		if s.Op == Window {
+			pointers[s.Result()] = s.Args[0]
+		}
+	}
+	pointers.Apply(f.Body)
+	for s := range (&Stmt{Blocks: []*Block{f.Body}}).All() {
+		for _, b := range s.Blocks {
+			b.Stmts = slices.DeleteFunc(b.Stmts, func(s *Stmt) bool { return s.Op == Window })
+		}
+	}
+}

@@ -35,6 +35,8 @@ type Func struct {
 
 	// Vector is, for a kernel, the same function with each Lib expanded: the form that becomes assembly.
 	Vector *Func
+	// Approximate says of such a form that its last bits may differ from those of the kernel.
+	Approximate bool
 }
 
 // A Kind says what part a function plays.

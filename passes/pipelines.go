@@ -17,6 +17,7 @@ import (
 	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
 	"github.com/futgen/futgen/passes/multicore"
+	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
 	"github.com/futgen/futgen/passes/overlap"
@@ -90,7 +91,7 @@ var Multicore = Pipeline{
 
 // Host finishes a tail, once its nests have been compiled on their own.
 var Host = Pipeline{
-	{"host", operators.Dissolve, asIs},
+	{"host", nests.Finish, asIs},
 }
 
 // Names lists every pass, in order.

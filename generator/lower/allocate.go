@@ -63,7 +63,7 @@ func (l *lowerer) makeSlice(e *ast.CallExpr) value {
 		capacity = l.index(e.Args[2])
 		l.b.Check(l.unsigned(ir.Le, length, capacity), length, "makeslice: cap out of range")
 	}
-	return l.allocate(l.newMemory("the slice made at "+l.b.Pos.String()), referent(t), length, capacity)
+	return l.allocate(l.newMemory("made"), referent(t), length, capacity)
 }
 
 func (l *lowerer) sliceLiteral(e *ast.CompositeLit) value {
@@ -76,7 +76,7 @@ func (l *lowerer) sliceLiteral(e *ast.CompositeLit) value {
 		values = append(values, l.expr(element))
 	}
 	n := i64(int64(len(values)))
-	r := l.allocate(l.newMemory("the literal at "+l.b.Pos.String()), elem, n, n)
+	r := l.allocate(l.newMemory("literal"), elem, n, n)
 	for k, v := range values {
 		l.element(r, elem, i64(int64(k))).store(l, v)
 	}

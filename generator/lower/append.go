@@ -68,7 +68,7 @@ func (l *lowerer) withMemory(r reference, elem types.Type, name string) referenc
 
 // reserve returns r with room for n more elements, which the caller must then write.
 func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
-	r = l.withMemory(r, elem, "the slice appended to at "+l.b.Pos.String())
+	r = l.withMemory(r, elem, "appended")
 	if r.column != 0 || r.stride != l.sizeOf(elem) {
 		l.decline("the append", "is to an array inside a struct")
 	}

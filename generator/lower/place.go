@@ -50,6 +50,9 @@ func (l *lowerer) newReferencePlace(s *scope, name string, t types.Type, r refer
 	for k, field := range r.view {
 		p.cells[k] = s.declare("", field)
 	}
+	if name != "" {
+		p.cells[dataField].name, p.cells[lenField].name, p.cells[capField].name = name, "len("+name+")", "cap("+name+")"
+	}
 	if data := r.view[dataField]; data.Op() == ir.Alloc && data.Name == "" && name != "" {
 		data.Name, r.memory.Name = name, name
 	}

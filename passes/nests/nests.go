@@ -12,6 +12,8 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes/operators"
+	"github.com/futgen/futgen/passes/simplify"
 )
 
 // maxRecomputed bounds the statements from before a nest that are repeated in it, so that it can see how its inputs
@@ -23,6 +25,13 @@ func Extract(p *ir.Program, optimise func(*ir.Program) error) ([]*ir.Program, er
 	e := &extractor{host: p, optimise: optimise}
 	err := e.block(p.Region().Body)
 	return e.accepted, err
+}
+
+// Finish removes from a region what only analyses needed.
+func Finish(p *ir.Program) error {
+	ir.RemoveWindows(p.Region())
+	simplify.RemoveDead(p.Region())
+	return operators.Dissolve(p)
 }
 
 type extractor struct {
@@ -65,8 +74,9 @@ func (e *extractor) offer(loop *ir.Stmt) (*ir.Stmt, error) {
 			e.host.Remark(loop.Pos, ir.NotParallel, declined.Reason)
 			return nil, nil
 		}
-		nest.Funcs, nest.Remarks = nest.Funcs[:1], nil
-	} else if err != nil {
+		nest.Remarks, err = nil, Finish(nest)
+	}
+	if err != nil {
 		return nil, err
 	}
 	e.accepted = append(e.accepted, nest)

@@ -65,7 +65,7 @@ func Run(p *ir.Program) error {
 	}
 	g.Close()
 	delayOverlapTests(g)
-	removeWindows(g.Func)
+	ir.RemoveWindows(g.Func)
 
 	for s := range outer.Body().All() {
 		if s.Op == ir.Screma && s.Flags&ir.Lanes == 0 && !slices.Contains(inner, s) && outer.Flags&ir.Lanes == 0 {
@@ -192,20 +192,4 @@ func delayOverlapTests(g *guard.Guard) {
 		}
 	}
 	copy(guardPart, append(early, late...))
-}
-
-// removeWindows makes every base a plain pointer, now that no analysis is left.
-func removeWindows(f *ir.Func) {
-	pointers := ir.Subst{}
-	for s := range f.Body.All() {
-		if s.Op == ir.Window {
-			pointers[s.Result()] = s.Args[0]
-		}
-	}
-	pointers.Apply(f.Body)
-	for s := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).All() {
-		for _, b := range s.Blocks {
-			b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool { return s.Op == ir.Window })
-		}
-	}
 }

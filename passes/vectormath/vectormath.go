@@ -19,6 +19,7 @@ func Run(p *ir.Program) error {
 		expanded := ir.Subst{}
 		expand(p, f.Vector.Body, expanded)
 		if len(expanded) > 0 {
+			f.Vector.Approximate = true
 			expanded.Apply(f.Vector.Body)
 			simplify.Func(f.Vector)
 			cse.Func(f.Vector)

@@ -172,8 +172,6 @@ func (w *writer) operation(s *ir.Stmt) expr {
 		return w.element(s)
 	case ir.Alloc, ir.Offset:
 		return w.memoryOperation(s)
-	case ir.Window:
-		return w.operand(x)
 	case ir.Grain:
 		if s.Flags&ir.Scatter != 0 {
 			return call(w.qualified("rt", "ScatterGrain"), w.args(s)...)

@@ -87,6 +87,9 @@ func isPointer(v *ir.Value) bool { return v.Type == ir.Ptr }
 
 // Shortest is the length of the shortest range that repays entering the kernel, and a tail of the given size.
 func (p *Plan) Shortest(gang int) int64 {
+	if p.Source.Approximate {
+		return 1 // or the last elements of a range would get Go's math, and the others ours
+	}
 	scalar, vector := lanes.Cost(p.screma)
 	if scalar <= vector {
 		return surelyLong

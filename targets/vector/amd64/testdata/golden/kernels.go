@@ -44,8 +44,8 @@ func halve(arg, arg2 int64, state2 unsafe.Pointer, grE float32) {
 		halvePortable(arg, arg2, state2, grE)
 		return
 	}
-	var state [39]uint64
 	status := int64(-1)
+	var state [39]uint64
 	for status < 0 {
 		status = halveResume(arg, arg2, state2, grE, unsafe.Pointer(&state))
 	}
