@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/poly"
 )
 
 const (
@@ -44,9 +45,8 @@ func (g *graph) merge() bool {
 	return false
 }
 
-// isMergeable reports whether s is an innermost loop that always goes on.
 func isMergeable(s *ir.Stmt) bool {
-	return s.Op == ir.Loop && s.Again() == ir.True && s.Flags&ir.Sequential == 0 && !s.Body().HasLoop()
+	return s.Op == ir.Loop && s.Again() == ir.True && s.Flags&ir.Sequential == 0 && !contains(s, ir.While)
 }
 
 // dependsOn reports whether s must follow any of the earlier statements.
@@ -72,8 +72,18 @@ func (g *graph) canMerge(first, second *ir.Stmt) bool {
 		(g.equal(first.Hi(), second.Hi()) || first.Lo() == i64(0) && g.counts(first, second.Hi()))
 	return sameRange && !usesResult(second, first) && !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
 		_, ok := g.inStep(first, a, second, b)
-		return !ok && g.conflict(a, b)
+		return !ok && g.conflict(a, b) && !g.endsBefore(first, a, second, b) && !g.endsBefore(second, b, first, a)
 	})
+}
+
+// endsBefore reports whether a goes through a part of a slice, and b through a later part, as in a concatenation.
+func (g *graph) endsBefore(aLoop, a, bLoop, b *ir.Stmt) bool {
+	slope, aRest, aIsLinear := g.linear(offsetOf(a), aLoop)
+	bSlope, bRest, bIsLinear := g.linear(offsetOf(b), bLoop)
+	length := g.polys.Of(aLoop.Hi()).Minus(g.polys.Of(aLoop.Lo())).Times(poly.Const(slope))
+	gap, isConstant := bRest.Minus(aRest).Minus(length).Constant()
+	return pointerOf(a) == pointerOf(b) && aIsLinear && bIsLinear && isConstant &&
+		slope == bSlope && 0 < slope && slope <= maxSlope && gap >= 0
 }
 
 // inStep reports whether accesses of two loops go through one slice together, so that they can meet only at equal
@@ -89,11 +99,16 @@ func (g *graph) inStep(first, a, second, b *ir.Stmt) (distance int64, ok bool) {
 
 // shouldMerge reports whether merging saves a pass over some slice, and slows neither loop down.
 func (g *graph) shouldMerge(first, second *ir.Stmt) bool {
+	if g.isRemnant(first, second) {
+		return true
+	}
 	shares := func(a, b *ir.Stmt) bool {
 		_, ok := g.inStep(first, a, second, b)
 		return ok
 	}
-	if !g.anyPair(first, second, shares) || first.Body().Size()+second.Body().Size() > maxMergedSize {
+	// An outer loop is better left free to choose which of its loops to share out, and which to vectorise.
+	if first.Body().HasLoop() || second.Body().HasLoop() ||
+		first.Body().Size()+second.Body().Size() > maxMergedSize || !g.anyPair(first, second, shares) {
 		return false
 	}
 	x, y := g.paceOf(first), g.paceOf(second)
@@ -102,15 +117,21 @@ func (g *graph) shouldMerge(first, second *ir.Stmt) bool {
 		return false
 	case x == serial || y == serial:
 		return x == y
-	case x == scattered || y == scattered:
-		return len(first.Results) == 0 // it only checks
-	case x < y && costOf(first) > lightCost, y < x && costOf(second) > lightCost:
+	case x == scattered || y == scattered, x < y && costOf(first) > lightCost, y < x && costOf(second) > lightCost:
 		return false
 	}
 	// A reduction of a scan's results is no longer one that cores can share.
 	running := g.runningValues(first)
 	return len(ir.Scalars(second.Results)) == 0 || !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
 		return running.count(a.Args) > 0 && g.conflict(a, b)
+	})
+}
+
+// isRemnant reports whether only checks are left of first, and second has copies of them. Merged, they coincide.
+func (g *graph) isRemnant(first, second *ir.Stmt) bool {
+	return len(first.Results) == 0 && slices.ContainsFunc(g.stretch(first, first), func(check *ir.Stmt) bool {
+		isCopy := func(s *ir.Stmt) bool { return s.Op == ir.Check && s.Pos == check.Pos && s.Text == check.Text }
+		return check.Op == ir.Check && slices.ContainsFunc(g.stretch(second, second), isCopy)
 	})
 }
 
