@@ -45,7 +45,7 @@ func Run(p *ir.Program) error {
 	for range maxSteps {
 		g := newGraph(p)
 		// Pulling comes before merging, which would tie a producer to the first of its consumers.
-		if region.Body.Size() > maxSize || !(g.dropUnread() || g.pull() || g.sink() || g.merge()) {
+		if region.Body.Size() > maxSize || !(g.dropUnread() || g.forward() || g.pull() || g.sink() || g.merge()) {
 			break
 		}
 		fusions = append(fusions, g.fusions...)

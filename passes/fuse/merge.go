@@ -71,8 +71,8 @@ func (g *graph) canMerge(first, second *ir.Stmt) bool {
 	sameRange := g.equal(first.Lo(), second.Lo()) &&
 		(g.equal(first.Hi(), second.Hi()) || first.Lo() == i64(0) && g.counts(first, second.Hi()))
 	return sameRange && !usesResult(second, first) && !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
-		_, ok := g.inStep(first, a, second, b)
-		return !ok && g.conflict(a, b) && !g.endsBefore(first, a, second, b) && !g.endsBefore(second, b, first, a)
+		return g.conflict(a, b) && !g.inStep(first, a, second, b) &&
+			!g.endsBefore(first, a, second, b) && !g.endsBefore(second, b, first, a)
 	})
 }
 
@@ -87,13 +87,13 @@ func (g *graph) endsBefore(aLoop, a, bLoop, b *ir.Stmt) bool {
 }
 
 // inStep reports whether accesses of two loops go through one slice together, so that they can meet only at equal
-// indices. If so it returns how many bytes they are apart.
-func (g *graph) inStep(first, a, second, b *ir.Stmt) (distance int64, ok bool) {
+// indices.
+func (g *graph) inStep(first, a, second, b *ir.Stmt) bool {
 	slope, aRest, aIsLinear := g.linear(offsetOf(a), first)
 	bSlope, bRest, bIsLinear := g.linear(offsetOf(b), second)
 	distance, isConstant := aRest.Minus(bRest).Constant()
 	step := max(slope, -slope)
-	return distance, pointerOf(a) == pointerOf(b) && aIsLinear && bIsLinear && isConstant &&
+	return pointerOf(a) == pointerOf(b) && aIsLinear && bIsLinear && isConstant &&
 		slope == bSlope && step <= maxSlope && -step < distance && distance < step
 }
 
@@ -102,10 +102,7 @@ func (g *graph) shouldMerge(first, second *ir.Stmt) bool {
 	if g.isRemnant(first, second) {
 		return true
 	}
-	shares := func(a, b *ir.Stmt) bool {
-		_, ok := g.inStep(first, a, second, b)
-		return ok
-	}
+	shares := func(a, b *ir.Stmt) bool { return g.inStep(first, a, second, b) }
 	// An outer loop is better left free to choose which of its loops to share out, and which to vectorise.
 	if first.Body().HasLoop() || second.Body().HasLoop() ||
 		first.Body().Size()+second.Body().Size() > maxMergedSize || !g.anyPair(first, second, shares) {
@@ -137,22 +134,12 @@ func (g *graph) isRemnant(first, second *ir.Stmt) bool {
 
 // prepend makes second do the work of first at the start of each iteration.
 func (g *graph) prepend(first, second *ir.Stmt) {
-	// Equal addresses get equal operands, whatever checks they came through, so that CSE forwards the element.
-	for _, b := range g.accesses(second) {
-		for _, a := range first.Body().Stmts {
-			if !a.IsAccess() || arrayOf(a) != arrayOf(b) {
-				continue
-			}
-			if distance, ok := g.inStep(first, a, second, b); ok && distance == 0 && b.Op == ir.Load {
-				b.Args[1], b.Args[2] = a.Args[1], a.Args[2]
-				break
-			}
-		}
-	}
 	renamed := ir.Subst{first.Index(): second.Index()}
 	for k, v := range first.Results {
 		if v.Type != ir.Version {
-			renamed[first.Carried()[k]], renamed[v] = second.Carry(first.Inits()[k])
+			param, result := second.Carry(first.Inits()[k])
+			param.Name, result.Name = first.Carried()[k].Name, v.Name
+			renamed[first.Carried()[k]], renamed[v] = param, result
 			second.Nexts()[len(second.Results)-1] = first.Nexts()[k]
 		}
 	}

@@ -163,19 +163,3 @@ func (g *graph) assume(windows separation) {
 	b.Assume(b.Op(ir.Disjoint, extent(x), extent(y)), fmt.Sprintf("%s and %s do not overlap", x.Arg(0).Name, y.Arg(0).Name))
 	g.body.Stmts = append(b.Block.Stmts, g.body.Stmts...)
 }
-
-// dropUnread removes the stores to blocks that nothing reads. The simplifier does so only for whole arrays.
-func (g *graph) dropUnread() (changed bool) {
-	for _, store := range g.stmts {
-		reads := func(s *ir.Stmt) bool {
-			return s.Op == ir.Load && arrayOf(s) == arrayOf(store) && g.reach(s).meets(g.reach(store))
-		}
-		if store.Op == ir.Store && !g.reach(store).meets(g.escaped) && !slices.ContainsFunc(g.stmts, reads) {
-			g.replace(store)
-			changed = true
-		}
-	}
-	return changed
-}
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }

@@ -224,3 +224,26 @@ func Steps(xs []int, n int) []int {
 func Heavy(m [][]int) int {
 	return soac.Reduce(soac.Map(m, func(row []int) int { return soac.Reduce(row, 0, add) }), 0, add)
 }
+
+// Appended is a map, though it is not written as one.
+//
+// want: loop
+//
+//futgen:entry
+func Appended(xs []int) int {
+	var t []int
+	for _, x := range xs {
+		t = append(t, triple(x))
+	}
+	return soac.Reduce(t, 0, add)
+}
+
+// Pairs reads a copy many times, which is no cheaper than reading the original.
+//
+// want: alloc loop{ loop }
+//
+//futgen:entry
+func Pairs(xs []int) []int {
+	t := slices.Clone(xs)
+	return soac.Map(xs, func(x int) int { return soac.Reduce(t, 0, func(a, b int) int { return a ^ b }) + x })
+}

@@ -60,3 +60,32 @@ func Decay(xs []float64) (level float64) {
 	}
 	return level
 }
+
+// Named results may be twins, as far as their arrays tell, and the scan must not read what it has just written.
+//
+// call vector: Plain[int32](n)
+//
+//futgen:entry
+func Pack(sizes []int32) (padded, ends []int32, largest int32) {
+	padded = soac.Map(sizes, func(size int32) int32 { return (size + 7) &^ 7 })              // want "fused"
+	ends = soac.Scan(padded, 0, func(a, b int32) int32 { return a + b })                     // want "fused"
+	largest = soac.ReduceCommutative(padded, 0, func(a, b int32) int32 { return max(a, b) }) // want "parallel and vectorised"
+	return padded, ends, largest
+}
+
+// Each element is written at most once, but only its author knows, and only for that loop.
+//
+// call parallel: Permutation(n), Plain[int32](n)
+//
+//futgen:entry
+func Permute(to []int, xs []int32) ([]int32, []int32) {
+	moved, negated := make([]int32, len(xs)), make([]int32, len(xs))
+	//futgen:independent
+	for i, x := range xs { // want "is parallel"
+		moved[to[i]] = x
+	}
+	for i, x := range xs { // want "parallel and vectorised"
+		negated[i] = -x
+	}
+	return moved, negated
+}
