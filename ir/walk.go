@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // All visits every statement in b and in the blocks inside it, each before those that it holds.
 func (b *Block) All() iter.Seq[*Stmt] {
@@ -41,6 +44,24 @@ func (b *Block) Contains(op Op) bool {
 // HasLoop reports whether b holds a loop of any kind, at any depth.
 func (b *Block) HasLoop() bool {
 	return !b.visit(func(s *Stmt) bool { return !s.Op.IsLoop() })
+}
+
+// BlockOf returns the block, at any depth within s, that holds inner.
+func (s *Stmt) BlockOf(inner *Stmt) *Block {
+	for holder := range s.All() {
+		for _, b := range holder.Blocks {
+			if slices.Contains(b.Stmts, inner) {
+				return b
+			}
+		}
+	}
+	panic("ir: the statement is not where it was looked for")
+}
+
+// InsertBefore adds statements before inner, which is at any depth within s.
+func (s *Stmt) InsertBefore(inner *Stmt, stmts ...*Stmt) {
+	b := s.BlockOf(inner)
+	b.Stmts = slices.Insert(b.Stmts, slices.Index(b.Stmts, inner), stmts...)
 }
 
 // Size is the number of statements in b, at any depth.

@@ -14,6 +14,7 @@ import (
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/layout"
 	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
 	"github.com/futgen/futgen/passes/multicore"
@@ -73,6 +74,7 @@ var Standard = Pipeline{
 
 // CPU follows Standard, and makes the kernels and blocks that Sequential and Multicore share.
 var CPU = Pipeline{
+	{"layout", layout.Run, thenTidy},
 	{"chooselanes", chooselanes.Run, asIs},
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},

@@ -41,6 +41,9 @@ func (l *lowerer) tail(decl *ast.FuncDecl, list []ast.Stmt) {
 	for v := range l.Info.Defs[decl.Name].(*types.Func).Signature().Results().Variables() {
 		p := &resultPlace{variable: v, words: map[int64]*cell{}}
 		results, l.frame.results = append(results, p), append(l.frame.results, p)
+		if len(list) == len(decl.Body.List) {
+			l.declare(v, zeroOf(v.Type())) // nothing can have assigned it yet
+		}
 	}
 	l.withTarget(returnJump, nil, func() { l.statements(list) })
 	for k, p := range results {

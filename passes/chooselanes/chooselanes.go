@@ -34,7 +34,7 @@ func Run(p *ir.Program) error {
 		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || slices.ContainsFunc(slices.Collect(s.All()), isChosen) {
 			continue
 		}
-		reason := obstacle(p, s)
+		reason := Obstacle(p, s)
 		if reason == "" {
 			reason = "vectors would be no faster"
 		}
@@ -45,14 +45,21 @@ func Run(p *ir.Program) error {
 
 // Choose marks the lane loops within one statement, and returns them.
 func Choose(p *ir.Program, s *ir.Stmt) []*ir.Stmt {
-	chosen := planStmt(p, s).loops
+	chosen := Best(p, s)
 	for _, loop := range chosen {
 		loop.Flags |= ir.Lanes
 	}
 	return chosen
 }
 
+// Best returns the loops within s that Choose would mark.
+func Best(p *ir.Program, s *ir.Stmt) []*ir.Stmt { return planStmt(p, s).loops }
+
 func planStmt(p *ir.Program, s *ir.Stmt) plan {
+	if s.Flags&ir.Lanes != 0 { // an earlier pass has chosen
+		_, vector := lanes.Cost(s)
+		return plan{[]*ir.Stmt{s}, lanes.Trips(s)*vector + callCost}
+	}
 	inner := plan{}
 	for _, b := range s.Blocks {
 		for _, stmt := range b.Stmts {
@@ -72,14 +79,14 @@ func planStmt(p *ir.Program, s *ir.Stmt) plan {
 	if len(inner.loops) == 0 {
 		best.cost = trips * scalar
 	}
-	if cost := trips*vector + callCost; cost < best.cost && obstacle(p, s) == "" {
+	if cost := trips*vector + callCost; cost < best.cost && Obstacle(p, s) == "" {
 		return plan{[]*ir.Stmt{s}, cost}
 	}
 	return best
 }
 
-// obstacle says why a loop cannot be a kernel, or returns "".
-func obstacle(p *ir.Program, loop *ir.Stmt) string {
+// Obstacle says why a loop cannot be a kernel, or returns "".
+func Obstacle(p *ir.Program, loop *ir.Stmt) string {
 	if loop.Flags&ir.Ordered != 0 {
 		return "its operator does not commute"
 	}

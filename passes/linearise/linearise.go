@@ -23,6 +23,9 @@ func Run(p *ir.Program) error {
 		}
 		indices, rewritten := indexValues(g), ir.Subst{}
 		for s, path := range g.Walk() {
+			if s.Op.IsCounted() && path.Holds(g.Loop) {
+				s.Args[0], s.Args[1] = cancel(g, s.Lo()), cancel(g, s.Hi())
+			}
 			if len(s.Results) != 1 || !indices[s.Result()] {
 				continue
 			}
@@ -40,6 +43,14 @@ func Run(p *ir.Program) error {
 		simplify.Func(p.Region())
 	}
 	return nil
+}
+
+// cancel returns a loop bound as an invariant, if what varies in it cancels: the length of a[i*n : (i+1)*n] is n.
+func cancel(g *guard.Guard, bound *ir.Value) *ir.Value {
+	if p := g.Polys.Of(bound); g.Varies(bound) && !p.Any(g.Varies) {
+		return p.Emit(g.Before)
+	}
+	return bound
 }
 
 // indexValues finds the values in the nest from which offsets and loop bounds are computed.

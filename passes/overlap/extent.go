@@ -29,18 +29,33 @@ func extentOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	}
 	lo, hi := h.ends()
 	// The hull ignores branches, so it may reach past the slice, into a neighbour that the nest never touches.
-	if b := g.Before; slices.ContainsFunc(accesses, maySkip) && !slices.ContainsFunc(accesses, func(a depend.Access) bool { return a.Base().Op() != ir.Window || g.Varies(a.Base()) }) {
-		limit := ir.Zero(ir.I64)
-		for _, a := range accesses {
-			limit = b.Op(ir.Max, limit, windowSize(g, a.Base()).Emit(b))
+	var windows []*ir.Value
+	for _, a := range accesses {
+		if a.Base().Op() == ir.Window && !g.Varies(a.Base()) {
+			windows = append(windows, a.Base())
 		}
-		lo, hi = b.Op(ir.Max, lo, ir.Zero(ir.I64)), b.Op(ir.Min, hi, limit)
+	}
+	if len(windows) == len(accesses) && slices.ContainsFunc(accesses, func(a depend.Access) bool { return maySkip(g, a) }) {
+		lo, hi = g.Before.Op(ir.Max, lo, ir.Zero(ir.I64)), g.Before.Op(ir.Min, hi, largestWindow(g, windows))
 	}
 	return g.Before.Op(ir.Span, piece.Pointer, lo, hi)
 }
 
-// maySkip reports whether some iterations of the nest may not make an access.
-func maySkip(a depend.Access) bool { return len(a.Path) > 1 }
+// maySkip reports whether a branch that varies may skip an access.
+func maySkip(g *guard.Guard, a depend.Access) bool {
+	_, varying := g.Conditions(a.Path)
+	return len(varying) > 0
+}
+
+// largestWindow builds the greatest size among the windows of some accesses.
+func largestWindow(g *guard.Guard, windows []*ir.Value) *ir.Value {
+	h := hull{g: g, lows: []poly.Poly{{}}}
+	for _, window := range windows {
+		h.highs = keepExtreme(h.highs, windowSize(g, window), 1)
+	}
+	_, size := h.ends()
+	return size
+}
 
 // outOfScope reports whether the address of a is computed inside some statement before the nest.
 func outOfScope(g *guard.Guard, a depend.Access) bool {
@@ -132,10 +147,11 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	}
 
 	// A check may have stayed in the nest, so the hull may reach past the pointers. Clip it, to a slot's start.
-	limit := ir.Zero(ir.I64)
+	var windows []*ir.Value
 	for _, a := range accesses {
-		limit = b.Op(ir.Max, limit, windowSize(g, a.Row.Args[1]).Emit(b))
+		windows = append(windows, a.Row.Args[1])
 	}
+	limit := largestWindow(g, windows)
 	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 	lo, hi := h.ends()
 	if h.wholeWindows {

@@ -74,6 +74,7 @@ func (p *piece) measure(g *guard.Guard) error {
 	if p.extent = extentOf(g, p.accesses); p.extent == nil {
 		return ir.Decline("%s at %s is reached in a way that the guard cannot test for overlap", p.accesses[0].Text, p.accesses[0].Pos)
 	}
+	p.extent.Name = p.Memory.Name + " bytes"
 	if p.Rows && !g.Loop.Body().HasLoop() {
 		return ir.Decline("testing the rows of %s for overlap would take longer than the loop", p.Memory.Name)
 	}

@@ -78,15 +78,9 @@ func (r *last) install(loop *ir.Stmt, op *operator) {
 // insertAfter adds a statement after s, which is inside loop.
 func insertAfter(loop, s *ir.Stmt, op ir.Op, args ...*ir.Value) *ir.Value {
 	v := (&ir.Builder{Block: &ir.Block{}, Pos: s.Pos}).Op(op, args...)
-	for outer := range loop.All() {
-		for _, b := range outer.Blocks {
-			if at := slices.Index(b.Stmts, s); at >= 0 {
-				b.Stmts = slices.Insert(b.Stmts, at+1, v.Def)
-				return v
-			}
-		}
-	}
-	panic("raise: statement is not in the loop")
+	b := loop.BlockOf(s)
+	b.Stmts = slices.Insert(b.Stmts, slices.Index(b.Stmts, s)+1, v.Def)
+	return v
 }
 
 // choose combines an accumulator by taking the right value if takeRight, and the left one otherwise.

@@ -54,7 +54,9 @@ func Run(p *ir.Program) error {
 		inner, onlyThose = nil, false
 	}
 	for _, loop := range append(inner, outer) {
-		sp.work[loop] = iterationWork(g, loop, 1)
+		if sp.work[loop] = iterationWork(g, loop, 1); !sp.work[loop].IsConst() {
+			sp.work[loop].Name = "work"
+		}
 	}
 	if !vectorised {
 		if outer != g.Loop {
@@ -73,7 +75,7 @@ func Run(p *ir.Program) error {
 		}
 	}
 	for _, loop := range inner {
-		sp.split(loop, blockOf(outer, loop), nil, false, false)
+		sp.split(loop, outer.BlockOf(loop), nil, false, false)
 	}
 	if !sp.split(outer, home, histograms, onlyThose, !vectorised) && !vectorised {
 		return ir.Decline("finding where each block of it starts would take as long as running it")
@@ -108,18 +110,6 @@ func sharedInside(outer *ir.Stmt) (inner []*ir.Stmt, onlyThose bool) {
 // isCalledAnyway reports whether a call would be small beside a loop. A short plain loop is best left in line.
 func isCalledAnyway(loop *ir.Stmt) bool {
 	return loop.Flags&ir.Lanes != 0 || loop.Body().HasLoop() || loop.Body().Contains(ir.Lib)
-}
-
-// blockOf finds the block within outer that holds s.
-func blockOf(outer, s *ir.Stmt) *ir.Block {
-	for holder := range outer.All() {
-		for _, b := range holder.Blocks {
-			if slices.Contains(b.Stmts, s) {
-				return b
-			}
-		}
-	}
-	panic("split: the loop is not in the nest")
 }
 
 // isLarge builds whether a loop has enough work to share.

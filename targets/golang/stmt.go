@@ -149,46 +149,6 @@ func (w *writer) breakUnless(c *ir.Value) {
 	}
 }
 
-// segOp runs the iterations through the scheduler. Each leaves its outcome in a slot of its own, and the caller
-// combines those in order.
-func (w *writer) segOp(s *ir.Stmt) {
-	if s.Lo() != ir.Zero(ir.I64) {
-		panic("golang: a SegOp must start at zero")
-	}
-	accumulators, count := ir.Scalars(s.Carried()), w.operand(s.Hi()).text
-	outcomes, fields := w.names.fresh("outcomes"), ""
-	for _, v := range accumulators {
-		fields += w.name(v) + " " + w.typeName(v.Type) + ";"
-	}
-	if len(accumulators) > 0 {
-		w.line("%s := make([]struct{ %s }, %s)", outcomes, fields, count)
-	}
-	w.line("%s(%s, func(%s int64) {", w.qualified("rt", "For"), count, w.name(s.Index()))
-	w.block(s.Neutral())
-	for k, v := range accumulators {
-		w.line("%s := %s", w.text[v], w.typed(s.Neutral().Yield[k]).text)
-		w.keep(v)
-	}
-	w.block(s.Body())
-	for k, next := range ir.Scalars(s.Nexts()) {
-		w.line("%s[%s].%s = %s", outcomes, w.text[s.Index()], w.text[accumulators[k]], w.operand(next).text)
-	}
-	w.line("})")
-	if len(accumulators) == 0 {
-		return
-	}
-	totals, outcome, combine := ir.Scalars(s.Results), w.names.fresh("outcome"), s.Combine()
-	for k, init := range ir.Scalars(s.Inits()) {
-		w.line("%[2]s := %[1]s", w.typed(init).text, w.name(totals[k]))
-		w.text[combine.Params[k]] = w.text[totals[k]]
-		w.text[combine.Params[len(totals)+k]] = outcome + "." + w.text[accumulators[k]]
-	}
-	w.line("for _, %s := range %s {", outcome, outcomes)
-	w.block(combine)
-	w.assign(totals, combine.Yield)
-	w.line("}")
-}
-
 // try calls a nest, and runs the loop itself if the nest's guard fails.
 func (w *writer) try(s *ir.Stmt) {
 	call, results := s.Callee.Name+"("+strings.Join(w.operands(s.Args), ", ")+")", ir.Scalars(s.Results)

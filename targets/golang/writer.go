@@ -14,6 +14,8 @@ const maxInlined = 8
 // A writer writes one function.
 type writer struct {
 	out      strings.Builder
+	after    strings.Builder // declarations that follow the function
+	function string
 	names    names
 	packages map[string]bool
 	text     map[*ir.Value]string // the Go name of each value that has one
@@ -24,7 +26,7 @@ type writer struct {
 
 func newWriter(f *ir.Func) *writer {
 	w := &writer{
-		names: newNames(), scratch: planScratch(f), packages: map[string]bool{},
+		function: f.Name, names: newNames(), scratch: planScratch(f), packages: map[string]bool{},
 		text: map[*ir.Value]string{}, uses: map[*ir.Value]int{}, inlined: map[*ir.Value]bool{},
 	}
 	for s := range f.Body.All() {
@@ -59,7 +61,7 @@ func (w *writer) countUses(b *ir.Block) {
 	}
 }
 
-func (w *writer) decl() Decl { return Decl{w.out.String(), w.packages} }
+func (w *writer) decl() Decl { return Decl{w.out.String() + w.after.String(), w.packages} }
 
 func (w *writer) line(format string, args ...any) { fmt.Fprintf(&w.out, format+"\n", args...) }
 
