@@ -64,7 +64,7 @@ func describe(said map[ir.RemarkKind]string) string {
 	if said[ir.Raised] != "" {
 		text += " (" + said[ir.Raised] + ")"
 	}
-	if has(ir.NotVectorised) {
+	if has(ir.NotVectorised) && !has(ir.Vectorised) {
 		text += "; not vectorised: " + said[ir.NotVectorised]
 	}
 	return text

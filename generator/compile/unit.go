@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/ast"
 	"slices"
 
 	"github.com/futgen/futgen/generator/load"
@@ -92,9 +93,16 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	}
 	var lowered *lower.Region
 	var start int
-	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, start, err = lower.Tail(u.source(), site.Decl, site.Exact)
-		return err
+	if err := passes.Guarded(lowering, func() error {
+		var refusals []ir.Remark
+		lowered, start, refusals = lower.Tail(u.source(), site.Decl, site.Exact)
+		for _, r := range refusals {
+			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
+		}
+		if lowered == nil {
+			return ir.Decline("no tail of it would gain")
+		}
+		return nil
 	}); err != nil {
 		return nil, err
 	}
@@ -111,6 +119,11 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		return nil, err
 	}
 	if len(inner) == 0 && !slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused }) {
+		for _, note := range explain(p.Remarks) {
+			if !u.isLoop(site.Decl, note.Pos) { // a loop is offered again, and explained then
+				u.notes = append(u.notes, note)
+			}
+		}
 		return nil, ir.Decline("nothing in it gains")
 	}
 	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
@@ -129,6 +142,16 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	u.notes = append(u.notes, explain(p.Remarks)...)
 	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos))
 	return region, nil
+}
+
+// isLoop reports whether a loop of decl starts at pos.
+func (u *Unit) isLoop(decl *ast.FuncDecl, pos ir.Pos) bool {
+	for node := range ast.Preorder(decl) {
+		if load.IsLoop(node) && u.pkg.Position(node.Pos()) == pos {
+			return true
+		}
+	}
+	return false
 }
 
 // prepare names a lowered region, and runs the passes that come before any guard.

@@ -31,6 +31,7 @@ func (l *lowerer) call(e *ast.CallExpr) []value {
 // apply lowers a call of f. e is its source, or nil for an operator's.
 func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 	f = inSoac(f)
+	l.combines = l.combines || f.source == soacLibrary().source
 	if results, ok := l.soacIntrinsic(f, args); ok {
 		return results
 	}

@@ -12,19 +12,23 @@ import (
 // A tail is a region that runs from some statement of a function's body to its end. Since nothing follows, it can
 // declare variables, assign slices and return. It writes the function's results through pointers.
 
-// Tail lowers the longest tail of decl that it can, and returns the index of its first statement. Its error is an
-// [ir.Declined] if no tail lowers that allocates or returns from a loop: otherwise loops do as well on their own.
-func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, err error) {
+// Tail lowers the longest tail of decl that it can, and returns the index of its first statement. The region is nil
+// unless the tail allocates, uses a combinator or returns from a loop: otherwise its loops do as well on their own.
+// The refusals are the statements before it that keep combinators from being compiled.
+func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, refusals []ir.Remark) {
 	list := decl.Body.List
-	err = ir.Decline("it has no statements")
+	var err error
 	for start < len(list) {
 		var last *lowerer
 		region, err = lowerRegion(source, Site{Decl: decl, Exact: exact}, list[start:], func(l *lowerer) {
 			last = l
 			l.tail(decl, list[start:])
 		})
-		if err == nil && !last.allocates && !last.returnsFromLoop {
-			return nil, 0, ir.Decline("it neither allocates nor returns from a loop")
+		if last.combines && err != nil {
+			refusals = append(refusals, ir.Remark{Pos: source.Position(list[max(start, slices.Index(list, last.outermost))].Pos()), Text: err.Error()})
+		}
+		if err == nil && (last.allocates || last.returnsFromLoop || last.combines) {
+			return region, start, refusals
 		}
 		if err == nil {
 			break
@@ -32,7 +36,7 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 		// Go on after the statement that failed.
 		start = max(start, slices.Index(list, last.outermost)) + 1
 	}
-	return region, start, err
+	return nil, 0, refusals
 }
 
 func (l *lowerer) tail(decl *ast.FuncDecl, list []ast.Stmt) {

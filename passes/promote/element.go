@@ -89,6 +89,7 @@ func (m *mover) keep(e element, entering, leaving *ir.Value) *ir.Value {
 			}
 			return was
 		})
+		m.loop.Carried()[len(m.loop.Results)-1].Name = "whether " + first.Text + " is written"
 	}
 	removed := ir.Subst{}
 	last := thread(m.loop, start, func(s *ir.Stmt, current *ir.Value) *ir.Value {

@@ -119,6 +119,9 @@ func isLarge(b *ir.Builder, loop *ir.Stmt, work *ir.Value) *ir.Value {
 	if work.IsConst() {
 		large = b.Op(ir.Lt, ir.Int(ir.I64, int64(shareFrom/work.Float())), n)
 	}
+	if loop.Flags&ir.Nest != 0 { // the guard has shown that it runs
+		return large
+	}
 	return b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), large)
 }
 

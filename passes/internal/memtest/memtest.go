@@ -33,9 +33,9 @@ func Check(t *testing.T, names ...string) map[string]*Entry {
 	outcomes := map[string]*Entry{}
 	for _, source := range pkg.Entries {
 		t.Run(source.Name, func(t *testing.T) {
-			region, start, err := lower.Tail(&lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}, source.Decl, false)
-			if err != nil || start > 0 {
-				t.Fatalf("only the statements from %d on are lowered: %v", start, err)
+			region, start, _ := lower.Tail(&lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}, source.Decl, false)
+			if region == nil || start > 0 {
+				t.Fatal("the function is not lowered as a whole")
 			}
 			must(t, passes.Basic.Run(region.Program, nil))
 			must(t, named("counting", "checks").Run(region.Program, nil))
