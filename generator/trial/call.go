@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/generator/trial/driver"
+	"github.com/futgen/futgen/generator/trial/probe"
 )
 
 // A Call is a call line.
@@ -29,6 +30,12 @@ var claims = map[string]func(driver.Report, Variant) bool{
 	"alone":    func(r driver.Report, _ Variant) bool { return r.Counts.Shared == 0 },
 	"fallback": func(r driver.Report, _ Variant) bool { return r.Counts.Failed > 0 },
 	"panics":   func(r driver.Report, _ Variant) bool { return r.Panic != "" },
+	"tail":     func(r driver.Report, _ Variant) bool { return r.Counts.Tails > 0 },
+	"source":   func(r driver.Report, _ Variant) bool { return r.Counts == probe.Counts{} },
+	"recycles": func(r driver.Report, _ Variant) bool { return r.Counts.Recycled > 0 },
+	"makes0":   makes(0),
+	"makes1":   makes(1),
+	"makes2":   makes(2),
 	"any":      unconditional,
 	"near":     unconditional,
 }
@@ -37,6 +44,10 @@ func compiled(r driver.Report, _ Variant) bool { return r.Counts.Passed > 0 && r
 
 func parallel(r driver.Report, v Variant) bool {
 	return compiled(r, v) && r.Counts.Shared > 0 == v.goroutines
+}
+
+func makes(blocks int64) func(driver.Report, Variant) bool {
+	return func(r driver.Report, _ Variant) bool { return r.Counts.Tails > 0 && r.Counts.Made == blocks }
 }
 
 func unconditional(driver.Report, Variant) bool { return true }

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -41,8 +42,14 @@ func (m *Module) instrument() (overlay string, err error) {
 	return overlay, errors.Join(append(errs, err, m.write(overlay, text))...)
 }
 
-// addProbes marks the regions, the runtime's parallel loop, and the calls of functions that the file declares without
-// a body. It reports whether there were any.
+// allocators are the probes for a kernel's calls of the runtime, by the name after the dot.
+var allocators = map[string]string{
+	"Alloc": "Made", "AllocUninit": "Made", "AllocOf": "Made",
+	"Uninit": "Recycled", "Zeroed": "Recycled", "Reuse": "Recycled", "ReuseUninit": "Recycled",
+}
+
+// addProbes marks the regions, the runtime's parallel loop, allocations, and the calls of functions that the file
+// declares without a body. It reports whether there were any.
 func addProbes(file *ast.File) (added bool) {
 	probe := func(name string, args ...ast.Expr) *ast.CallExpr {
 		added = true
@@ -57,20 +64,31 @@ func addProbes(file *ast.File) (added bool) {
 		case file.Name.Name == "rt" && f.Name.Name == "For":
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.ExprStmt{X: probe("Shared")}))
 		case isRegion(f):
-			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Region", ast.NewIdent("&ran"))}))
+			kind := "Region"
+			if strings.HasPrefix(f.Name.Name, "From") {
+				kind = "Tail"
+			}
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe(kind, ast.NewIdent("&ran"))}))
 		}
 	}
 	// On the way up, the first statement of a list that follows a call is the one that holds it.
-	pending := false
+	var pending []string
 	astutil.Apply(file, nil, func(c *astutil.Cursor) bool {
 		switch n := c.Node().(type) {
 		case *ast.CallExpr:
-			name, ok := n.Fun.(*ast.Ident)
-			pending = pending || ok && assembly[name.Name]
+			if name, ok := n.Fun.(*ast.Ident); ok && assembly[name.Name] {
+				pending = append(pending, "Assembly")
+			}
+		case *ast.SelectorExpr:
+			if name, ok := allocators[n.Sel.Name]; ok && file.Name.Name == "kernel" {
+				pending = append(pending, name)
+			}
 		case ast.Stmt:
-			if pending && c.Index() >= 0 {
-				c.InsertBefore(&ast.ExprStmt{X: probe("Assembly")})
-				pending = false
+			if c.Index() >= 0 {
+				for _, name := range pending {
+					c.InsertBefore(&ast.ExprStmt{X: probe(name)})
+				}
+				pending = nil
 			}
 		}
 		return true

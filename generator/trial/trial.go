@@ -23,14 +23,18 @@
 //
 // A call line holds claims, a colon, any statements, and the arguments. Those may use n, rows and cols, where n is
 // rows*cols, and the exported names of the case and of package driver. Each call is made at all of [driver.Sizes] and
-// with 1, 2 and 7 cores. Results, memory and panics must equal the source's, bit for bit. Since the source text would
-// pass that test too, claims say what must happen at the largest size:
+// with 1, 2 and 7 cores. Results, what they share, memory and panics must equal the source's, bit for bit. Since the
+// source text would pass that test too, claims say what must happen at the largest size:
 //
 //	compiled   a guard passes and none fails
 //	parallel   compiled, and a loop is offered to other cores
 //	vector     parallel, and assembly runs in the variants that have it
 //	alone      no loop is offered to other cores
 //	fallback   a guard fails
+//	tail       a tail runs; compiled is then about its nests
+//	makesN     tail, and it takes N blocks from the heap, for N up to 2
+//	recycles   a block comes from the pool, or from an earlier iteration
+//	source     no compiled code is even tried
 //	panics     the source panics, which otherwise it must not
 //	any        the source may panic or not
 //	near       floats may differ from the source's in their last digits
@@ -109,9 +113,9 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 	return c, nil
 }
 
-// Vet runs go vet on the cases and their output.
-func (m *Module) Vet(tags string) error {
-	_, err := goCommand(m.dir, nil, "vet", "-trimpath", "-tags", tags, "./...")
+// Vet runs go vet on the cases and output that match a pattern such as ./...
+func (m *Module) Vet(tags, pattern string) error {
+	_, err := goCommand(m.dir, nil, "vet", "-trimpath", "-tags", tags, pattern)
 	return err
 }
 

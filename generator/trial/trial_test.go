@@ -38,7 +38,7 @@ func TestCases(t *testing.T) {
 	if *race {
 		variants = append(variants, Race)
 	}
-	errs := []error{m.Run(variants...), m.Vet(""), m.Vet("purego,futgen_seq")}
+	errs := []error{m.Run(variants...), m.Vet("", "./..."), m.Vet("purego,futgen_seq", "./...")}
 	for _, platform := range []string{"darwin/arm64", "windows/amd64", "linux/386", "js/wasm"} {
 		errs = append(errs, m.CrossBuild(platform))
 	}

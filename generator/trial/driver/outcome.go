@@ -49,7 +49,11 @@ func (o *Outcome) String() string {
 	}
 	var text strings.Builder
 	for k, result := range o.Results {
-		fmt.Fprintf(&text, "result %d: %v\n", k, result)
+		if result.Kind() == reflect.Slice && result.IsNil() {
+			fmt.Fprintf(&text, "result %d: nil\n", k)
+		} else {
+			fmt.Fprintf(&text, "result %d: %v\n", k, result)
+		}
 	}
 	for k, block := range o.Memory {
 		if block.Len() >= 2*margin {
@@ -60,11 +64,16 @@ func (o *Outcome) String() string {
 	return text.String()
 }
 
-// place says which part of the memory p points into.
+// place says which part of the memory, or else of the results, p points into.
 func (o *Outcome) place(p uintptr) string {
 	for k, block := range o.Memory {
 		if at := p - block.Pointer(); at < uintptr(len(Bytes(block))) {
 			return fmt.Sprintf("byte %d of slice %d", at, k)
+		}
+	}
+	for k, result := range o.Results {
+		if result.Kind() == reflect.Slice && p-result.Pointer() < uintptr(len(Bytes(result))) {
+			return fmt.Sprintf("byte %d of result %d", p-result.Pointer(), k)
 		}
 	}
 	return "other memory"

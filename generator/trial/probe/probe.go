@@ -5,26 +5,35 @@ import "sync/atomic"
 
 // Counts says how often each thing happened.
 type Counts struct {
-	Passed, Failed int64 // guards
+	Passed, Failed int64 // guards; a tail counts only if it fails
+	Tails          int64 // tails that ran
 	Shared         int64 // loops offered to other cores
 	Assembly       int64 // calls of assembly
+	Made           int64 // blocks from the heap
+	Recycled       int64 // blocks from the pool, or from an earlier iteration
 }
 
-var passed, failed, shared, assembly atomic.Int64
+var passed, failed, tails, shared, assembly, made, recycled atomic.Int64
 
 // Take returns the counts since it was last called.
-func Take() Counts { return Counts{passed.Swap(0), failed.Swap(0), shared.Swap(0), assembly.Swap(0)} }
+func Take() Counts {
+	return Counts{passed.Swap(0), failed.Swap(0), tails.Swap(0), shared.Swap(0), assembly.Swap(0), made.Swap(0), recycled.Swap(0)}
+}
 
-// Region is deferred by a region. One that panics has passed its guard, but is not counted.
-func Region(ran *bool) {
-	if r := recover(); r != nil {
-		panic(r)
+// Region is deferred by the region of a loop. One that panics has passed its guard, but is not counted.
+func Region(ran *bool) { leave(recover(), *ran, &passed) }
+
+// Tail is deferred by a tail, and counts likewise.
+func Tail(ran *bool) { leave(recover(), *ran, &tails) }
+
+func leave(panicked any, ran bool, count *atomic.Int64) {
+	if panicked != nil {
+		panic(panicked)
 	}
-	if *ran {
-		passed.Add(1)
-	} else {
-		failed.Add(1)
+	if !ran {
+		count = &failed
 	}
+	count.Add(1)
 }
 
 // Shared notes a loop that is offered to other cores.
@@ -32,3 +41,9 @@ func Shared() { shared.Add(1) }
 
 // Assembly notes a call of assembly.
 func Assembly() { assembly.Add(1) }
+
+// Made notes a block from the heap.
+func Made() { made.Add(1) }
+
+// Recycled notes a block that may have been used before.
+func Recycled() { recycled.Add(1) }

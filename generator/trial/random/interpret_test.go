@@ -21,13 +21,20 @@ import (
 	"github.com/futgen/futgen/passes"
 )
 
-// lowerLoop lowers the loop that an entry starts with.
-func lowerLoop(pkg *load.Package, entry *load.Entry) (*lower.Region, error) {
+// lower lowers a chain as a whole, or else the loop that the entry starts with.
+func (p *Program) lower(pkg *load.Package, entry *load.Entry) (*lower.Region, error) {
+	source := &lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}
+	if p.isChain() {
+		if region, start, _ := lower.Tail(source, entry.Decl, entry.Exact); region != nil && start == 0 {
+			return region, nil
+		}
+		return nil, ir.Decline("it is not one tail")
+	}
 	site := lower.Site{Decl: entry.Decl, Loop: entry.Decl.Body.List[0], Exact: entry.Exact}
 	if labelled, ok := site.Loop.(*ast.LabeledStmt); ok {
 		site.Loop, site.Label = labelled.Stmt, pkg.Info.Defs[labelled.Label].(*types.Label)
 	}
-	return lower.Loop(&lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}, site)
+	return lower.Loop(source, site)
 }
 
 // An interpretation follows one program through the passes.
@@ -38,12 +45,27 @@ type interpretation struct {
 	seen   string        // the IR that was last compared
 	runs   int           // that got past the complete guard
 	err    error
+
+	changedBy []string // the passes of the pipeline Whole that made a difference
 }
 
 // follow compares the IR with the source after every pass, and returns the first difference.
 func (in *interpretation) follow() error {
+	in.region.Program.Library = func(string, ir.Type) *ir.Func { return nil }
+	follow := in.followLoop
+	if in.isChain() {
+		follow = in.followTail
+	}
+	err := unlessDeclined(follow())
+	if err != nil {
+		err = fmt.Errorf("%s: %w", in.Name, err)
+	}
+	return errors.Join(in.err, err)
+}
+
+// followLoop runs the pipelines, and returns their error.
+func (in *interpretation) followLoop() error {
 	p := in.region.Program
-	p.Library = func(string, ir.Type) *ir.Func { return nil }
 	// Until the guard is complete, the passes take it for granted that slices do not overlap.
 	unguarded := func(pass string, p *ir.Program) { in.compare(pass, p, false) }
 	guarded := func(pass string, p *ir.Program) { in.compare(pass, p, true) }
@@ -56,7 +78,7 @@ func (in *interpretation) follow() error {
 	if err == nil {
 		err = errors.Join(passes.Sequential.Run(p.Clone(), guarded), passes.Multicore.Run(p, guarded))
 	}
-	return errors.Join(in.err, unlessDeclined(err))
+	return err
 }
 
 func unlessDeclined(err error) error {
@@ -106,13 +128,24 @@ func (in *interpretation) run(f *ir.Func, call Call, size driver.Size, groups in
 		m := machine{Machine: interp.Machine{Groups: groups, MaxIterations: 1e6}}
 		m.share(memory)
 		params := make([]uint64, len(f.Body.Params))
+		written := make([][resultSize]byte, len(in.resultTypes()))
 		for _, input := range in.region.Inputs {
+			if input.Result > 0 {
+				params[input.Params[0]] = m.Share(written[input.Result-1][:])
+				continue
+			}
 			for k, word := range m.words(args[input.Var.Name()]) {
 				params[input.Params[k]] = word
 			}
 		}
 		var results []uint64
 		if results, err = m.Run(f, params...); err != nil {
+			return
+		}
+		if in.isChain() {
+			for k, t := range in.resultTypes() {
+				o.Results = append(o.Results, m.result(t, written[k][:]))
+			}
 			return
 		}
 		for k, output := range in.region.Outputs {

@@ -126,6 +126,9 @@ func (w *writer) reusable(s scope, t reflect.Type) (place, bool) {
 }
 
 func (w *writer) load(s scope, t reflect.Type) string {
+	if text := w.bufferElement(s, t); text != "" {
+		return text
+	}
 	if p, ok := w.reusable(s, t); ok {
 		w.read[p.slice] = true
 		return p.text

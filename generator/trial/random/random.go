@@ -2,9 +2,10 @@
 // every pass, and with the compiled output.
 //
 // A construct is a method of writer and a line in a table: loops in loop.go, statements in stmt.go, expressions in
-// expr.go and ways to reach memory in memory.go. Each returns Go text, or none where it does not apply. Most choices
-// keep the iterations independent and the indices in range, and a few do not. No program depends on anything that
-// futgen's promise leaves open, so all must agree with their source bit for bit.
+// expr.go, ways to reach memory in memory.go, and the stages of a function that allocates in stage.go, temporaries.go,
+// recurrence.go and combinator.go. Each returns Go text, or none where it does not apply. Most choices keep the
+// iterations independent and the indices in range, and a few do not. No program depends on anything that futgen's
+// promise leaves open, so all must agree with their source bit for bit.
 //
 //	go test                                           one batch, always the same
 //	go test -run Programs -from 1000 -programs 2000 -timeout 0 -v
@@ -18,22 +19,25 @@ import (
 	"fmt"
 	"go/format"
 	"math/bits"
+	"path"
 	"reflect"
+	"slices"
 	"strings"
 
 	"pgregory.net/rapid"
 )
 
-// A Program is a function of n, rows, cols and its parameters. Its body is one loop, and it returns some parameters.
+// A Program is a function of n, rows, cols and its parameters. Its body is one loop or a chain of stages.
 type Program struct {
 	Name    string
 	Params  []*Param
-	Results []*Param
+	Results []*Param // the parameters that it returns, after any other results
 	Calls   []Call
 
-	loop    string
-	helpers []string
-	exact   bool
+	body     string
+	returned []reflect.Type // a chain's other results
+	helpers  []string
+	exact    bool
 }
 
 // Programs returns a generator of programs with the given name.
@@ -41,10 +45,11 @@ func Programs(name string) *rapid.Generator[*Program] {
 	return rapid.Custom(func(t *rapid.T) *Program {
 		w := &writer{Program: &Program{Name: name}, t: t, read: map[string]bool{}, fuel: maxConstructs}
 		w.palette = []reflect.Type{oneOf(w, numbers...), oneOf(w, numbers...)}
-		if w.tangled = w.rarely(3); w.tangled {
-			w.palette, w.fuel = []reflect.Type{oneOf(w, integers...)}, maxConstructs/4
+		if w.rarely(2) {
+			w.body = w.chain()
+		} else {
+			w.body = w.singleLoop()
 		}
-		w.loop = choose(w, outerLoops, scope{})
 		for _, name := range w.assignedFloats {
 			w.exact = w.exact || w.read[name] // it could be an accumulator
 		}
@@ -53,14 +58,36 @@ func Programs(name string) *rapid.Generator[*Program] {
 	})
 }
 
+func (w *writer) singleLoop() string {
+	if w.tangled = w.rarely(3); w.tangled {
+		w.palette, w.fuel = []reflect.Type{oneOf(w, integers...)}, maxConstructs/4
+	}
+	loop := choose(w, outerLoops, scope{})
+	var names []string
+	for _, result := range w.Results {
+		names = append(names, result.Name)
+	}
+	return loop + "\nreturn " + list(names)
+}
+
+func (p *Program) isChain() bool { return p.returned != nil }
+
+func (p *Program) resultTypes() []reflect.Type {
+	types := slices.Clone(p.returned)
+	for _, result := range p.Results {
+		types = append(types, result.elem)
+	}
+	return types
+}
+
 // Source returns the program as a file of the given package, with call lines for package trial.
 func (p *Program) Source(pkg string) ([]byte, error) {
-	var params, results, resultTypes []string
+	var params, results []string
 	for _, param := range p.Params {
 		params = append(params, param.Name+" "+param.typ().String())
 	}
-	for _, result := range p.Results {
-		results, resultTypes = append(results, result.Name), append(resultTypes, result.elem.String())
+	for _, t := range p.resultTypes() {
+		results = append(results, t.String())
 	}
 	var body strings.Builder
 	for _, call := range p.Calls {
@@ -70,12 +97,12 @@ func (p *Program) Source(pkg string) ([]byte, error) {
 	if p.exact {
 		body.WriteString(" exact")
 	}
-	fmt.Fprintf(&body, "\nfunc %s(n, rows, cols int, %s) (%s) {\n%s\nreturn %s\n}\n\n%s", p.Name, list(params),
-		list(resultTypes), p.loop, list(results), strings.Join(p.helpers, "\n\n"))
+	fmt.Fprintf(&body, "\nfunc %s(n, rows, cols int, %s) (%s) {\n%s\n}\n\n%s", p.Name, list(params),
+		list(results), p.body, strings.Join(p.helpers, "\n\n"))
 	head := "package " + pkg + "\n\n"
-	for _, imported := range [][2]string{{"math.", "math"}, {"bits.", "math/bits"}} {
-		if strings.Contains(body.String(), imported[0]) {
-			head += fmt.Sprintf("import %q\n\n", imported[1])
+	for _, imported := range []string{"math", "math/bits", "slices", "github.com/futgen/futgen/runtimes/soac"} {
+		if strings.Contains(body.String(), path.Base(imported)+".") {
+			head += fmt.Sprintf("import %q\n\n", imported)
 		}
 	}
 	return format.Source([]byte(head + body.String()))
@@ -104,6 +131,7 @@ type writer struct {
 type scope struct {
 	variables []variable
 	locals    []variable // those that may be assigned
+	buffers   []*buffer
 	indices   []index
 	own       []index  // those that differ in every iteration of the parallel loops around
 	cell      string   // [i][j], within a nest over rows and cols

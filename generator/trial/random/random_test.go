@@ -26,14 +26,18 @@ var (
 )
 
 // A tally counts programs by how far they got.
-type tally struct{ programs, interpreted, compiled, shared, assembly int }
+type tally struct {
+	programs, interpreted, compiled, shared, assembly int
+	chains, tails                                     int
+	changedBy                                         map[string]int // chains, by pass
+}
 
 func TestPrograms(t *testing.T) {
 	variants := []trial.Variant{trial.NoAVX2, trial.Default}
 	if *count > batchSize {
 		variants = slices.Insert(variants, 0, trial.Sequential)
 	}
-	var total tally
+	total := tally{changedBy: map[string]int{}}
 	for first, end := *from, *from+*count; first < end; first += batchSize {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {
 			var programs []*Program
@@ -49,6 +53,9 @@ func TestPrograms(t *testing.T) {
 	if total.programs >= batchSize && 5*min(total.interpreted, total.compiled) < 2*total.programs {
 		t.Errorf("too many programs prove nothing, since they ran as source text: %+v", total)
 	}
+	if total.programs >= batchSize && 5*min(total.changedBy["fuse"], total.changedBy["pool"]) < total.chains {
+		t.Errorf("too few chains are fused or pooled: %+v", total)
+	}
 }
 
 func TestShrink(t *testing.T) {
@@ -57,7 +64,7 @@ func TestShrink(t *testing.T) {
 	}
 	rapid.Check(t, func(draws *rapid.T) {
 		programs := []*Program{Programs("P0").Draw(draws, "program")}
-		if err := try(t, programs, &tally{}, trial.NoAVX2, trial.Default); err != nil {
+		if err := try(t, programs, &tally{changedBy: map[string]int{}}, trial.NoAVX2, trial.Default); err != nil {
 			draws.Fatal(withSources(err, programs))
 		}
 	})
@@ -84,7 +91,7 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		}
 		return errors.Join(err, try(t, rest, total, variants...))
 	}
-	errs := []error{m.Run(variants...)}
+	errs := []error{m.Run(variants...), m.Vet("", "./.../kernel")} // the sources, and so their copies, are odd on purpose
 	pkg, err := load.Load(load.Config{Dir: c.Dir, Out: filepath.Join(c.Dir, "gen")})
 	if err != nil {
 		return err
@@ -93,7 +100,7 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		in := &interpretation{Program: p}
 		in.source = slices.DeleteFunc(slices.Clone(c.Calls), func(c *trial.Call) bool { return c.Entry != p.Name })
 		entry := pkg.Entries[slices.IndexFunc(pkg.Entries, func(e *load.Entry) bool { return e.Name == p.Name })]
-		if in.region, err = lowerLoop(pkg, entry); err == nil {
+		if in.region, err = p.lower(pkg, entry); err == nil {
 			err = in.follow()
 		}
 		errs = append(errs, unlessDeclined(err))
@@ -101,6 +108,13 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		total.programs++
 		total.interpreted += min(in.runs, 1)
 		total.compiled += int(min(counts.Passed, 1))
+		if p.isChain() {
+			total.chains++
+		}
+		for _, pass := range in.changedBy {
+			total.changedBy[pass]++
+		}
+		total.tails += int(min(counts.Tails, 1))
 		total.shared += int(min(counts.Shared, 1))
 		total.assembly += int(min(counts.Assembly, 1))
 	}

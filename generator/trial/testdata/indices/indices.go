@@ -28,8 +28,8 @@ func RoundedTowardZero(x []int32, shift int) {
 //
 //futgen:entry
 func Tiles(x []int32, tile int) {
-	for start := 0; start < len(x); start += tile { // want "stays Go"
-		for i := start; i < min(start+tile, len(x)); i++ { // want "is parallel"
+	for start := 0; start < len(x); start += tile { // want `is parallel \(histogram in x\)`
+		for i := start; i < min(start+tile, len(x)); i++ { // want "is vectorised"
 			x[i] += int32(start)
 		}
 	}
@@ -65,7 +65,7 @@ func Transpose(y, x []int32, h, w int) {
 //futgen:entry
 func Volume(x []int32, d, h, w int) {
 	for k := range d { // want "is parallel"
-		for r := 1; r < h-1; r++ { // want "independent"
+		for r := 1; r < h-1; r++ { // want "is parallel"
 			for c := w - 2; c > 0; c-- { // want "vectorised"
 				x[(k*h+r)*w+c] += int32(k + r*c)
 			}
@@ -143,7 +143,7 @@ func Move(x []int32, n, to, from int) {
 //futgen:entry
 func Mirror(a []int32, n int) {
 	for i := range n { // want "is parallel"
-		for j := range i { // want "independent"
+		for j := range i { // want "parallel and vectorised"
 			a[i*n+j], a[j*n+i] = a[j*n+i], a[i*n+j]
 		}
 	}

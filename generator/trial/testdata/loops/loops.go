@@ -60,7 +60,7 @@ func Uncounted(x []int32) {
 //
 //futgen:entry
 func Wraps(x []int32, from, to uint8) {
-	for i := from; i != to; i++ { // want "may repeat an index"
+	for i := from; i != to; i++ { // want `is parallel \(histogram in x\); not vectorised: two lanes could update the same element of x\[i\] at \S+`
 		x[i]++
 	}
 }
@@ -110,12 +110,12 @@ next:
 	}
 }
 
-// call: Plain[int16](n), 77
-// call: Small[int16](n), 77
+// call tail: Plain[int16](n), 77
+// call vector: Small[int16](n), 77
 //
 //futgen:entry
 func Find(x []int16, v int16) int {
-	for i := range x { // want "leaves the loop early"
+	for i := range x { // want `parallel and vectorised \(search\)`
 		if x[i] == v {
 			return i
 		}
