@@ -16,6 +16,7 @@ var sources = []struct {
 }{
 	{"mandelbrot/fractal", []string{"render"}},
 	{"options/pricing", []string{"price"}},
+	{"signal/series", []string{"normalize", "smooth"}},
 	{"similarity/search", []string{"cosines", "dot"}},
 }
 

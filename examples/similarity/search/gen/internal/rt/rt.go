@@ -31,13 +31,13 @@ func PointerOf[P ~*T, T any](p P) unsafe.Pointer { return unsafe.Pointer(p) }
 // The compiler cannot know that never stays false, so it must assume that sink is written.
 var (
 	never bool
-	sink  unsafe.Pointer
+	sink  = new(unsafe.Pointer)
 )
 
 // Escape makes the compiler place what p points to on the heap, where it does not move.
 func Escape(p unsafe.Pointer) {
 	if never {
-		sink = p
+		*sink = p
 	}
 }
 

@@ -36,25 +36,17 @@ func Loop17(viewHeight int64, viewWidth int64, viewLeft float32, viewStep float3
 	if viewWidth*4 < 0 { // needs: the iterations of the loop at fractal.go:17:2 touch different elements
 		return
 	}
-	t4 := float64(t2*12.1875) + 0.875
-	if float64(t3*t4) > 8000 {
-		loop17Blocks(t4, 0, viewHeight, viewStep, viewTop, viewWidth, viewLeft, t, limit, counts.Data)
+	work := float64(t2*12.1875) + 0.875
+	if float64(t3*work) > 8000 && !(viewHeight < 8 && work > 64000) {
+		loop17Blocks(work, 0, viewHeight, viewStep, viewTop, viewWidth, 12.1875, viewLeft, t, limit, counts.Data)
 	} else {
-		loop17Part(0, viewHeight, viewStep, viewTop, viewWidth, viewLeft, t, limit, counts.Data)
+		loop17Part(0, viewHeight, viewStep, viewTop, viewWidth, 12.1875, viewLeft, t, limit, counts.Data)
 	}
 	return true
 }
 
-// loop17Part runs iterations of the loop at fractal.go:17:2.
-func loop17Part(lo, hi int64, viewStep, viewTop float32, viewWidth int64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
-	for y := lo; y < hi; y++ {
-		im := viewTop - float32(float32(y)*viewStep)
-		loop17Kernel1(0, viewWidth, viewStep, viewLeft, t, limit, im, y*viewWidth, counts)
-	}
-}
-
-// loop17Kernel1Portable runs iterations of the loop at fractal.go:18:3.
-func loop17Kernel1Portable(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+// loop17Inner1PartPortable runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1PartPortable(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
 	for x := lo; x < hi; x++ {
 		re := viewLeft + float32(float32(x)*viewStep)
 		zr := float32(0)
@@ -76,5 +68,19 @@ func loop17Kernel1Portable(lo, hi int64, viewStep, viewLeft float32, t int64, li
 			}
 		}
 		*(*int32)(unsafe.Add(counts, (t2+x)*4)) = t3
+	}
+}
+
+// loop17Part runs iterations of the loop at fractal.go:17:2.
+func loop17Part(lo, hi int64, viewStep, viewTop float32, viewWidth int64, work float64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
+	t2 := viewWidth > 0 && float64(float64(viewWidth)*work) > 8000
+	for y := lo; y < hi; y++ {
+		im := viewTop - float32(float32(y)*viewStep)
+		t3 := y * viewWidth
+		if t2 {
+			loop17Inner1Blocks(work, 0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
+		} else {
+			loop17Inner1Part(0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
+		}
 	}
 }

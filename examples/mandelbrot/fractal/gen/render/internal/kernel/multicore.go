@@ -10,13 +10,59 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Blocks runs iterations of the loop at fractal.go:17:2.
-func loop17Blocks(work float64, lo, hi int64, viewStep, viewTop float32, viewWidth int64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
-	t2 := hi - lo
-	grain := rt.Grain(t2, work)
-	t3 := (t2-1)/grain + 1
-	rt.For(t3, func(block int64) {
-		first := lo + block*grain
-		loop17Part(first, first+min(grain, hi-first), viewStep, viewTop, viewWidth, viewLeft, t, limit, counts)
+// loop17Inner1Blocks runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+	t3 := hi - lo
+	grain := (rt.Grain(t3, work) + 15) & -16
+	blocks := (t3-1)/grain + 1
+	rt.Map(&loop17Inner1BlocksSite, blocks, loop17Inner1BlocksSiteArgs{grain, lo, hi, viewStep, viewLeft, t, limit, im, t2, counts}, func(in loop17Inner1BlocksSiteArgs, block int64) rt.Nothing {
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		loop17Inner1Part(first, last, in.viewStep, in.viewLeft, in.t, in.limit, in.im, in.t2, in.counts)
+		return rt.Nothing{}
 	})
 }
+
+type loop17Inner1BlocksSiteArgs struct {
+	grain    int64
+	lo       int64
+	hi       int64
+	viewStep float32
+	viewLeft float32
+	t        int64
+	limit    int32
+	im       float32
+	t2       int64
+	counts   unsafe.Pointer
+}
+
+var loop17Inner1BlocksSite rt.Site[loop17Inner1BlocksSiteArgs, rt.Nothing]
+
+// loop17Blocks runs iterations of the loop at fractal.go:17:2.
+func loop17Blocks(work float64, lo, hi int64, viewStep, viewTop float32, viewWidth int64, work2 float64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
+	t2 := hi - lo
+	grain := rt.Grain(t2, work)
+	blocks := (t2-1)/grain + 1
+	rt.Map(&loop17BlocksSite, blocks, loop17BlocksSiteArgs{grain, lo, hi, viewStep, viewTop, viewWidth, work2, viewLeft, t, limit, counts}, func(in loop17BlocksSiteArgs, block int64) rt.Nothing {
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		loop17Part(first, last, in.viewStep, in.viewTop, in.viewWidth, in.work, in.viewLeft, in.t, in.limit, in.counts)
+		return rt.Nothing{}
+	})
+}
+
+type loop17BlocksSiteArgs struct {
+	grain     int64
+	lo        int64
+	hi        int64
+	viewStep  float32
+	viewTop   float32
+	viewWidth int64
+	work      float64
+	viewLeft  float32
+	t         int64
+	limit     int32
+	counts    unsafe.Pointer
+}
+
+var loop17BlocksSite rt.Site[loop17BlocksSiteArgs, rt.Nothing]

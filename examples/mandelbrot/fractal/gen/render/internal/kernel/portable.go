@@ -8,6 +8,6 @@ import (
 	"unsafe"
 )
 
-func loop17Kernel1(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
-	loop17Kernel1Portable(lo, hi, viewStep, viewLeft, t, limit, im, t2, counts)
+func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+	loop17Inner1PartPortable(lo, hi, viewStep, viewLeft, t, limit, im, t2, counts)
 }

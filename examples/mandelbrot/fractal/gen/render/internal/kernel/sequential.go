@@ -10,13 +10,26 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
+// loop17Inner1Blocks runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+	t3 := hi - lo
+	grain := (rt.Grain(t3, work) + 15) & -16
+	blocks := (t3-1)/grain + 1
+	for block := int64(0); block < blocks; block++ {
+		first := lo + block*grain
+		last := first + min(grain, hi-first)
+		loop17Inner1Part(first, last, viewStep, viewLeft, t, limit, im, t2, counts)
+	}
+}
+
 // loop17Blocks runs iterations of the loop at fractal.go:17:2.
-func loop17Blocks(work float64, lo, hi int64, viewStep, viewTop float32, viewWidth int64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
+func loop17Blocks(work float64, lo, hi int64, viewStep, viewTop float32, viewWidth int64, work2 float64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {
 	t2 := hi - lo
 	grain := rt.Grain(t2, work)
-	t3 := (t2-1)/grain + 1
-	for block := int64(0); block < t3; block++ {
+	blocks := (t2-1)/grain + 1
+	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
-		loop17Part(first, first+min(grain, hi-first), viewStep, viewTop, viewWidth, viewLeft, t, limit, counts)
+		last := first + min(grain, hi-first)
+		loop17Part(first, last, viewStep, viewTop, viewWidth, work2, viewLeft, t, limit, counts)
 	}
 }

@@ -10,26 +10,32 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Kernel1 runs iterations of the loop at fractal.go:18:3, up to 24 at a time.
-func loop17Kernel1(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
+// loop17Inner1Part runs iterations of the loop at fractal.go:18:3, up to 24 at a time.
+//
+//go:noinline
+func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 2 {
-		loop17Kernel1Portable(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts)
+		loop17Inner1PartPortable(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts)
 		return
 	}
-	var state [69]uint64
 	status := int64(-1)
-	for status < 0 {
-		status = loop17Kernel1Resume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))
+	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 {
+		status = loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil) // too short to need a pause
+	} else {
+		var state [69]uint64
+		for status < 0 {
+			status = loop17Inner1PartResume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))
+		}
 	}
 }
 
-// loop17Kernel1Resume works for a while, and gives a negative status if there is more to do.
+// loop17Inner1PartResume works for a while, and gives a negative status if there is more to do.
 // The scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func loop17Kernel1Resume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
-	return loop17Kernel1AVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+func loop17Inner1PartResume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
+	return loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
 }
 
 //go:noescape
-func loop17Kernel1AVX2(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)
+func loop17Inner1PartAVX2(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)

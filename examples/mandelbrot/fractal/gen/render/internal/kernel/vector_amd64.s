@@ -4,17 +4,22 @@
 
 #include "textflag.h"
 
-// func loop17Kernel1AVX2(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
+// func loop17Inner1PartAVX2(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop17Kernel1AVX2(SB), $160-72
+TEXT ·loop17Inner1PartAVX2(SB), $160-72
 	LEAQ 31(SP), R15
 	ANDQ $-32, R15
+	MOVQ $9223372036854775807, DI
+	MOVQ state+56(FP), BX
+	CMPQ BX, $0
+	JEQ  start1
 	MOVQ $100000, DI
 	MOVQ state+56(FP), BX
 	MOVQ (BX), BX
 	CMPQ BX, $0
 	JNE  dispatch1
 
+start1:
 	// fractal.go:18
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), SI
@@ -187,7 +192,7 @@ converted1:
 	PCALIGN $32
 
 loop1:
-	SUBQ $34, DI
+	SUBQ $33, DI
 	JLT  pause2
 
 resume2:
@@ -398,7 +403,7 @@ converted2:
 	PCALIGN $32
 
 loop2:
-	SUBQ $12, DI
+	SUBQ $11, DI
 	JLT  pause4
 
 resume4:

@@ -25,17 +25,17 @@ func Loop21(book rt.Slice, rate float64, calls rt.Slice, puts rt.Slice) (ran boo
 	if book.Len > puts.Len { // needs: no index out of range
 		return
 	}
-	t2 := rt.Span(book.Data, 0, book.Len*32)
-	t3 := book.Len * 8
-	t4 := rt.Span(calls.Data, 0, t3)
-	t5 := rt.Span(puts.Data, 0, t3)
-	if !rt.Disjoint(t2, t4) { // needs: book and calls do not overlap
+	bookBytes := rt.Span(book.Data, 0, book.Len*32)
+	t2 := book.Len * 8
+	callsBytes := rt.Span(calls.Data, 0, t2)
+	if !rt.Disjoint(bookBytes, callsBytes) { // needs: book and calls do not overlap
 		return
 	}
-	if !rt.Disjoint(t2, t5) { // needs: book and puts do not overlap
+	putsBytes := rt.Span(puts.Data, 0, t2)
+	if !rt.Disjoint(bookBytes, putsBytes) { // needs: book and puts do not overlap
 		return
 	}
-	if !(rt.Disjoint(t4, t5) || calls.Data == puts.Data) { // needs: calls and puts do not overlap, or are the same
+	if !(rt.Disjoint(callsBytes, putsBytes) || calls.Data == puts.Data) { // needs: calls and puts do not overlap, or are the same
 		return
 	}
 	if book.Len > 1406 {

@@ -14,9 +14,23 @@ import (
 func loop21Blocks(work float64, lo, hi int64, book unsafe.Pointer, t float64, calls, puts unsafe.Pointer) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
-	t3 := (t2-1)/grain + 1
-	rt.For(t3, func(block int64) {
-		first := lo + block*grain
-		loop21Part(first, first+min(grain, hi-first), book, t, calls, puts)
+	blocks := (t2-1)/grain + 1
+	rt.Map(&loop21BlocksSite, blocks, loop21BlocksSiteArgs{grain, lo, hi, book, t, calls, puts}, func(in loop21BlocksSiteArgs, block int64) rt.Nothing {
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		loop21Part(first, last, in.book, in.t, in.calls, in.puts)
+		return rt.Nothing{}
 	})
 }
+
+type loop21BlocksSiteArgs struct {
+	grain int64
+	lo    int64
+	hi    int64
+	book  unsafe.Pointer
+	t     float64
+	calls unsafe.Pointer
+	puts  unsafe.Pointer
+}
+
+var loop21BlocksSite rt.Site[loop21BlocksSiteArgs, rt.Nothing]

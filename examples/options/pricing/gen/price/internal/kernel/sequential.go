@@ -14,9 +14,10 @@ import (
 func loop21Blocks(work float64, lo, hi int64, book unsafe.Pointer, t float64, calls, puts unsafe.Pointer) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
-	t3 := (t2-1)/grain + 1
-	for block := int64(0); block < t3; block++ {
+	blocks := (t2-1)/grain + 1
+	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
-		loop21Part(first, first+min(grain, hi-first), book, t, calls, puts)
+		last := first + min(grain, hi-first)
+		loop21Part(first, last, book, t, calls, puts)
 	}
 }

@@ -14,7 +14,7 @@ import (
 //
 //go:noinline
 func loop21Part(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
+	if !rt.AVX2 || hi <= lo {
 		loop21PartPortable(lo, hi, book, arg, calls, puts)
 		return
 	}

@@ -55,6 +55,7 @@ func Loop30(scores rt.Slice, index unsafe.Pointer, query rt.Slice, querySquare f
 		return
 	}
 	indexVectors := *(*unsafe.Pointer)(unsafe.Add(index, 8))
+	capIndexVectors := *(*int64)(unsafe.Add(index, 24))
 	t2 := *(*int64)(index)
 	if scores.Len <= 0 { // needs: the loop runs
 		return
@@ -71,46 +72,40 @@ func Loop30(scores rt.Slice, index unsafe.Pointer, query rt.Slice, querySquare f
 	if !(math.Abs(float64(t3*t4)) < 0x1p44) { // needs: no slice bounds out of range
 		return
 	}
-	if t5 > *(*int64)(unsafe.Add(index, 24)) { // needs: no slice bounds out of range
+	if t5 > capIndexVectors { // needs: no slice bounds out of range
 		return
 	}
 	if t2 > query.Len { // needs: no index out of range
+		return
+	}
+	indexBytes := rt.Span(index, 0, 8)
+	scoresBytes := rt.Span(scores.Data, 0, scores.Len*4)
+	if !rt.Disjoint(indexBytes, scoresBytes) { // needs: index and scores do not overlap
 		return
 	}
 	t6 := t2 * 4
 	if t6 < 0 { // needs: the index of index.Vectors[i * index.Dims:(i + 1) * index.Dims][j] does not overflow
 		return
 	}
-	t7 := rt.Span(scores.Data, 0, scores.Len*4)
-	if !rt.Disjoint(rt.Span(index, 0, 8), t7) { // needs: index and scores do not overlap
+	indexVectorsBytes := rt.Span(indexVectors, 0, t5*4)
+	if !rt.Disjoint(indexVectorsBytes, scoresBytes) { // needs: index.Vectors and scores do not overlap
 		return
 	}
-	if !rt.Disjoint(rt.Span(indexVectors, 0, t5*4), t7) { // needs: index.Vectors and scores do not overlap
+	queryBytes := rt.Span(query.Data, 0, t6)
+	if !rt.Disjoint(queryBytes, scoresBytes) { // needs: query and scores do not overlap
 		return
 	}
-	if !rt.Disjoint(rt.Span(query.Data, 0, t6), t7) { // needs: query and scores do not overlap
-		return
-	}
-	t8 := float64(t3*0.1875) + 3.375
-	if float64(t4*t8) > 8000 {
-		loop30Blocks(t8, 0, scores.Len, t2, indexVectors, query.Data, querySquare, scores.Data)
+	work := float64(t3*0.1875) + 3
+	if float64(t4*work) > 8000 && !(scores.Len < 8 && work > 64000) {
+		loop30Blocks(work, 0, scores.Len, t2, indexVectors, query.Data, querySquare, scores.Data)
 	} else {
 		loop30Part(0, scores.Len, t2, indexVectors, query.Data, querySquare, scores.Data)
 	}
 	return true
 }
 
-// loop30Part runs iterations of the loop at search.go:30:2.
-func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {
-	for i := lo; i < hi; i++ {
-		t2 := i * t
-		product, square := loop30Kernel1(0, (i+1)*t-t2, t2*4, indexVectors, query, 0, 0)
-		*(*float32)(unsafe.Add(scores, i*4)) = product / float32(math.Sqrt(float64(float32(square*querySquare))))
-	}
-}
-
-// loop30Kernel1Portable runs iterations of the loop at search.go:32:3.
-func loop30Kernel1Portable(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+// loop30Inner1PartPortable runs iterations of the loop at search.go:32:3.
+func loop30Inner1PartPortable(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
 	product2 := product
 	square2 := square
 	for j := lo; j < hi; j++ {
@@ -119,4 +114,22 @@ func loop30Kernel1Portable(lo, hi, t int64, indexVectors, query unsafe.Pointer, 
 		product2, square2 = product2+float32(v**(*float32)(unsafe.Add(query, t2))), square2+float32(v*v)
 	}
 	return product2, square2
+}
+
+// loop30Part runs iterations of the loop at search.go:30:2.
+func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {
+	t2 := t > 0 && t > 42666
+	for i := lo; i < hi; i++ {
+		t3 := i * t * 4
+		var product float32
+		var square float32
+		if t2 {
+			product2, square2 := loop30Inner1Blocks(0.1875, 0, t, t3, indexVectors, query, 0, 0)
+			product, square = product2, square2
+		} else {
+			product3, square3 := loop30Inner1Part(0, t, t3, indexVectors, query, 0, 0)
+			product, square = product3, square3
+		}
+		*(*float32)(unsafe.Add(scores, i*4)) = product / float32(math.Sqrt(float64(float32(square*querySquare))))
+	}
 }

@@ -15,28 +15,89 @@ import (
 func loop13Blocks(work float64, lo, hi int64, x, y unsafe.Pointer, sum float32) float32 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
-	t2 := (t-1)/grain + 1
-	outcomes := make([]struct{ sum2 float32 }, t2)
-	rt.For(t2, func(block int64) {
+	blocks := (t-1)/grain + 1
+	total := loop13BlocksSite.Reduce(blocks, loop13BlocksSiteArgs{grain, lo, hi, x, y}, loop13BlocksSiteOutcome{sum}, func(in loop13BlocksSiteArgs, block int64) loop13BlocksSiteOutcome {
 		sum2 := math.Float32frombits(0x80000000)
-		first := lo + block*grain
-		sum3 := loop13Part(first, first+min(grain, hi-first), x, y, math.Float32frombits(0x80000000))
-		outcomes[block].sum2 = sum2 + sum3
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		sum3 := loop13Part(first, last, in.x, in.y, math.Float32frombits(0x80000000))
+		return loop13BlocksSiteOutcome{sum2 + sum3}
+	}, func(in loop13BlocksSiteArgs, a, b loop13BlocksSiteOutcome) loop13BlocksSiteOutcome {
+		return loop13BlocksSiteOutcome{a.sum + b.sum}
 	})
-	sum4 := sum
-	for _, outcome := range outcomes {
-		sum4 = sum4 + outcome.sum2
-	}
-	return sum4
+	return total.sum
 }
+
+type loop13BlocksSiteArgs struct {
+	grain int64
+	lo    int64
+	hi    int64
+	x     unsafe.Pointer
+	y     unsafe.Pointer
+}
+
+type loop13BlocksSiteOutcome struct {
+	sum float32
+}
+
+var loop13BlocksSite rt.Site[loop13BlocksSiteArgs, loop13BlocksSiteOutcome]
+
+// loop30Inner1Blocks runs iterations of the loop at search.go:32:3.
+func loop30Inner1Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+	t2 := hi - lo
+	grain := (rt.Grain(t2, work) + 15) & -16
+	blocks := (t2-1)/grain + 1
+	total := loop30Inner1BlocksSite.Reduce(blocks, loop30Inner1BlocksSiteArgs{grain, lo, hi, t, indexVectors, query}, loop30Inner1BlocksSiteOutcome{product, square}, func(in loop30Inner1BlocksSiteArgs, block int64) loop30Inner1BlocksSiteOutcome {
+		product2 := math.Float32frombits(0x80000000)
+		square2 := math.Float32frombits(0x80000000)
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		product3, square3 := loop30Inner1Part(first, last, in.t, in.indexVectors, in.query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		return loop30Inner1BlocksSiteOutcome{product2 + product3, square2 + square3}
+	}, func(in loop30Inner1BlocksSiteArgs, a, b loop30Inner1BlocksSiteOutcome) loop30Inner1BlocksSiteOutcome {
+		return loop30Inner1BlocksSiteOutcome{a.product + b.product, a.square + b.square}
+	})
+	return total.product, total.square
+}
+
+type loop30Inner1BlocksSiteArgs struct {
+	grain        int64
+	lo           int64
+	hi           int64
+	t            int64
+	indexVectors unsafe.Pointer
+	query        unsafe.Pointer
+}
+
+type loop30Inner1BlocksSiteOutcome struct {
+	product float32
+	square  float32
+}
+
+var loop30Inner1BlocksSite rt.Site[loop30Inner1BlocksSiteArgs, loop30Inner1BlocksSiteOutcome]
 
 // loop30Blocks runs iterations of the loop at search.go:30:2.
 func loop30Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {
 	t2 := hi - lo
 	grain := rt.Grain(t2, work)
-	t3 := (t2-1)/grain + 1
-	rt.For(t3, func(block int64) {
-		first := lo + block*grain
-		loop30Part(first, first+min(grain, hi-first), t, indexVectors, query, querySquare, scores)
+	blocks := (t2-1)/grain + 1
+	rt.Map(&loop30BlocksSite, blocks, loop30BlocksSiteArgs{grain, lo, hi, t, indexVectors, query, querySquare, scores}, func(in loop30BlocksSiteArgs, block int64) rt.Nothing {
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		loop30Part(first, last, in.t, in.indexVectors, in.query, in.querySquare, in.scores)
+		return rt.Nothing{}
 	})
 }
+
+type loop30BlocksSiteArgs struct {
+	grain        int64
+	lo           int64
+	hi           int64
+	t            int64
+	indexVectors unsafe.Pointer
+	query        unsafe.Pointer
+	querySquare  float32
+	scores       unsafe.Pointer
+}
+
+var loop30BlocksSite rt.Site[loop30BlocksSiteArgs, rt.Nothing]

@@ -12,6 +12,6 @@ func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) float32 {
 	return loop13PartPortable(lo, hi, x, y, sum)
 }
 
-func loop30Kernel1(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
-	return loop30Kernel1Portable(lo, hi, t, indexVectors, query, product, square)
+func loop30Inner1Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+	return loop30Inner1PartPortable(lo, hi, t, indexVectors, query, product, square)
 }

@@ -15,23 +15,41 @@ import (
 func loop13Blocks(work float64, lo, hi int64, x, y unsafe.Pointer, sum float32) float32 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
-	t2 := (t-1)/grain + 1
+	blocks := (t-1)/grain + 1
 	sum2 := sum
-	for block := int64(0); block < t2; block++ {
+	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
-		sum3 := loop13Part(first, first+min(grain, hi-first), x, y, math.Float32frombits(0x80000000))
+		last := first + min(grain, hi-first)
+		sum3 := loop13Part(first, last, x, y, math.Float32frombits(0x80000000))
 		sum2 = sum2 + sum3
 	}
 	return sum2
+}
+
+// loop30Inner1Blocks runs iterations of the loop at search.go:32:3.
+func loop30Inner1Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+	t2 := hi - lo
+	grain := (rt.Grain(t2, work) + 15) & -16
+	blocks := (t2-1)/grain + 1
+	product2 := product
+	square2 := square
+	for block := int64(0); block < blocks; block++ {
+		first := lo + block*grain
+		last := first + min(grain, hi-first)
+		product3, square3 := loop30Inner1Part(first, last, t, indexVectors, query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		product2, square2 = product2+product3, square2+square3
+	}
+	return product2, square2
 }
 
 // loop30Blocks runs iterations of the loop at search.go:30:2.
 func loop30Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {
 	t2 := hi - lo
 	grain := rt.Grain(t2, work)
-	t3 := (t2-1)/grain + 1
-	for block := int64(0); block < t3; block++ {
+	blocks := (t2-1)/grain + 1
+	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
-		loop30Part(first, first+min(grain, hi-first), t, indexVectors, query, querySquare, scores)
+		last := first + min(grain, hi-first)
+		loop30Part(first, last, t, indexVectors, query, querySquare, scores)
 	}
 }

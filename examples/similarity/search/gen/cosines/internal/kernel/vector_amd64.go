@@ -38,30 +38,30 @@ func loop13PartInChunks(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 fl
 //go:noescape
 func loop13PartAVX2(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
 
-// loop30Kernel1 runs iterations of the loop at search.go:32:3, up to 32 at a time.
+// loop30Inner1Part runs iterations of the loop at search.go:32:3, up to 32 at a time.
 //
 //go:noinline
-func loop30Kernel1(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
+func loop30Inner1Part(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
-		return loop30Kernel1Portable(lo, hi, arg, indexVectors, query, product, square)
+		return loop30Inner1PartPortable(lo, hi, arg, indexVectors, query, product, square)
 	}
-	if uint64(hi-lo) > loop30Kernel1Chunk {
-		return loop30Kernel1InChunks(lo, hi, arg, indexVectors, query, product, square)
+	if uint64(hi-lo) > loop30Inner1PartChunk {
+		return loop30Inner1PartInChunks(lo, hi, arg, indexVectors, query, product, square)
 	}
-	return loop30Kernel1AVX2(lo, hi, arg, indexVectors, query, product, square)
+	return loop30Inner1PartAVX2(lo, hi, arg, indexVectors, query, product, square)
 }
 
-const loop30Kernel1Chunk = 32768
+const loop30Inner1PartChunk = 32768
 
-// loop30Kernel1InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// loop30Inner1PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func loop30Kernel1InChunks(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
-	for ; uint64(hi-lo) > loop30Kernel1Chunk; lo += loop30Kernel1Chunk {
-		product, square = loop30Kernel1(lo, lo+loop30Kernel1Chunk, arg, indexVectors, query, product, square)
+func loop30Inner1PartInChunks(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
+	for ; uint64(hi-lo) > loop30Inner1PartChunk; lo += loop30Inner1PartChunk {
+		product, square = loop30Inner1Part(lo, lo+loop30Inner1PartChunk, arg, indexVectors, query, product, square)
 	}
-	return loop30Kernel1(lo, hi, arg, indexVectors, query, product, square)
+	return loop30Inner1Part(lo, hi, arg, indexVectors, query, product, square)
 }
 
 //go:noescape
-func loop30Kernel1AVX2(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32)
+func loop30Inner1PartAVX2(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32)

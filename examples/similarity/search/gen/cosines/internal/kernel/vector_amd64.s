@@ -19,9 +19,9 @@ TEXT ·loop13PartAVX2(SB), $0-44
 	CMPQ         CX, $32
 	JCS          rest1
 	VMOVDQU      constants<>+0(SB), Y4
-	VMOVDQU      constants<>+0(SB), Y2
-	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
+	VMOVDQU      constants<>+0(SB), Y3
+	VMOVDQU      constants<>+0(SB), Y2
 	MOVQ         R8, CX
 	SUBQ         $32, CX
 	PCALIGN      $32
@@ -37,17 +37,17 @@ lanes1:
 	VMOVDQU     64(SI)(BX*4), Y6
 	VMOVDQU     96(SI)(BX*4), Y5
 	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y2
+	VFMADD231PS Y7, Y11, Y1
 	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y1
+	VFMADD231PS Y5, Y9, Y2
 
 	// search.go:13
 	ADDQ   $32, BX
 	CMPQ   BX, CX
 	JLE    lanes1
-	VADDPS Y2, Y4, Y2
-	VADDPS Y3, Y2, Y2
-	VADDPS Y1, Y2, Y2
+	VADDPS Y1, Y4, Y1
+	VADDPS Y2, Y3, Y2
+	VADDPS Y2, Y1, Y2
 
 rest1:
 	MOVQ R8, CX
@@ -99,9 +99,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func loop30Kernel1AVX2(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
+// func loop30Inner1PartAVX2(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop30Kernel1AVX2(SB), $0-56
+TEXT ·loop30Inner1PartAVX2(SB), $0-56
 	// search.go:32
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R10
@@ -119,11 +119,11 @@ TEXT ·loop30Kernel1AVX2(SB), $0-56
 	VMOVDQU      constants<>+0(SB), Y9
 	VMOVDQU      constants<>+0(SB), Y8
 	VMOVDQU      constants<>+0(SB), Y5
-	VMOVDQU      constants<>+0(SB), Y2
+	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y7
 	VMOVDQU      constants<>+0(SB), Y6
-	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y3
+	VMOVDQU      constants<>+0(SB), Y2
 	MOVQ         SI, R9
 	ADDQ         DI, R9
 	MOVQ         R10, R8
@@ -139,8 +139,8 @@ lanes1:
 	// search.go:34
 	VFMADD231PS Y14, Y14, Y7
 	VFMADD231PS Y13, Y13, Y6
-	VFMADD231PS Y11, Y11, Y4
-	VFMADD231PS Y10, Y10, Y3
+	VFMADD231PS Y11, Y11, Y3
+	VFMADD231PS Y10, Y10, Y2
 
 	// search.go:33
 	VMOVDQU     (CX)(BX*4), Y12
@@ -150,7 +150,7 @@ lanes1:
 	VMOVDQU     64(CX)(BX*4), Y13
 	VMOVDQU     96(CX)(BX*4), Y12
 	VFMADD231PS Y13, Y11, Y5
-	VFMADD231PS Y12, Y10, Y2
+	VFMADD231PS Y12, Y10, Y4
 
 	// search.go:32
 	ADDQ   $32, BX
@@ -158,10 +158,10 @@ lanes1:
 	JLE    lanes1
 	VADDPS Y8, Y9, Y9
 	VADDPS Y6, Y7, Y7
-	VADDPS Y5, Y9, Y5
-	VADDPS Y4, Y7, Y4
-	VADDPS Y2, Y5, Y2
-	VADDPS Y3, Y4, Y5
+	VADDPS Y4, Y5, Y5
+	VADDPS Y2, Y3, Y3
+	VADDPS Y5, Y9, Y2
+	VADDPS Y3, Y7, Y5
 
 rest1:
 	MOVQ R10, R8

@@ -15,17 +15,29 @@ import (
 func loop13Blocks(work float64, lo, hi int64, x, y unsafe.Pointer, sum float32) float32 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
-	t2 := (t-1)/grain + 1
-	outcomes := make([]struct{ sum2 float32 }, t2)
-	rt.For(t2, func(block int64) {
+	blocks := (t-1)/grain + 1
+	total := loop13BlocksSite.Reduce(blocks, loop13BlocksSiteArgs{grain, lo, hi, x, y}, loop13BlocksSiteOutcome{sum}, func(in loop13BlocksSiteArgs, block int64) loop13BlocksSiteOutcome {
 		sum2 := math.Float32frombits(0x80000000)
-		first := lo + block*grain
-		sum3 := loop13Part(first, first+min(grain, hi-first), x, y, math.Float32frombits(0x80000000))
-		outcomes[block].sum2 = sum2 + sum3
+		first := in.lo + block*in.grain
+		last := first + min(in.grain, in.hi-first)
+		sum3 := loop13Part(first, last, in.x, in.y, math.Float32frombits(0x80000000))
+		return loop13BlocksSiteOutcome{sum2 + sum3}
+	}, func(in loop13BlocksSiteArgs, a, b loop13BlocksSiteOutcome) loop13BlocksSiteOutcome {
+		return loop13BlocksSiteOutcome{a.sum + b.sum}
 	})
-	sum4 := sum
-	for _, outcome := range outcomes {
-		sum4 = sum4 + outcome.sum2
-	}
-	return sum4
+	return total.sum
 }
+
+type loop13BlocksSiteArgs struct {
+	grain int64
+	lo    int64
+	hi    int64
+	x     unsafe.Pointer
+	y     unsafe.Pointer
+}
+
+type loop13BlocksSiteOutcome struct {
+	sum float32
+}
+
+var loop13BlocksSite rt.Site[loop13BlocksSiteArgs, loop13BlocksSiteOutcome]

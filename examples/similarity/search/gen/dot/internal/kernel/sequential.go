@@ -15,11 +15,12 @@ import (
 func loop13Blocks(work float64, lo, hi int64, x, y unsafe.Pointer, sum float32) float32 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
-	t2 := (t-1)/grain + 1
+	blocks := (t-1)/grain + 1
 	sum2 := sum
-	for block := int64(0); block < t2; block++ {
+	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
-		sum3 := loop13Part(first, first+min(grain, hi-first), x, y, math.Float32frombits(0x80000000))
+		last := first + min(grain, hi-first)
+		sum3 := loop13Part(first, last, x, y, math.Float32frombits(0x80000000))
 		sum2 = sum2 + sum3
 	}
 	return sum2

@@ -19,9 +19,9 @@ TEXT ·loop13PartAVX2(SB), $0-44
 	CMPQ         CX, $32
 	JCS          rest1
 	VMOVDQU      constants<>+0(SB), Y4
-	VMOVDQU      constants<>+0(SB), Y2
-	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
+	VMOVDQU      constants<>+0(SB), Y3
+	VMOVDQU      constants<>+0(SB), Y2
 	MOVQ         R8, CX
 	SUBQ         $32, CX
 	PCALIGN      $32
@@ -37,17 +37,17 @@ lanes1:
 	VMOVDQU     64(SI)(BX*4), Y6
 	VMOVDQU     96(SI)(BX*4), Y5
 	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y2
+	VFMADD231PS Y7, Y11, Y1
 	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y1
+	VFMADD231PS Y5, Y9, Y2
 
 	// search.go:13
 	ADDQ   $32, BX
 	CMPQ   BX, CX
 	JLE    lanes1
-	VADDPS Y2, Y4, Y2
-	VADDPS Y3, Y2, Y2
-	VADDPS Y1, Y2, Y2
+	VADDPS Y1, Y4, Y1
+	VADDPS Y2, Y3, Y2
+	VADDPS Y2, Y1, Y2
 
 rest1:
 	MOVQ R8, CX
