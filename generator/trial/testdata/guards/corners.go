@@ -79,7 +79,7 @@ func Adjacent(y, x []int32) {
 func Endless(at []int, seeds []uint64) (sum int) {
 	for _, k := range at { // want `stays Go: index out of range is possible at \S+, and then the loop at \S+ might not end, in an iteration that the source never reaches`
 		v := seeds[k]
-		for range math.MaxInt64 { // want "stays Go: it can stop early, and v carries a value from one iteration to the next"
+		for range int64(math.MaxInt64) { // want "stays Go: it can stop early, and v carries a value from one iteration to the next"
 			if v *= 3; v&1 != 0 {
 				break
 			}
