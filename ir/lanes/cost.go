@@ -17,8 +17,8 @@ const (
 	floatDelay  = 0.8  // the latency of a float addition or multiplication
 	divideFloat = 1.2  // a division or square root, scalar or vector
 	divideInt   = 3
-	chains      = 4   // the vectors that a kernel with little else in its registers keeps in flight
-	gang        = 8   // the lanes that share the cost of a uniform statement
+	chains      = 4 // the vectors that a kernel with little else in its registers keeps in flight
+	vectorBytes = 32
 	packedStore = 1.5 // a register's active lanes, gathered at its start and stored under a mask
 	prohibitive = 1e12
 
@@ -43,22 +43,22 @@ func Cost(screma *ir.Stmt) (scalar, vector float64) {
 	if !sh.Scannable() {
 		return scalarIteration(screma), prohibitive
 	}
-	vector = loopStep/gang + sh.blockCost(screma.Body())
+	vector = loopStep/sh.gang() + sh.blockCost(screma.Body())
 	for _, scan := range sh.scans {
-		vector += scan.cost()
+		vector += sh.scanCost(scan)
 	}
 	return scalarIteration(screma), vector
 }
 
-// cost is one lane's share of keeping a running total, beyond its step.
-func (scan *Scan) cost() float64 {
+// scanCost is one lane's share of keeping a running total, beyond its step.
+func (sh *Shapes) scanCost(scan *Scan) float64 {
 	switch t := scan.Param.Type; {
 	case scan.Step == nil:
 		return 0
 	case scan.When != nil:
-		return 3 * simple / gang
+		return 3 * simple / sh.gang()
 	default:
-		return (4*registerCost(scan.Step) + 6*simple) / perRegister(t, t)
+		return (4*sh.registerCost(scan.Step) + 6*simple) / sh.perRegister(t, t)
 	}
 }
 
@@ -158,11 +158,11 @@ func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
 		case s.Op == ir.If:
 			x, y := sh.blockCost(s.Blocks[0]), sh.blockCost(s.Blocks[1])
 			if sh.Divergent(s) {
-				cost += x + y + float64(len(s.Results))*simple/gang
+				cost += x + y + float64(len(s.Results))*simple/sh.gang()
 			} else {
 				cost += max(x, y)
 			}
-			cost += branch / gang
+			cost += branch / sh.gang()
 		case s.Op.IsLoop():
 			cost += Trips(s) * sh.iterationCost(s)
 		case s.Op == ir.Load || s.Op == ir.Store:
@@ -172,9 +172,9 @@ func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
 		case !s.Op.IsScalar():
 			cost += StmtCost(s) + laneByLane
 		case sh.Of(s.Result()).Kind != Varying || sh.keepsCount(s):
-			cost += StmtCost(s) / gang
+			cost += StmtCost(s) / sh.gang()
 		default:
-			cost += registerCost(s) / perRegister(s.Args[0].Type, s.Result().Type)
+			cost += sh.registerCost(s) / sh.perRegister(s.Args[0].Type, s.Result().Type)
 		}
 	}
 	return cost
@@ -188,24 +188,27 @@ func (sh *Shapes) keepsCount(s *ir.Stmt) bool {
 }
 
 func (sh *Shapes) iterationCost(loop *ir.Stmt) float64 {
-	cost := loopStep/gang + sh.blockCost(loop.Body())
+	cost := loopStep/sh.gang() + sh.blockCost(loop.Body())
 	if loop.Op == ir.While {
 		cost += sh.blockCost(loop.Test())
 	}
-	cost = max(cost, latency(loop)/(gang*chains))
+	cost = max(cost, latency(loop)/(sh.gang()*chains))
 	if sh.Divergent(loop) {
 		// Masks need upkeep, and lanes that have left idle until the last one does.
-		return 1.5 * (cost + 4*simple/gang)
+		return 1.5 * (cost + 4*simple/sh.gang())
 	}
 	return cost
 }
 
+// gang is the number of lanes that share the cost of a uniform statement.
+func (sh *Shapes) gang() float64 { return vectorBytes / float64(sh.laneBytes) }
+
 // perRegister is the number of lanes that a register holds of the wider of two types.
-func perRegister(a, b ir.Type) float64 {
+func (sh *Shapes) perRegister(a, b ir.Type) float64 {
 	if a.Size() == 8 || b.Size() == 8 {
-		return 4
+		return vectorBytes / 8
 	}
-	return 8
+	return sh.gang()
 }
 
 func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
@@ -213,17 +216,17 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	size, address := int64(elem.Size()), sh.Address(s)
 	switch c := sh.Compaction(s); {
 	case sh.Run(s) != nil:
-		return access * float64(size) / (4 * gang)
+		return access * float64(size) / vectorBytes
 	case c != nil && c.Stride == size && size >= 4:
-		return packedStore / perRegister(elem, elem)
+		return packedStore / sh.perRegister(elem, elem)
 	case c != nil:
 		return 2 * stridedStore
 	case address.Kind == Uniform:
-		return access / gang
+		return access / sh.gang()
 	case address.Stride == size:
-		return access / perRegister(elem, elem)
+		return access / sh.perRegister(elem, elem)
 	case address.Stride == -size:
-		return (access + simple) / perRegister(elem, elem)
+		return (access + simple) / sh.perRegister(elem, elem)
 	case address.Stride != 0 && s.Op == ir.Load:
 		return stridedLoad
 	case address.Stride != 0:
@@ -235,7 +238,7 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 }
 
 // registerCost is the cost of a scalar operation on a whole register of lanes.
-func registerCost(s *ir.Stmt) float64 {
+func (sh *Shapes) registerCost(s *ir.Stmt) float64 {
 	from, t := s.Args[0].Type, s.Result().Type
 	wide := t.IsInteger() && t.Size() == 8
 	switch s.Op {
@@ -274,8 +277,8 @@ func registerCost(s *ir.Stmt) float64 {
 			return 8 * simple
 		}
 	}
-	if t.IsInteger() && t.Size() < 4 {
-		return 2 * simple // it is computed in 32 bits, and wrapped
+	if t.IsInteger() && t.Size() < sh.laneBytes {
+		return 2 * simple // it is computed in wider lanes, and wrapped
 	}
 	return simple
 }

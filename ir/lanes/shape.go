@@ -34,6 +34,7 @@ type Shapes struct {
 	unscannable bool
 	compactions map[*ir.Stmt]*Compaction
 	runs        map[*ir.Stmt]*Run
+	laneBytes   int
 }
 
 // Analyze finds the shapes of the values in screma. Those defined outside it are uniform.
@@ -55,6 +56,7 @@ func Analyze(screma *ir.Stmt) *Shapes {
 	}
 	sh.findScans(screma)
 	sh.findRuns(screma.Body())
+	sh.laneBytes = sh.findLaneBytes(screma)
 	return sh
 }
 

@@ -76,7 +76,7 @@ func (v *vectoriser) apply(t ir.Type, size int, args []*value, op func(...vir.Re
 
 // direct applies an operation that the vector IR has as it is.
 func (v *vectoriser) direct(op vir.Op, t ir.Type, args ...*value) *value {
-	lane := vir.LaneType(t)
+	lane := v.LaneType(t)
 	return v.apply(t, lane.Size(), args, func(regs ...vir.Reg) vir.Reg { return v.Op(op, lane, regs...) })
 }
 
@@ -135,7 +135,7 @@ func allOnes(t ir.Type) uint64 {
 func (v *vectoriser) holder(t ir.Type, r vir.Reg) ir.Type {
 	switch {
 	case v.Class(r) == vir.Vector:
-		return vir.LaneType(t)
+		return v.LaneType(t)
 	case t == ir.U64:
 		return ir.U64
 	}
@@ -201,7 +201,7 @@ func (v *vectoriser) convert(t ir.Type, x *value) *value {
 }
 
 func (v *vectoriser) convertAny(t ir.Type, x *value) *value {
-	parts := v.convertLanes(vir.LaneType(t), vir.LaneType(x.typ), v.lanes(x))
+	parts := v.convertLanes(v.LaneType(t), v.LaneType(x.typ), v.lanes(x))
 	return v.numbers(t, each(parts, func(r vir.Reg) vir.Reg { return v.wrap(t, r) }))
 }
 

@@ -20,7 +20,7 @@ func (v *vectoriser) divideAsFloats(op ir.Op, x, y *value) *value {
 		overflows := v.compare(ir.Eq, exact, v.constant(ir.Float(float, 1<<31)))
 		exact = v.choose(overflows, v.constant(ir.Float(float, -1<<31)), exact)
 	}
-	lane := vir.LaneType(t)
+	lane := v.LaneType(t)
 	return v.apply(t, 4, []*value{x, y, v.convert(lane, exact)}, func(regs ...vir.Reg) vir.Reg {
 		if op == ir.Rem {
 			return v.remainder(lane, regs[0], regs[1], regs[2])

@@ -10,7 +10,8 @@
 // An accumulator that the body reads is scanned across the lanes. A count stays in a scalar register, and a store at
 // the position that it gives packs the active lanes together.
 //
-// Integers of 8 and 16 bits are computed in 32-bit lanes, and 64-bit integers are never narrowed.
+// Integers of 8 and 16 bits are computed in 32-bit lanes, unless nothing wider varies: see [lanes.Shapes.LaneBytes].
+// 64-bit integers are never narrowed.
 package vector
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
-// A Kernel is vectorised code. It must be called with a range that is not empty.
+// A Kernel is vectorised code. It must be called with a range of at least [Plan.Least] iterations.
 type Kernel struct {
 	*vir.Func
 	Lanes  int        // in its widest gang
@@ -27,10 +28,10 @@ type Kernel struct {
 }
 
 // Vectorise translates the plan's kernel for vectors of the given size. Its widest gang has as many lanes as
-// interleave vectors hold of 32 bits.
+// interleave vectors hold of the narrowest.
 func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
 	v := &vectoriser{
-		Builder: vir.Builder{Func: vir.NewFunc(vectorBytes), Pos: p.screma.Pos, Weight: 1},
+		Builder: vir.Builder{Func: vir.NewFunc(vectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
 		Plan:    p,
 		values:  map[*ir.Value]*value{},
 	}
@@ -56,8 +57,8 @@ type vectoriser struct {
 	faults []vir.Label // where each check goes when it fails
 }
 
-// narrowGang is the number of 32-bit lanes in one vector.
-func (v *vectoriser) narrowGang() int { return v.Lanes(ir.I32) }
+// narrowGang is the number of the narrowest lanes in one vector.
+func (v *vectoriser) narrowGang() int { return v.Gang(v.VectorBytes) }
 
 func (v *vectoriser) parameters() {
 	for i, p := range ir.Scalars(v.Source.Body.Params) {
@@ -93,13 +94,17 @@ func (v *vectoriser) laneLoops(interleave int) {
 	switch {
 	case interleave == 1:
 		v.fullGangs(next, mainTrips, func(loop func([]variable)) { loop(sums) })
-	case v.small():
+	case v.small() || v.narrow():
 		v.wideGangs(next, interleave, sums)
 		v.fullGangs(next, restTrips, func(loop func([]variable)) { loop(sums) })
 	default:
 		v.wideGangs(next, interleave, sums)
 	}
-	v.tail(next, sums, interleave > 1 && !v.small())
+	if v.narrow() {
+		v.overlappingTail(next, sums)
+	} else {
+		v.tail(next, sums, interleave > 1 && !v.small())
+	}
 
 	results := v.foldLanes(v.read(sums))
 	v.finishScans(results)
@@ -157,6 +162,20 @@ func (v *vectoriser) tail(next vir.Reg, sums []variable, several bool) {
 		v.loop("tail", restTrips, v.screma, func(head vir.Label) {
 			v.JumpIf(head, vir.Lt, ir.I64, v.Int(int64(v.gang)), gang())
 		})
+	})
+}
+
+// overlappingTail runs the gang that ends the range, with the lanes that have already run inactive. Every lane can
+// then load, which matters where the machine has no masks for narrow elements.
+func (v *vectoriser) overlappingTail(next vir.Reg, sums []variable) {
+	hi, t := v.register(v.value(v.screma.Hi())), vir.Integer(v.LaneBytes)
+	v.block("done", 1, func(exit vir.Label) {
+		v.JumpIf(exit, vir.Eq, ir.I64, v.Read(next), hi)
+		first := v.OpConst(vir.Sub, ir.I64, hi, uint64(v.gang))
+		repeated := v.uniform(t, v.Op(vir.Sub, ir.I64, v.Read(next), first))
+		v.Write(next, first)
+		lane := v.numbers(t, []vir.Reg{v.steps(t, v.Int(1), 0)})
+		v.under(v.compare(ir.Le, repeated, lane), func() { v.iteration(next, sums) })
 	})
 }
 

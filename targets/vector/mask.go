@@ -26,14 +26,14 @@ func (v *vectoriser) logic(op ir.Op, args ...*value) *value {
 		return y
 	}
 	size := v.commonSize(args...)
-	mask := v.apply(ir.Bool, size, args, func(regs ...vir.Reg) vir.Reg { return v.Op(vir.Op(op), integer(size), regs...) })
+	mask := v.apply(ir.Bool, size, args, func(regs ...vir.Reg) vir.Reg { return v.Op(vir.Op(op), vir.Integer(size), regs...) })
 	mask.op, mask.args = op, args
 	return mask
 }
 
 // commonSize is the size of lane in which to combine masks: the least that any has, which takes fewest vectors.
 func (v *vectoriser) commonSize(masks ...*value) int {
-	for _, size := range []int{4, 8} {
+	for _, size := range []int{v.LaneBytes, 8} {
 		if slices.ContainsFunc(masks, func(x *value) bool { return x.laneSize == size }) {
 			return size
 		}
@@ -61,7 +61,7 @@ func (v *vectoriser) choose(c, x, y *value) *value {
 	if x.typ == ir.Bool {
 		size = v.commonSize(args...)
 	}
-	chosen := v.apply(x.typ, size, args, func(regs ...vir.Reg) vir.Reg { return v.Op(vir.Select, integer(size), regs...) })
+	chosen := v.apply(x.typ, size, args, func(regs ...vir.Reg) vir.Reg { return v.Op(vir.Select, vir.Integer(size), regs...) })
 	chosen.op, chosen.args = ir.Select, args
 	return chosen
 }
@@ -76,14 +76,14 @@ func (v *vectoriser) chooseEach(c *value, xs, ys []*value) []*value {
 
 // jumpOn jumps when any lane of a mask is set, or when none is.
 func (v *vectoriser) jumpOn(to vir.Label, cond vir.Op, mask *value) {
-	parts := v.lanes(mask)
+	t, parts := vir.Integer(v.laneSize(mask)), v.lanes(mask)
 	for len(parts) > 1 {
-		parts = append(slices.Clone(parts[2:]), v.Op(vir.Or, ir.I32, parts[0], parts[1]))
+		parts = append(slices.Clone(parts[2:]), v.Op(vir.Or, t, parts[0], parts[1]))
 	}
 	if def := v.Def(parts[0]); def.Op == vir.Not {
 		parts = []vir.Reg{v.Fill(ir.I32, 1<<32-1), def.Args[0]}
 	}
-	v.JumpIf(to, cond, ir.I32, slices.Clone(parts)...)
+	v.JumpIf(to, cond, t, slices.Clone(parts)...)
 }
 
 // under runs emit with the given lanes active.

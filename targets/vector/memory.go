@@ -61,7 +61,7 @@ func (v *vectoriser) store(s *ir.Stmt) {
 // accesses returns an instruction for each vector of a Load or Store, lacking only its data.
 func (v *vectoriser) accesses(s *ir.Stmt, strided, spaced, scattered vir.Op) []vir.Instr {
 	t := stored(s.Args[0].Array.Elem)
-	size, shape := vir.LaneType(t).Size(), v.shapes.Address(s)
+	size, shape := v.LaneType(t).Size(), v.shapes.Address(s)
 	base, offset := v.value(s.Args[1]), v.split(s.Args[2])
 	instrs := make([]vir.Instr, v.vectors(size))
 	switch {
@@ -86,7 +86,7 @@ func (v *vectoriser) accesses(s *ir.Stmt, strided, spaced, scattered vir.Op) []v
 			instrs[i] = vir.Instr{Op: scattered, Type: t, From: offsets.typ, Mem: mem, Imm: scale, Args: args}
 		}
 	}
-	if v.active.known != ir.True {
+	if v.active.known != ir.True && (s.Op == ir.Store || !v.narrow()) {
 		for i, mask := range v.parts(v.active, size) {
 			instrs[i].Mask = mask
 		}
@@ -157,7 +157,7 @@ func (v *vectoriser) vectorAddress(s *ir.Stmt, base *value, offset lanes.Sum) (m
 
 // index returns x, or the I32 that it was widened from if the elements that it indexes have lanes of that size.
 func (v *vectoriser) index(x *ir.Value, elem ir.Type) *value {
-	if x.Op() == ir.Convert && elem.Size() < 8 && vir.LaneType(x.Arg(0).Type) == ir.I32 {
+	if x.Op() == ir.Convert && elem.Size() < 8 && v.LaneType(x.Arg(0).Type) == ir.I32 {
 		return v.numbers(ir.I32, v.lanes(v.value(x.Arg(0))))
 	}
 	return v.value(x)

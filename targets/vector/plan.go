@@ -38,9 +38,10 @@ type Plan struct {
 	// LoosePointers says that the kernel holds pointers that it cannot trace to a parameter.
 	LoosePointers bool
 
-	screma   *ir.Stmt
-	shapes   *lanes.Shapes
-	maskSize int // the bytes in a lane of a mask that no comparison has given a size
+	screma    *ir.Stmt
+	shapes    *lanes.Shapes
+	laneBytes int // the size of the narrowest lanes
+	maskSize  int // the bytes in a lane of a mask that no comparison has given a size
 }
 
 // NewPlan analyses a kernel. Its error is an [ir.Declined].
@@ -74,6 +75,9 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 	if !p.shapes.Scannable() {
 		return nil, ir.Decline("it reads a running total that has no vector form")
 	}
+	if p.laneBytes = p.shapes.LaneBytes(); slices.ContainsFunc(stmts[:len(stmts)-1], needsVectors) {
+		p.laneBytes = lanes.WordBytes
+	}
 	p.maskSize = p.commonestComparison()
 	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
 		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)
@@ -85,8 +89,27 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 
 func isPointer(v *ir.Value) bool { return v.Type == ir.Ptr }
 
-// Shortest is the length of the shortest range that repays entering the kernel, and a tail of the given size.
-func (p *Plan) Shortest(gang int) int64 {
+// needsVectors reports whether s may use vectors even if it is uniform.
+func needsVectors(s *ir.Stmt) bool {
+	return s.Blocks != nil || s.Op == ir.Store || lanes.HasFloats(s)
+}
+
+// narrow reports whether lanes are narrower than usual.
+func (p *Plan) narrow() bool { return p.laneBytes < lanes.WordBytes }
+
+// Gang is the number of lanes in the least gang, for vectors of the given size.
+func (p *Plan) Gang(vectorBytes int) int { return vectorBytes / p.laneBytes }
+
+// Least is the length of the shortest range that the kernel can run.
+func (p *Plan) Least(vectorBytes int) int64 {
+	if p.narrow() {
+		return int64(p.Gang(vectorBytes))
+	}
+	return 1
+}
+
+// Shortest is the length of the shortest range that repays entering the kernel, and its tail.
+func (p *Plan) Shortest(vectorBytes int) int64 {
 	if p.Source.Approximate {
 		return 1 // or the last elements of a range would get Go's math, and the others ours
 	}
@@ -94,8 +117,15 @@ func (p *Plan) Shortest(gang int) int64 {
 	if scalar <= vector {
 		return surelyLong
 	}
-	return int64(min(surelyLong, math.Ceil((entryCost+float64(gang)*vector)/(scalar-vector))))
+	repaid := math.Ceil((entryCost + float64(p.Gang(vectorBytes))*vector) / (scalar - vector))
+	return max(p.Least(vectorBytes), int64(min(surelyLong, repaid)))
 }
+
+// Scans reports whether the body reads a running total.
+func (p *Plan) Scans() bool { return len(p.shapes.Scans()) > 0 }
+
+// ComputeBound reports whether wider vectors would make the kernel faster.
+func (p *Plan) ComputeBound() bool { return p.shapes.ComputeBound(p.screma) }
 
 // Divergent reports whether lanes may leave some inner loop at different times.
 func (p *Plan) Divergent() bool {
@@ -128,7 +158,7 @@ func (p *Plan) commonestComparison() int {
 	if wide > 0 {
 		return 8
 	}
-	return 4
+	return p.laneBytes
 }
 
 // findFeeds reports whether the kernel can be called on one chunk after another: the range and the inits must be

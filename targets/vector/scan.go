@@ -29,14 +29,14 @@ func (v *vectoriser) startScans() {
 			v.Write(r.total, v.register(init))
 		} else {
 			r.total = v.Variable(vir.Vector)
-			v.Write(r.total, v.splat(init, scanSize(init.typ)))
+			v.Write(r.total, v.splat(init, v.scanSize(init.typ)))
 		}
 		v.totals = append(v.totals, r)
 	}
 }
 
 // scanSize is the size of the lanes in which values of type t are scanned.
-func scanSize(t ir.Type) int { return vir.LaneType(t).Size() }
+func (v *vectoriser) scanSize(t ir.Type) int { return v.LaneType(t).Size() }
 
 // finishScans puts the running totals among the results.
 func (v *vectoriser) finishScans(results []*value) {
@@ -45,7 +45,7 @@ func (v *vectoriser) finishScans(results []*value) {
 		if r.When != nil {
 			results[r.Number] = v.uniform(t, total)
 		} else {
-			results[r.Number] = v.firstLane(v.varying(t, scanSize(t), []vir.Reg{total}))
+			results[r.Number] = v.firstLane(v.varying(t, v.scanSize(t), []vir.Reg{total}))
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (v *vectoriser) gangBody(index *value, sums []*value) []*value {
 // scan defines the total before and after each lane's step.
 func (v *vectoriser) scan(r *runningTotal) {
 	t, total := r.Param.Type, v.Read(r.total)
-	size := scanSize(t)
+	size := v.scanSize(t)
 	if r.Step == nil {
 		v.values[r.Param] = v.varying(t, size, slices.Repeat([]vir.Reg{total}, v.vectors(size)))
 		return
@@ -92,11 +92,11 @@ func (v *vectoriser) scan(r *runningTotal) {
 		if t.IsInteger() {
 			return v.integerOp(r.Step, []vir.Reg{x, y})
 		}
-		return v.Op(vir.Op(r.Step.Op), vir.LaneType(t), x, y)
+		return v.Op(vir.Op(r.Step.Op), v.LaneType(t), x, y)
 	}
 	neutral := v.inline(v.screma.Neutral())[r.Number]
 	deltas := v.parts(v.choose(v.active, v.value(r.Delta), neutral), size)
-	before, after, total := v.scanVectors(integer(size), op, v.splat(neutral, size), total, deltas)
+	before, after, total := v.scanVectors(vir.Integer(size), op, v.splat(neutral, size), total, deltas)
 	v.values[r.Param], v.values[r.Step.Result()] = v.varying(t, size, before), v.varying(t, size, after)
 	v.Write(r.total, total)
 }
@@ -141,7 +141,7 @@ func (v *vectoriser) count(r *runningTotal) {
 
 // countOn adds to n the number of lanes that are set in a mask.
 func (v *vectoriser) countOn(n, mask vir.Reg, size int) vir.Reg {
-	return v.Op(vir.Add, ir.I64, n, v.Define(vir.Scalar, vir.Instr{Op: vir.Count, Type: integer(size), Args: []vir.Reg{mask}}))
+	return v.Op(vir.Add, ir.I64, n, v.Define(vir.Scalar, vir.Instr{Op: vir.Count, Type: vir.Integer(size), Args: []vir.Reg{mask}}))
 }
 
 // ranks returns the value that a count has in each lane.

@@ -31,14 +31,6 @@ func uniformClass(t ir.Type) vir.Class {
 	return vir.Scalar
 }
 
-// integer is the signed type of lanes of the given size.
-func integer(size int) ir.Type {
-	if size == 8 {
-		return ir.I64
-	}
-	return ir.I32
-}
-
 func (v *vectoriser) constant(c *ir.Value) *value { return &value{typ: c.Type, known: c} }
 
 func (v *vectoriser) uniform(t ir.Type, r vir.Reg) *value {
@@ -54,7 +46,7 @@ func (v *vectoriser) varying(t ir.Type, laneSize int, parts []vir.Reg) *value {
 
 // numbers returns a varying value that is not a Bool.
 func (v *vectoriser) numbers(t ir.Type, parts []vir.Reg) *value {
-	return v.varying(t, vir.LaneType(t).Size(), parts)
+	return v.varying(t, v.LaneType(t).Size(), parts)
 }
 
 func (v *vectoriser) value(x *ir.Value) *value {
@@ -103,7 +95,7 @@ func (v *vectoriser) laneSize(x *value) int {
 	case x.typ == ir.Bool:
 		return v.maskSize
 	}
-	return vir.LaneType(x.typ).Size()
+	return v.LaneType(x.typ).Size()
 }
 
 // vectors is the number of vectors that a gang of lanes of the given size fills.
@@ -118,12 +110,12 @@ func (v *vectoriser) parts(x *value, size int) []vir.Reg {
 		return x.parts
 	}
 	if x.op == ir.Not && x.laneSize != size { // last, where its user may absorb it
-		return each(v.parts(x.args[0], size), func(r vir.Reg) vir.Reg { return v.Op(vir.Not, integer(size), r) })
+		return each(v.parts(x.args[0], size), func(r vir.Reg) vir.Reg { return v.Op(vir.Not, vir.Integer(size), r) })
 	}
 	if x.parts != nil {
-		return v.convertLanes(integer(size), integer(x.laneSize), x.parts)
+		return v.convertLanes(vir.Integer(size), vir.Integer(x.laneSize), x.parts)
 	}
-	t, first := integer(size), v.splat(x, size)
+	t, first := vir.Integer(size), v.splat(x, size)
 	parts := make([]vir.Reg, v.vectors(size))
 	for i := range parts {
 		parts[i] = first
@@ -138,15 +130,15 @@ func (v *vectoriser) parts(x *value, size int) []vir.Reg {
 func (v *vectoriser) splat(x *value, size int) vir.Reg {
 	switch {
 	case x.known != nil && x.typ == ir.Bool:
-		return v.Fill(integer(size), -x.known.Bits())
+		return v.Fill(vir.Integer(size), -x.known.Bits())
 	case x.known != nil:
-		return v.Fill(integer(size), x.known.Bits())
+		return v.Fill(vir.Integer(size), x.known.Bits())
 	case x.splat != 0:
 		return x.splat
 	case x.typ == ir.Bool:
-		return v.broadcast(integer(size), v.Op(vir.Sub, ir.I64, v.Int(0), x.scalar))
+		return v.broadcast(vir.Integer(size), v.Op(vir.Sub, ir.I64, v.Int(0), x.scalar))
 	}
-	return v.broadcast(integer(size), x.scalar)
+	return v.broadcast(vir.Integer(size), x.scalar)
 }
 
 func (v *vectoriser) broadcast(t ir.Type, scalar vir.Reg) vir.Reg {
@@ -175,7 +167,7 @@ func (v *vectoriser) firstLane(x *value) *value {
 	if x.typ.IsFloat() {
 		return v.uniform(x.typ, x.parts[0])
 	}
-	t := vir.LaneType(x.typ)
+	t := v.LaneType(x.typ)
 	r := v.Define(vir.Scalar, vir.Instr{Op: vir.Lane, Type: t, Args: []vir.Reg{x.parts[0]}})
 	if x.typ == ir.Bool {
 		r = v.OpConst(vir.And, ir.I64, r, 1)
@@ -202,7 +194,11 @@ func (v *vectoriser) variable(t ir.Type, shape lanes.Shape) variable {
 		return w
 	}
 	for range v.vectors(w.laneSize) {
-		w.regs = append(w.regs, v.Variable(vir.Vector))
+		if t == ir.Bool {
+			w.regs = append(w.regs, v.MaskVariable(vir.Integer(w.laneSize)))
+		} else {
+			w.regs = append(w.regs, v.Variable(vir.Vector))
+		}
 	}
 	return w
 }

@@ -19,10 +19,16 @@ func (s selector) choose(t ir.Type, c, x, y vir.Reg) vir.Reg {
 	switch {
 	case s.Class(c) == vir.Scalar:
 		return s.scalar("TESTQ r2, r2; CMOVQNE r1, =0", y, x, c)
+	case s.evex() && s.isZero(y):
+		return s.vector("VMOVDQU"+sizeBits[t.Size()]+".Z y0, k1, yd", x, s.predicate(t, c))
+	case s.evex():
+		return s.vector("VPBLENDM"+sizeSuffixes[t.Size()]+" y1*, y2, k0, yd", s.predicate(t, c), x, y)
 	case s.isZero(y):
 		return s.op(vir.And, t, c, x)
 	case s.isZero(x):
 		return s.op(vir.AndNot, t, y, c)
+	case t.Size() < 4:
+		return s.vector("VPBLENDVB y0, y1*, y2, yd", c, x, y)
 	}
 	return s.vector("VBLENDVPS y0, y1*, y2, yd", c, x, y)
 }
@@ -33,9 +39,9 @@ var floatMnemonics = map[vir.Op]string{
 
 // The immediates of VCMPPS and VROUNDPS.
 var (
-	predicates = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x11, vir.Le: 0x12}
-	converses  = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x1e, vir.Le: 0x1d}
-	roundings  = map[vir.Op]int64{vir.RoundEven: 8, vir.Floor: 9, vir.Ceil: 10, vir.Trunc: 11}
+	relations = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x11, vir.Le: 0x12}
+	converses = map[vir.Op]int64{vir.Eq: 0x00, vir.Ne: 0x04, vir.Lt: 0x1e, vir.Le: 0x1d}
+	roundings = map[vir.Op]int64{vir.RoundEven: 8, vir.Floor: 9, vir.Ceil: 10, vir.Trunc: 11}
 )
 
 const unordered = 3
@@ -47,9 +53,9 @@ func (s selector) floatOp(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
 		return s.binary(floatMnemonics[op]+suffix, x, y)
 	case vir.Eq, vir.Ne, vir.Lt, vir.Le:
 		if s.DefinedBy(x, vir.Const) { // only the second operand can be read from memory
-			return s.vectorImm("VCMP"+suffix+" $, y1*, y0, yd", converses[op], y, x)
+			return s.comparison("VCMP"+suffix, t, converses[op], y, x)
 		}
-		return s.vectorImm("VCMP"+suffix+" $, y1*, y0, yd", predicates[op], x, y)
+		return s.comparison("VCMP"+suffix, t, relations[op], x, y)
 	case vir.RoundEven, vir.Floor, vir.Ceil, vir.Trunc:
 		return s.vectorImm("VROUND"+suffix+" $, y0*, yd", roundings[op], x)
 	case vir.Sqrt:
@@ -80,11 +86,14 @@ func (s selector) floatExtreme(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
 	if op == vir.Min {
 		return s.op(vir.Or, t, first, second)
 	}
-	return s.op(vir.Or, t, s.op(vir.And, t, first, second), s.vectorImm("~VCMP"+suffix+" $, y1*, y0, yd", unordered, x, y))
+	return s.op(vir.Or, t, s.op(vir.And, t, first, second), s.comparison("~VCMP"+suffix, t, unordered, x, y))
 }
 
 func (s selector) integerOp(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
-	suffix := pick(t, "D", "Q")
+	suffix := sizeSuffixes[t.Size()]
+	if s.evex() && (op == vir.Eq || op == vir.Lt) {
+		return s.compareIntegers(op, t, x, y)
+	}
 	switch op {
 	case vir.Add:
 		return s.binary("~VPADD"+suffix, x, y)
@@ -127,7 +136,7 @@ func signBit(t ir.Type) uint64 { return 1 << (t.Bits() - 1) }
 func (s selector) negative(x vir.Reg) vir.Reg { return s.opConst(vir.Lt, ir.I64, x, 0) }
 
 func (s selector) integerExtreme(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
-	if t.Size() == 8 {
+	if t.Size() == 8 && !s.evex() {
 		less := s.op(vir.Lt, t, x, y)
 		if op == vir.Max {
 			x, y = y, x
@@ -139,28 +148,28 @@ func (s selector) integerExtreme(op vir.Op, t ir.Type, x, y vir.Reg) vir.Reg {
 		mnemonic = "~VPMIN"
 	}
 	if t.IsSigned() {
-		return s.binary(mnemonic+"SD", x, y)
+		return s.binary(mnemonic+"S"+sizeSuffixes[t.Size()], x, y)
 	}
-	return s.binary(mnemonic+"UD", x, y)
+	return s.binary(mnemonic+"U"+sizeSuffixes[t.Size()], x, y)
 }
 
 func (s selector) shift(op vir.Op, t ir.Type, x, count vir.Reg) vir.Reg {
 	mnemonic := "VPSLL"
 	switch {
-	case op == vir.Shr && t == ir.I64:
+	case op == vir.Shr && t == ir.I64 && !s.evex():
 		// There is no such instruction, but a negative number is the complement of one that is not.
 		sign := s.negative(x)
 		if c, ok := s.Constant(count, t); ok && c >= 63 {
 			return sign
 		}
 		return s.op(vir.Xor, t, s.op(vir.Shr, ir.U64, s.op(vir.Xor, t, x, sign), count), sign)
-	case op == vir.Shr && t == ir.I32:
+	case op == vir.Shr && t.IsSigned():
 		mnemonic = "VPSRA"
 	case op == vir.Shr:
 		mnemonic = "VPSRL"
 	}
 	if c, ok := s.Constant(count, t); ok {
-		return s.vectorImm(mnemonic+pick(t, "D", "Q")+" $, y0, yd", int64(min(c, 64)), x)
+		return s.vectorImm(mnemonic+sizeSuffixes[t.Size()]+" $, y0, yd", int64(min(c, 64)), x)
 	}
 	return s.binary(mnemonic+pick(t, "VD", "VQ"), x, count)
 }
@@ -180,8 +189,8 @@ func (s selector) multiply(t ir.Type, x, y vir.Reg) vir.Reg {
 	if c, ok := s.Constant(y, t); ok && c == ^uint64(0) {
 		return s.op(vir.Sub, t, s.Fill(t, 0), x)
 	}
-	if t.Size() == 4 {
-		return s.binary("~VPMULLD", x, y)
+	if t.Size() < 8 || s.evex() {
+		return s.binary("~VPMULL"+sizeSuffixes[t.Size()], x, y)
 	}
 	cross := s.product(s.upper(x), y)
 	if high := s.upper(y); !s.isZero(high) {
@@ -191,9 +200,12 @@ func (s selector) multiply(t ir.Type, x, y vir.Reg) vir.Reg {
 }
 
 func (s selector) multiplyHigh(t ir.Type, x, y vir.Reg) vir.Reg {
+	if t.Size() == 2 {
+		return s.binary("~VPMULHUW", x, y)
+	}
 	xHigh, yHigh, carry := s.upper(x), s.upper(y), s.upper(s.product(x, y))
 	if t.Size() == 4 {
-		return s.blend(carry, s.product(xHigh, yHigh), 0b10101010)
+		return s.blend(carry, s.product(xHigh, yHigh), oddWords)
 	}
 	first := s.op(vir.Add, t, s.product(xHigh, y), carry)
 	second := s.op(vir.Add, t, s.product(x, yHigh), s.opConst(vir.And, t, first, 1<<32-1))

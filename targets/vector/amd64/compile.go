@@ -1,4 +1,5 @@
 // Package amd64 compiles kernels to Go assembly for AVX2, FMA and BMI2, and writes the Go functions that call it.
+// A kernel that arithmetic limits gets a second form, for AVX-512.
 package amd64
 
 import (
@@ -8,21 +9,19 @@ import (
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
-const (
-	vectorBytes     = 32
-	vectorRegisters = 16
-	crowded         = 12 // live vectors; the other registers are left for constants and for reloading
-)
-
 // A Kernel is a compiled kernel.
 type Kernel struct {
-	Lanes int // the iterations that its main loop runs at once
+	plan  *vector.Plan
+	forms []*form // that for AVX2, then any for AVX-512
+}
 
-	plan       *vector.Plan
+// A form is a kernel's code for one instruction set.
+type form struct {
+	isa
 	code       *vector.Kernel
-	shortest   int64                  // the shortest range that is worth the assembly
-	stateBytes int64                  // the size of the buffer that it pauses into, if it does
-	places     [2]regalloc.Allocation // by class
+	shortest   int64 // the shortest range that is worth it
+	stateBytes int64 // the size of the buffer that it pauses into, if it does
+	places     [vir.Classes]regalloc.Allocation
 }
 
 // Compile compiles a function of kind [ir.Kernel]. Its error is an [ir.Declined].
@@ -31,9 +30,20 @@ func Compile(f *ir.Func) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	first := avx2.best(plan)
+	first.shortest = plan.Shortest(avx2.vectorBytes)
+	k := &Kernel{plan, []*form{first}}
+	if !plan.Scans() && plan.ComputeBound() {
+		k.forms = append(k.forms, avx512.best(plan))
+	}
+	return k, nil
+}
+
+// best returns the form that interleaves as many vectors as the registers allow.
+func (set isa) best(plan *vector.Plan) *form {
 	for interleave := mostInterleave(plan); ; interleave-- {
-		if k := compile(plan, interleave, vector.Budget); interleave == 1 || k.spillShare() <= tolerableSpills(interleave) {
-			return k, nil
+		if f := set.compile(plan, interleave, vector.Budget); interleave == 1 || f.spillShare() <= tolerableSpills(interleave) {
+			return f
 		}
 	}
 }
@@ -60,21 +70,22 @@ func mostInterleave(plan *vector.Plan) int {
 	return 4
 }
 
-func compile(plan *vector.Plan, interleave int, budget int64) *Kernel {
-	code := plan.Vectorise(vectorBytes, interleave)
-	k := &Kernel{Lanes: code.Lanes, plan: plan, code: code, shortest: plan.Shortest(vectorBytes / 4)}
+func (set isa) compile(plan *vector.Plan, interleave int, budget int64) *form {
+	code := plan.Vectorise(set.vectorBytes, interleave)
+	k := &form{isa: set, code: code, shortest: int64(plan.Gang(set.vectorBytes))}
 	f := code.Func
-	f.Rebuild(selectInstr)
+	selectAll(f)
 	f.Tidy()
 	f.Compact()
-	f.Schedule(crowded)
+	f.Schedule(set.vectorRegisters-spareVectors, predicateRegisters-1)
 	if plan.Pauses {
 		k.stateBytes = f.AddPauses(len(ir.Scalars(plan.Source.Body.Params)), budget)
-		f.Rebuild(selectInstr)
+		selectAll(f)
 		f.Sweep()
 	}
 	f.Compact()
-	k.places[vir.Vector] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Vector, Registers: vectorRegisters, InMemory: inMemory})
+	k.places[vir.Vector] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Vector, Registers: set.vectorRegisters, InMemory: inMemory})
+	k.places[vir.Predicate] = regalloc.Allocate(f, regalloc.Machine{Class: vir.Predicate, Registers: predicateRegisters, InMemory: inMemory})
 	scalars := len(scalarRegisters)
 	if k.places[vir.Vector].Slots > 0 {
 		scalars-- // the last one points to the slots
@@ -83,15 +94,15 @@ func compile(plan *vector.Plan, interleave int, budget int64) *Kernel {
 	return k
 }
 
-func (k *Kernel) place(r vir.Reg) regalloc.Place { return k.places[k.code.Class(r)].Places[r] }
+func (k *form) place(r vir.Reg) regalloc.Place { return k.places[k.code.Class(r)].Places[r] }
 
-// spillShare is the share of the instructions run that read or write a spilled vector.
-func (k *Kernel) spillShare() float64 {
+// spillShare is the share of the instructions run that read or write a spilled vector or predicate.
+func (k *form) spillShare() float64 {
 	var spills, all float64
 	for _, in := range k.code.Code {
 		all += in.Weight
 		for _, r := range append([]vir.Reg{in.Dst}, in.Args...) {
-			if k.code.Class(r) == vir.Vector && k.place(r).Kind == regalloc.Slot {
+			if k.code.Class(r) != vir.Scalar && k.place(r).Kind == regalloc.Slot {
 				spills += in.Weight
 			}
 		}

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,7 +12,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/futgen/futgen/ir"
-	"github.com/futgen/futgen/targets/vector/regalloc"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -25,11 +25,12 @@ var vectorSlots = scalarRegisters[len(scalarRegisters)-1]
 
 // An emitter writes the instructions of an allocated kernel.
 type emitter struct {
-	*Kernel
+	*form
 	out             *avo.Function
-	pool            *pool
+	pools           *pools
 	params, results []operand.Mem
 	scalarSlots     operand.Mem
+	predicateSlots  operand.Mem
 	labels          map[vir.Label]string
 	line            ir.Pos // of the last comment
 }
@@ -39,9 +40,10 @@ func (e *emitter) function() {
 		e.out.AllocLocal(8)
 	}
 	e.scalarSlots = e.out.AllocLocal(8 * e.places[vir.Scalar].Slots)
+	e.predicateSlots = e.out.AllocLocal(8 * e.places[vir.Predicate].Slots)
 	if n := e.places[vir.Vector].Slots; n > 0 {
-		e.add("LEAQ", e.out.AllocLocal((n+1)*vectorBytes).Offset(vectorBytes-1), vectorSlots)
-		e.add("ANDQ", immediate(-vectorBytes), vectorSlots)
+		e.add("LEAQ", e.out.AllocLocal((n+1)*e.vectorBytes).Offset(e.vectorBytes-1), vectorSlots)
+		e.add("ANDQ", immediate(-e.vectorBytes), vectorSlots)
 	}
 	e.nameLabels()
 	for i, in := range e.code.Code {
@@ -78,7 +80,28 @@ func (e *emitter) nameLabels() {
 }
 
 func (e *emitter) add(mnemonic string, operands ...operand.Op) {
+	if e.name == avx512.name {
+		mnemonic = cmp.Or(evexNames[mnemonic], mnemonic)
+	}
+	for i, op := range operands {
+		if data, ok := op.(vectorConstant); ok {
+			mnemonic, operands[i] = e.readConstant(mnemonic, string(data))
+		}
+	}
 	e.out.AddInstruction(&avo.Instruction{Opcode: mnemonic, Operands: operands, IsTerminal: mnemonic == "RET"})
+}
+
+// readConstant returns the form of an instruction that reads a vector from the pools, and where. AVX-512 reads just
+// one element if it can, since the linker would not align a whole vector to its cache line.
+func (e *emitter) readConstant(mnemonic, data string) (string, operand.Op) {
+	repeats := func(size int) bool { return e.name == avx512.name && size > 0 && data[size:] == data[:len(data)-size] }
+	switch {
+	case mnemonic == evexNames["VMOVDQU"] && repeats(8):
+		return "VPBROADCASTQ", e.pools.elements.address(data[:8])
+	case repeats(broadcastBytes(mnemonic)):
+		return mnemonic + ".BCST", e.pools.elements.address(data[:8])
+	}
+	return mnemonic, e.pools.vectors.address(data)
 }
 
 func (e *emitter) instr(in *vir.Instr) {
@@ -108,7 +131,7 @@ func (e *emitter) instr(in *vir.Instr) {
 		}
 	case vir.Result:
 		if in.Type.IsFloat() {
-			e.add(pick(in.Type, "VMOVSS", "VMOVSD"), e.lower(in.Args[0]), e.results[in.Imm])
+			e.add(pick(in.Type, "VMOVSS", "VMOVSD"), e.lower(in.Args[0], pieceBytes), e.results[in.Imm])
 		} else {
 			e.add([...]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}[in.Type.Size()], e.operand(in.Args[0]), e.results[in.Imm])
 		}
@@ -133,10 +156,7 @@ func (e *emitter) instr(in *vir.Instr) {
 }
 
 func (e *emitter) mover(r vir.Reg) string {
-	if e.code.Class(r) == vir.Vector {
-		return "VMOVDQU"
-	}
-	return "MOVQ"
+	return [...]string{vir.Scalar: "MOVQ", vir.Vector: "VMOVDQU", vir.Predicate: "KMOVQ"}[e.code.Class(r)]
 }
 
 func (e *emitter) move(from operand.Op, to vir.Reg) {
@@ -152,7 +172,7 @@ func (e *emitter) constant(in *vir.Instr) {
 	case strings.Trim(in.Data, "\x00") == "":
 		e.text("VPXOR xd, xd, xd", in)
 	default:
-		e.move(e.pool.address(in.Data), in.Dst)
+		e.move(vectorConstant(in.Data), in.Dst)
 	}
 }
 
@@ -170,13 +190,13 @@ func (e *emitter) multiplyAdd(in *vir.Instr) {
 		}
 		e.add(mnemonic+order+pick(in.Type, "PS", "PD"), a, b, dst)
 	}
-	if y == dst || operand.IsMem(x) {
+	if y == dst || isMemory(x) {
 		x, y = y, x
 	}
 	switch {
 	case z == dst:
 		form("231", y, x)
-	case operand.IsMem(y):
+	case isMemory(y):
 		form("132", y, z)
 	default:
 		form("213", z, y)
@@ -188,7 +208,7 @@ func (e *emitter) text(text string, in *vir.Instr) {
 	args := slices.Clone(in.Args)
 	text, commutes := strings.CutPrefix(text, "~")
 	tied := strings.Contains(text, "=0")
-	if commutes && (operand.IsMem(e.operand(args[0])) || tied && e.operand(args[1]) == e.operand(in.Dst)) {
+	if commutes && (isMemory(e.operand(args[0])) || tied && e.operand(args[1]) == e.operand(in.Dst)) {
 		args[0], args[1] = args[1], args[0]
 	}
 	if tied {
@@ -209,81 +229,3 @@ func (e *emitter) text(text string, in *vir.Instr) {
 		e.add(words[0], operands...)
 	}
 }
-
-// word returns the operand that a word of the notation stands for.
-func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
-	switch word {
-	case "AX":
-		return reg.RAX
-	case "DX":
-		return reg.RDX
-	case "SP":
-		return reg.RSP
-	case "=0":
-		return e.operand(in.Dst)
-	case "$":
-		return immediate(in.Imm)
-	case "@":
-		return operand.LabelRef(e.labels[in.Label])
-	case "m":
-		return e.address(in.Mem)
-	case "data":
-		return e.pool.address(in.Data)
-	case "entry":
-		return e.address(vir.Address{Base: args[0], Index: args[1], Scale: 8})
-	case "v0":
-		return e.address(vir.Address{Base: in.Mem.Base, Index: args[0], Scale: in.Imm, Disp: in.Mem.Disp})
-	}
-	if n, err := strconv.ParseInt(word[1:], 10, 64); err == nil && word[0] == '$' {
-		return immediate(n)
-	}
-	r := in.Dst
-	if word[1] == 't' {
-		r = in.Temp
-	} else if word[1] != 'd' {
-		r = args[word[1]-'0']
-	}
-	if word[0] == 'x' {
-		return e.lower(r)
-	}
-	return e.operand(r)
-}
-
-// operand returns the place of r.
-func (e *emitter) operand(r vir.Reg) operand.Op {
-	switch place := e.place(r); {
-	case place.Kind == regalloc.Register:
-		return e.register(r)
-	case place.Kind == regalloc.Pool:
-		return e.pool.address(e.code.Def(r).Data)
-	case e.code.Class(r) == vir.Vector:
-		return operand.Mem{Base: vectorSlots, Disp: vectorBytes * place.Number}
-	default:
-		return e.scalarSlots.Offset(8 * place.Number)
-	}
-}
-
-func (e *emitter) register(r vir.Reg) reg.Register {
-	if e.code.Class(r) == vir.Scalar {
-		return scalarRegisters[e.place(r).Number]
-	}
-	return reg.Vector.Lookup(reg.Index(e.place(r).Number), reg.S256)
-}
-
-// lower returns the X register that is the lower half of r.
-func (e *emitter) lower(r vir.Reg) reg.Register {
-	return reg.Vector.Lookup(reg.Index(e.place(r).Number), reg.S128)
-}
-
-func (e *emitter) address(a vir.Address) operand.Mem {
-	mem := operand.Mem{Base: e.register(a.Base), Disp: int(a.Disp)}
-	if a.Index != 0 {
-		mem = mem.Idx(e.register(a.Index), uint8(a.Scale))
-	}
-	return mem
-}
-
-// An immediate is a constant operand, which prints in plain decimal.
-type immediate int64
-
-func (n immediate) Asm() string { return "$" + strconv.FormatInt(int64(n), 10) }

@@ -63,25 +63,28 @@ func goSource(preamble, pkg, rtImport string, wrappers []*wrapper) ([]byte, erro
 
 func assembly(preamble string, wrappers []*wrapper) ([]byte, error) {
 	file := &avo.File{Includes: []string{"textflag.h"}}
-	constants := &pool{Global: avo.NewStaticGlobal("constants"), offsets: map[string]int{}}
-	constants.Attributes = attr.RODATA | attr.NOPTR
+	constants := &pools{vectors: newPool("constants"), elements: newPool("elements")}
 	for _, w := range wrappers {
-		e := &emitter{Kernel: w.kernel, out: avo.NewFunction(w.Name + "AVX2"), pool: constants}
-		e.out.ISA = []string{"AVX2", "BMI2", "FMA3"}
 		params, results := w.AsmParams().tuple(), w.AsmResults().tuple()
-		e.out.SetSignature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, params, results, false)))
-		var err error
-		if e.params, err = addresses(e.out.Signature.Params(), params.Len()); err != nil {
-			return nil, err
+		for _, form := range w.kernel.forms {
+			e := &emitter{form: form, out: avo.NewFunction(w.Name + form.name), pools: constants}
+			e.out.ISA = form.extensions
+			e.out.SetSignature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, params, results, false)))
+			var err error
+			if e.params, err = addresses(e.out.Signature.Params(), params.Len()); err != nil {
+				return nil, err
+			}
+			if e.results, err = addresses(e.out.Signature.Results(), results.Len()); err != nil {
+				return nil, err
+			}
+			e.function()
+			file.AddSection(e.out)
 		}
-		if e.results, err = addresses(e.out.Signature.Results(), results.Len()); err != nil {
-			return nil, err
-		}
-		e.function()
-		file.AddSection(e.out)
 	}
-	if constants.Size > 0 {
-		file.AddSection(constants.Global)
+	for _, p := range []*pool{constants.vectors, constants.elements} {
+		if p.Size > 0 {
+			file.AddSection(p.Global)
+		}
 	}
 	text, err := printer.NewGoAsm(printer.Config{}).Print(file)
 	_, text, _ = bytes.Cut(text, []byte("\n")) // avo's own header
@@ -114,10 +117,19 @@ func (vars variables) tuple() *types.Tuple {
 	return types.NewTuple(described...)
 }
 
-// A pool holds the vector constants of one file, each once. The linker aligns it to their size.
+// pools hold the constants of one file: whole vectors, and 8 bytes to repeat.
+type pools struct{ vectors, elements *pool }
+
+// A pool holds constants, each once. The linker aligns it to 32 bytes.
 type pool struct {
 	*avo.Global
 	offsets map[string]int
+}
+
+func newPool(name string) *pool {
+	p := &pool{Global: avo.NewStaticGlobal(name), offsets: map[string]int{}}
+	p.Attributes = attr.RODATA | attr.NOPTR
+	return p
 }
 
 func (p *pool) address(data string) operand.Mem {

@@ -1,14 +1,19 @@
 package amd64
 
 import (
+	"cmp"
+	"fmt"
 	"math/bits"
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
-// sizeSuffixes name the element sizes of integer vector instructions.
-var sizeSuffixes = [...]string{1: "B", 2: "W", 4: "D", 8: "Q"}
+// The two ways in which integer vector instructions name the size of an element.
+var (
+	sizeSuffixes = [...]string{1: "B", 2: "W", 4: "D", 8: "Q"}
+	sizeBits     = [...]string{1: "8", 2: "16", 4: "32", 8: "64"}
+)
 
 func (s selector) read(c vir.Class, text string, mem vir.Address, args ...vir.Reg) vir.Reg {
 	return s.Define(c, vir.Instr{Op: vir.NativeLoad, Text: text, Mem: mem, Args: args})
@@ -19,11 +24,11 @@ func (s selector) write(text string, mem vir.Address, imm int64, args ...vir.Reg
 }
 
 // contiguous reports whether one instruction can make a strided access, and how to put the lanes in memory's order.
-// The machine has no masks for elements of under 32 bits.
+// AVX2 has no masks for elements of under 32 bits.
 func (s selector) contiguous(in *vir.Instr) (start vir.Address, order func(vir.Reg) vir.Reg, ok bool) {
 	size := int64(in.Type.Size())
 	switch {
-	case in.Op != vir.LoadStrided && in.Op != vir.StoreStrided || in.Mask != 0 && size < 4:
+	case in.Op != vir.LoadStrided && in.Op != vir.StoreStrided || in.Mask != 0 && size < 4 && !s.evex():
 	case in.Imm == size:
 		return in.Mem, func(x vir.Reg) vir.Reg { return x }, true
 	case in.Imm == -size:
@@ -39,27 +44,65 @@ func (s selector) load(in *vir.Instr) vir.Reg {
 	} else if in.Op == vir.Load {
 		return s.broadcast(t, in.Mem)
 	}
-	switch start, order, ok := s.contiguous(in); {
-	case ok && in.Mask != 0:
-		return order(s.read(vir.Vector, pick(t, "VMASKMOVPS", "VMASKMOVPD")+" m, y0, yd", start, order(in.Mask)))
-	case ok && t.Size() >= 4:
-		return order(s.read(vir.Vector, "VMOVDQU m, yd", start))
-	case ok && t.IsSigned():
-		return order(s.read(vir.Vector, "VPMOVSX"+sizeSuffixes[t.Size()]+"D m, yd", start))
-	case ok:
-		return order(s.read(vir.Vector, "VPMOVZX"+sizeSuffixes[t.Size()]+"D m, yd", start))
-	case t.Size() >= 4 && in.Mask != 0:
+	if start, order, ok := s.contiguous(in); ok && in.Mask != 0 {
+		return order(s.loadMasked(t, start, order(in.Mask)))
+	} else if ok {
+		return order(s.read(vir.Vector, cmp.Or(s.extension(t), "VMOVDQU")+" m, yd", start))
+	}
+	if t.Size() >= 4 && in.Mask != 0 {
 		return s.gather(in)
 	}
-	x := s.assemble(t, func(k int) vir.Reg { return s.broadcast(t, s.laneAddress(in, k)) })
+	x := s.loadLanes(in)
 	if t.Size() >= 4 {
 		return x
 	}
-	// Each lane is full of copies of its element, so a shift extends the highest.
+	// Each element is at the top of its lane, so a shift extends it.
 	if t.IsSigned() {
 		return s.opConst(vir.Shr, ir.I32, x, uint64(32-t.Bits()))
 	}
 	return s.opConst(vir.Shr, ir.U32, x, uint64(32-t.Bits()))
+}
+
+// extension names the instruction that loads elements of type t into wider lanes, if theirs are.
+func (s selector) extension(t ir.Type) string {
+	switch {
+	case t.Size() >= s.LaneBytes:
+		return ""
+	case t.IsSigned():
+		return "VPMOVSX" + sizeSuffixes[t.Size()] + sizeSuffixes[s.LaneBytes]
+	}
+	return "VPMOVZX" + sizeSuffixes[t.Size()] + sizeSuffixes[s.LaneBytes]
+}
+
+func (s selector) loadMasked(t ir.Type, start vir.Address, mask vir.Reg) vir.Reg {
+	if s.evex() {
+		mnemonic := cmp.Or(s.extension(t), "VMOVDQU"+sizeBits[t.Size()])
+		return s.read(vir.Vector, mnemonic+".Z m, k0, yd", start, s.predicate(s.LaneType(t), mask))
+	}
+	return s.read(vir.Vector, pick(t, "VMASKMOVPS", "VMASKMOVPD")+" m, y0, yd", start, mask)
+}
+
+// loadLanes loads each element by itself, into the top of its lane. AVX-512 has no blend that needs no mask register,
+// so it inserts them.
+func (s selector) loadLanes(in *vir.Instr) vir.Reg {
+	t := in.Type
+	if !s.evex() {
+		return s.assemble(t, func(k int) vir.Reg { return s.broadcast(t, s.laneAddress(in, k)) })
+	}
+	lane := s.LaneType(t).Size()
+	perPiece := pieceBytes / lane
+	piece := func(n int) vir.Reg {
+		x := s.read(vir.Vector, "VPBROADCAST"+sizeSuffixes[t.Size()]+" m, xd", s.laneAddress(in, n*perPiece))
+		for k := 1; k < perPiece; k++ {
+			x = s.Define(vir.Vector, vir.Instr{
+				Op: vir.NativeLoad, Text: "VPINSR" + sizeSuffixes[t.Size()] + " $, m, x0, xd",
+				Imm: int64((k+1)*lane/t.Size() - 1), Mem: s.laneAddress(in, n*perPiece+k), Args: []vir.Reg{x},
+			})
+		}
+		return x
+	}
+	pair := func(n int) vir.Reg { return s.vector("VINSERTI32X4 $1, x1, h0, hd", piece(n), piece(n+1)) }
+	return s.join(pair(0), pair(2))
 }
 
 func (s selector) broadcast(t ir.Type, mem vir.Address) vir.Reg {
@@ -77,17 +120,25 @@ func (s selector) gather(in *vir.Instr) vir.Reg {
 		offsets = []vir.Reg{s.Table(from, func(k int) uint64 { return uint64(int64(k) * in.Imm) })}
 		mem = vir.Address{Base: s.read(vir.Scalar, "LEAQ m, rd", mem)}
 	}
-	gather := func(text string, offsets, mask vir.Reg) vir.Reg {
+	// gather fills a vector or a half of one, as width says. The machine clears the mask, so it gets a copy.
+	gather := func(width string, half int) vir.Reg {
+		mnemonic := "VPGATHER" + sizeSuffixes[from.Size()] + sizeSuffixes[t.Size()]
+		var text string
+		var mask vir.Reg
+		if s.evex() {
+			text, mask = "KMOVQ k1, kt; VPXOR xd, xd, xd; %s v0, kt, %sd", s.halfPredicate(s.predicate(t, in.Mask), half)
+		} else {
+			text, mask = "VMOVDQU y1*, yt; VPXOR xd, xd, xd; %s %st, v0, %[2]sd", s.half(in.Mask, half)
+		}
 		return s.Define(vir.Vector, vir.Instr{
-			Op: vir.NativeLoad, Text: "VMOVDQU y1*, yt; VPXOR xd, xd, xd; " + text,
-			Mem: mem, Imm: scale, Args: []vir.Reg{offsets, mask}, Temp: s.Variable(vir.Vector),
+			Op: vir.NativeLoad, Text: fmt.Sprintf(text, mnemonic, width),
+			Mem: mem, Imm: scale, Args: []vir.Reg{offsets[half], mask}, Temp: s.Variable(s.Class(mask)),
 		})
 	}
 	if from.Size() == t.Size() {
-		return gather(pick(t, "VPGATHERDD", "VPGATHERQQ")+" yt, v0, yd", offsets[0], in.Mask)
+		return gather("y", 0)
 	}
-	const text = "VPGATHERQD xt, v0, xd"
-	return s.join(gather(text, offsets[0], in.Mask), gather(text, offsets[1], s.half(in.Mask, 1)))
+	return s.join(gather("h", 0), gather("h", 1))
 }
 
 // laneAddress returns the address that lane k accesses. For an inactive lane it is a spare word of the frame, which
@@ -110,7 +161,7 @@ func (s selector) laneAddress(in *vir.Instr, k int) vir.Address {
 		return mem
 	}
 	return vir.Address{Base: s.Define(vir.Scalar, vir.Instr{
-		Op: vir.NativeLoad, Text: spareWord, Imm: 1 << k, Mem: mem, Args: []vir.Reg{s.signs(in.Type, in.Mask)},
+		Op: vir.NativeLoad, Text: spareWord, Imm: s.signOf(in.Type, k), Mem: mem, Args: []vir.Reg{s.signs(in.Type, in.Mask)},
 	})}
 }
 
@@ -118,21 +169,29 @@ const spareWord = "TESTL $, r0; LEAQ m, rd; CMOVQEQ SP, rd"
 
 func (s selector) store(in *vir.Instr) {
 	t, x := in.Type, in.Args[len(in.Args)-1]
+	lane := s.LaneType(t)
+	truncation := "VPMOV" + sizeSuffixes[lane.Size()] + sizeSuffixes[t.Size()]
 	switch start, order, ok := s.contiguous(in); {
-	case ok && in.Mask != 0:
-		s.write(pick(t, "VMASKMOVPS", "VMASKMOVPD")+" y0, y1, m", start, 0, order(x), order(in.Mask))
-	case ok && t.Size() >= 4:
-		s.write("VMOVDQU y0, m", start, 0, order(x))
-	case ok && t.Size() == 2:
-		s.write("VMOVDQU x0, m", start, 0, s.pack(t, order(x)))
-	case ok:
-		s.write("VMOVQ x0, m", start, 0, s.pack(t, order(x)))
-	default:
-		perHalf := s.Lanes(t) / 2
+	case !ok:
+		perPiece := pieceBytes / lane.Size()
 		for k := range s.Lanes(t) {
-			element := k % perHalf * vir.LaneType(t).Size() / t.Size()
-			s.write("VPEXTR"+sizeSuffixes[t.Size()]+" $, x0, m", s.laneAddress(in, k), int64(element), s.half(x, k/perHalf))
+			element := k % perPiece * lane.Size() / t.Size()
+			s.write("VPEXTR"+sizeSuffixes[t.Size()]+" $, x0, m", s.laneAddress(in, k), int64(element), s.piece(x, k/perPiece))
 		}
+	case in.Mask != 0 && !s.evex():
+		s.write(pick(t, "VMASKMOVPS", "VMASKMOVPD")+" y0, y1, m", start, 0, order(x), order(in.Mask))
+	case in.Mask != 0 && t.Size() == lane.Size():
+		s.write("VMOVDQU"+sizeBits[t.Size()]+" y0, k1, m", start, 0, order(x), s.predicate(lane, order(in.Mask)))
+	case in.Mask != 0:
+		s.write(truncation+" y0, k1, m", start, 0, order(x), s.predicate(lane, order(in.Mask)))
+	case t.Size() == lane.Size():
+		s.write("VMOVDQU y0, m", start, 0, order(x))
+	case s.evex():
+		s.write(truncation+" y0, m", start, 0, order(x))
+	case 2*t.Size() == lane.Size():
+		s.write("VMOVDQU x0, m", start, 0, s.pack(t, order(x)))
+	default:
+		s.write("VMOVQ x0, m", start, 0, s.pack(t, order(x)))
 	}
 }
 

@@ -81,19 +81,13 @@ func (s selector) compare(x, y vir.Reg) vir.Instr {
 	return vir.Instr{Text: "CMPQ r0, r1*", Args: []vir.Reg{x, y}}
 }
 
-// maskTests jump on one mask, or on one without the lanes of another.
-var maskTests = map[vir.Op][2]string{
-	vir.Any:  {"VTESTPS y0, y0; JNE @", "VTESTPS y0*, y1; JCC @"},
-	vir.None: {"VTESTPS y0, y0; JEQ @", "VTESTPS y0*, y1; JCS @"},
-}
-
 func (s selector) jump(in *vir.Instr) {
 	var jump vir.Instr
 	switch in.Cond {
 	case 0:
 		jump = vir.Instr{Text: "JMP @"}
 	case vir.Any, vir.None:
-		jump = vir.Instr{Text: maskTests[in.Cond][len(in.Args)-1], Args: in.Args}
+		jump = s.testMask(in)
 	default:
 		jump = s.compare(in.Args[0], in.Args[1])
 		jump.Text += "; J" + condition(in.Cond, in.Type) + " @"

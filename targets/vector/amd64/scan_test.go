@@ -101,7 +101,7 @@ func TestFiltersPack(t *testing.T) {
 	for _, s := range filters {
 		source, _ := s.expand("k")
 		var packs, scatters bool
-		for _, in := range compileSample(t, parse(t, source), 0).plan.Vectorise(vectorBytes, 1).Code {
+		for _, in := range compileSample(t, parse(t, source), 0).plan.Vectorise(avx2.vectorBytes, 1).Code {
 			packs, scatters = packs || in.Op == vir.StorePacked, scatters || in.Op == vir.Scatter
 		}
 		if !packs || scatters {

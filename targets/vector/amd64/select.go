@@ -13,8 +13,9 @@ import (
 //
 // The Text of a selected instruction is Go assembly, with semicolons between instructions and these operands:
 //
-//	r0 x1 y2   Args[0] as a general register, Args[1] as an X register, Args[2] as a Y register
-//	rd xd yd   Dst, likewise; and xt and yt are Temp
+//	r0 k1      Args[0] as a general register, Args[1] as a mask register
+//	y0 h0 x0   Args[0] as a whole vector, its lower half, and its lowest 16 bytes
+//	rd yd yt   Dst and Temp, likewise
 //	y1*        an operand that may be in memory
 //	=0         Dst, which first gets a copy of Args[0]
 //	$  m  @    Imm, Mem and Label
@@ -23,7 +24,20 @@ import (
 //	entry      the 8 bytes at Args[0] plus 8 times Args[1]
 //
 // A leading ~ says that Args[0] and Args[1] commute. AX and DX are never allocated, so any text may use them.
-type selector struct{ *vir.Builder }
+// An instruction that AVX-512 only renames is written as in AVX2; see [evexNames].
+type selector struct {
+	*vir.Builder
+	predicates map[vir.Reg]vir.Reg // the variable that stands in for each mask variable
+}
+
+// selectAll rewrites the instructions of f that are not selected yet.
+func selectAll(f *vir.Func) {
+	predicates := map[vir.Reg]vir.Reg{}
+	f.Rebuild(func(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) { return selector{b, predicates}.instr(in) })
+}
+
+// evex reports whether the instructions are those of AVX-512.
+func (s selector) evex() bool { return s.VectorBytes == avx512.vectorBytes }
 
 // inMemory reports whether in can read Args[i] from memory.
 func inMemory(in *vir.Instr, i int) bool {
@@ -37,12 +51,14 @@ func inMemory(in *vir.Instr, i int) bool {
 	return star > 0 && int(in.Text[star-1]-'0') == i
 }
 
-// selectInstr rewrites an instruction, unless it is selected already or is one that the emitter knows.
-func selectInstr(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) {
+// instr rewrites an instruction, unless it is selected already or is one that the emitter knows.
+func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 	if in.Text != "" {
 		return 0, false
 	}
-	s := selector{b}
+	if r, ok := s.maskVariable(in); ok {
+		return r, true
+	}
 	switch in.Op {
 	case vir.Jump:
 		s.jump(in)
@@ -66,7 +82,7 @@ func selectInstr(b *vir.Builder, in *vir.Instr) (vir.Reg, bool) {
 	case vir.Swap:
 		return s.swap(in.Args[0], in.Imm), true
 	case vir.Convert:
-		if b.Class(in.Dst) == vir.Vector {
+		if s.Class(in.Dst) == vir.Vector {
 			return s.convert(in.Type, in.From, int(in.Imm), in.Args...), true
 		}
 	case vir.Const, vir.Param, vir.FMA, vir.FMS:
@@ -91,6 +107,9 @@ func (s selector) op(op vir.Op, t ir.Type, args ...vir.Reg) vir.Reg {
 		case op == vir.Mul && bits.OnesCount64(c) == 1:
 			return s.opConst(vir.Shl, t, x, uint64(bits.TrailingZeros64(c)))
 		}
+	}
+	if r, ok := s.maskLogic(op, x, y); ok {
+		return r
 	}
 	switch {
 	case op == vir.Select:

@@ -17,6 +17,7 @@ type wrapper struct {
 	Name            string
 	Pos             ir.Pos
 	Lanes           int
+	Assembly        []string // the name of each form
 	Params, Results variables
 	Lo, Hi          string
 	Shortest        int64     // the shortest range that is worth the assembly
@@ -36,26 +37,45 @@ type fault struct {
 }
 
 func newWrapper(k *Kernel) *wrapper {
-	f := k.plan.Source
+	f, first := k.plan.Source, k.forms[0]
 	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true}
-	for _, suffix := range []string{"", "AVX2", "Portable", "Chunk", "InChunks", "Resume"} {
+	for _, suffix := range []string{"", avx2.name, avx512.name, "Portable", "Chunk", "InChunks", "Resume"} {
 		taken[f.Name+suffix] = true
 	}
 	w := &wrapper{
-		Name: f.Name, Pos: f.Pos, Lanes: k.Lanes, kernel: k,
+		Name: f.Name, Pos: f.Pos, kernel: k,
 		Params: taken.declare(f.Body.Params, "arg"), Results: taken.declare(f.Body.Yield, "result"),
-		Shortest: k.shortest, Chunk: k.plan.Chunk,
-		StateWords: k.stateBytes / 8, Escapes: k.plan.Pauses && k.plan.LoosePointers,
+		Shortest: first.shortest, Chunk: k.plan.Chunk,
+		Escapes: k.plan.Pauses && k.plan.LoosePointers,
+	}
+	for _, form := range k.forms {
+		w.Assembly = append(w.Assembly, f.Name+form.name)
+		w.Lanes, w.StateWords = max(w.Lanes, form.code.Lanes), max(w.StateWords, form.stateBytes/8)
 	}
 	w.Lo, w.Hi = w.Params[0].Name, w.Params[1].Name
 	w.Quick = w.condition(k.plan.Quick)
 	for _, i := range k.plan.Feeds {
 		w.Feeds = append(w.Feeds, w.Params[i])
 	}
-	for i, check := range k.code.Checks {
+	for i, check := range first.code.Checks {
 		w.Faults = append(w.Faults, fault{i + 1, check.Text, check.Pos.String()})
 	}
 	return w
+}
+
+// Call returns the statement that calls the widest form that suits the machine and the range. Each call comes after
+// receiver, and passes the parameters and then any more arguments.
+func (w *wrapper) Call(receiver string, more ...string) string {
+	args := strings.Join(append([]string{w.Params.Names()}, more...), ", ")
+	var text string
+	for i, form := range w.kernel.forms {
+		call := fmt.Sprintf("%s %s(%s)", receiver, w.Assembly[i], args)
+		if i > 0 {
+			call = fmt.Sprintf("if rt.%s && uint64(%s-%s) >= %d {\n%s\n} else {\n%s\n}", form.name, w.Hi, w.Lo, form.shortest, call, text)
+		}
+		text = call
+	}
+	return text
 }
 
 // condition returns the Go expression that holds of a quick call.
@@ -81,7 +101,7 @@ func (w *wrapper) condition(q *vector.Quick) string {
 }
 
 // hasStatus reports whether the assembly may return before it is done.
-func (k *Kernel) hasStatus() bool { return k.plan.Pauses || len(k.code.Checks) > 0 }
+func (f *form) hasStatus() bool { return f.stateBytes > 0 || len(f.code.Checks) > 0 }
 
 // AsmParams returns the parameters of the assembly.
 func (w *wrapper) AsmParams() variables {
@@ -93,7 +113,7 @@ func (w *wrapper) AsmParams() variables {
 
 // AsmResults returns the results of the assembly.
 func (w *wrapper) AsmResults() variables {
-	if !w.kernel.hasStatus() {
+	if !w.kernel.forms[0].hasStatus() {
 		return w.Results
 	}
 	return append(slices.Clone(w.Results), variable{"status", ir.I64})

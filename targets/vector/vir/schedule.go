@@ -2,12 +2,12 @@ package vir
 
 import "slices"
 
-// Schedule reorders straight-line code so that it needs fewer vector registers.
+// Schedule reorders straight-line code so that it needs fewer vector and predicate registers.
 //
 // Interleaved code does each step for every vector before the next step, which keeps many chains in flight and as
-// many values alive. Schedule keeps that order while fewer than limit values are alive. Beyond that it prefers
+// many values alive. Schedule keeps that order while fewer values than the limits are alive. Beyond that it prefers
 // instructions that end the lives of values, which finishes one chain before it starts another.
-func (f *Func) Schedule(limit int) {
+func (f *Func) Schedule(vectors, predicates int) {
 	var runs []run
 	end := len(f.Code)
 	at := end
@@ -24,7 +24,7 @@ func (f *Func) Schedule(limit int) {
 		}
 	})
 	for _, r := range runs {
-		f.schedule(r, limit)
+		f.schedule(r, vectors, predicates)
 	}
 }
 
@@ -63,7 +63,7 @@ func (t *task) follow(earlier ...*task) {
 }
 
 // growth is the change that running t makes to the number of live values of each class.
-func (t *task) growth() (change [2]int) {
+func (t *task) growth() (change [Classes]int) {
 	if t.result != nil {
 		change[t.result.class]++
 	}
@@ -75,9 +75,9 @@ func (t *task) growth() (change [2]int) {
 	return change
 }
 
-// tasks links the instructions of a run by the registers and memory that they share. It counts the vectors that
+// tasks links the instructions of a run by the registers and memory that they share. It counts the values that
 // come from before the run and end in it; those that pass through are as good in memory.
-func (f *Func) tasks(r run) (tasks []*task, live int) {
+func (f *Func) tasks(r run) (tasks []*task, live [Classes]int) {
 	current := map[Reg]*lifetime{}
 	var inherited []*lifetime
 	var store *task
@@ -115,27 +115,29 @@ func (f *Func) tasks(r run) (tasks []*task, live int) {
 		tasks = append(tasks, t)
 	}
 	for _, x := range inherited {
-		if x.class == Vector && !x.outlives {
-			live++
+		if !x.outlives {
+			live[x.class]++
 		}
 	}
 	return tasks, live
 }
 
-func (f *Func) schedule(r run, limit int) {
+func (f *Func) schedule(r run, vectors, predicates int) {
 	tasks, live := f.tasks(r)
 	ready := slices.DeleteFunc(tasks, func(t *task) bool { return t.waits > 0 })
 	cost := func(t *task) int {
-		if live < limit {
+		if live[Vector] < vectors && live[Predicate] < predicates {
 			return t.number
 		}
 		change := t.growth()
-		return (change[Scalar]+change[Vector])*len(r.code) + t.number
+		return (change[Scalar]+change[Vector]+change[Predicate])*len(r.code) + t.number
 	}
 	for i := range r.code {
 		t := slices.MinFunc(ready, func(a, b *task) int { return cost(a) - cost(b) })
 		r.code[i] = t.Instr
-		live += t.growth()[Vector]
+		for class, change := range t.growth() {
+			live[class] += change
+		}
 		for _, x := range t.operands {
 			x.unread--
 		}

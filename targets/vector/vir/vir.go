@@ -1,7 +1,7 @@
 // Package vir is the vector IR: a list of instructions on virtual registers, one step above any instruction set.
 //
-// A scalar register holds a 64-bit integer or a pointer. A vector register holds lanes of 32 or 64 bits, which each
-// instruction reads as its Type says. A mask is a vector whose lanes are all ones or all zeros.
+// A scalar register holds a 64-bit integer or a pointer. A vector register holds lanes, which each instruction reads
+// as its Type says. A mask is a vector whose lanes are all ones or all zeros.
 //
 // A register is written once, unless it is a variable. Only Move reads or writes a variable, and only variables
 // carry values out of a scope or round a loop. That is all that [Func.Tidy] needs to share and hoist computations.
@@ -27,6 +27,9 @@ type Class uint8
 const (
 	Scalar Class = iota
 	Vector
+	Predicate // a bit for each lane, in which a target may choose to hold a mask
+
+	Classes = iota
 )
 
 // A Label is a place to jump to. The zero Label is no place.
@@ -84,6 +87,7 @@ func (in *Instr) Uses() iter.Seq[*Reg] {
 type Func struct {
 	Code        []*Instr
 	VectorBytes int // the size of a vector register
+	LaneBytes   int // the size of the narrowest lanes
 
 	regs   []register
 	labels []string
@@ -91,12 +95,13 @@ type Func struct {
 
 type register struct {
 	class Class
-	def   *Instr // nil for a variable
+	def   *Instr  // nil for a variable
+	mask  ir.Type // of its lanes, if it is a variable that holds only masks
 }
 
-// NewFunc returns an empty function for a machine whose vectors have the given size.
-func NewFunc(vectorBytes int) *Func {
-	return &Func{VectorBytes: vectorBytes, regs: make([]register, 1), labels: make([]string, 1)}
+// NewFunc returns an empty function whose vectors and narrowest lanes have the given sizes.
+func NewFunc(vectorBytes, laneBytes int) *Func {
+	return &Func{VectorBytes: vectorBytes, LaneBytes: laneBytes, regs: make([]register, 1), labels: make([]string, 1)}
 }
 
 // Variable returns a new register that may be written many times.
@@ -104,6 +109,16 @@ func (f *Func) Variable(c Class) Reg {
 	f.regs = append(f.regs, register{class: c})
 	return Reg(len(f.regs) - 1)
 }
+
+// MaskVariable returns a new variable that holds only masks with lanes of type t.
+func (f *Func) MaskVariable(t ir.Type) Reg {
+	r := f.Variable(Vector)
+	f.regs[r].mask = t
+	return r
+}
+
+// MaskType returns the type that r was made with, if [Func.MaskVariable] made it.
+func (f *Func) MaskType(r Reg) (t ir.Type, ok bool) { return f.regs[r].mask, f.regs[r].mask != 0 }
 
 // NumRegs is one more than the greatest register.
 func (f *Func) NumRegs() int { return len(f.regs) }
@@ -143,16 +158,19 @@ func (f *Func) NewLabel(purpose string) Label {
 // Purpose returns the word that l was made with.
 func (f *Func) Purpose(l Label) string { return f.labels[l] }
 
-// LaneType is the type of the lanes that hold values of type t. Narrow integers are extended to 32 bits.
-func LaneType(t ir.Type) ir.Type {
+// Integer is the signed type of lanes of the given size.
+func Integer(size int) ir.Type { return [...]ir.Type{1: ir.I8, 2: ir.I16, 4: ir.I32, 8: ir.I64}[size] }
+
+// LaneType is the type of the lanes that hold values of type t. Integers are extended to fill the narrowest.
+func (f *Func) LaneType(t ir.Type) ir.Type {
 	switch {
 	case t == ir.Ptr:
 		return ir.U64
-	case t.Size() < 4:
-		return ir.I32
+	case t.Size() < f.LaneBytes || t == ir.Bool:
+		return Integer(f.LaneBytes)
 	}
 	return t
 }
 
 // Lanes is the number of values of type t in a vector.
-func (f *Func) Lanes(t ir.Type) int { return f.VectorBytes / LaneType(t).Size() }
+func (f *Func) Lanes(t ir.Type) int { return f.VectorBytes / f.LaneType(t).Size() }

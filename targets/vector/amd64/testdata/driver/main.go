@@ -25,6 +25,7 @@ type kernel struct {
 	resume       any // the function that run calls until it is done, if the arrays may move in between
 	arrays       []array
 	tame         bool // its floats are small integers, so that sums are exact in any order
+	shortest     int  // of the ranges that go to the assembly
 	lengths      []int
 }
 
@@ -94,7 +95,7 @@ func (k kernel) compare(f *ir.Func, lo, hi, trial int) error {
 
 	wantResults, wantErr := machine.Run(f, modelArgs...)
 	portableCalls = 0
-	gotResults, panicked := k.call(nativeArgs, got, k.resume != nil && wantErr == nil && lo < hi && trial%2 == 1)
+	gotResults, panicked := k.call(nativeArgs, got, k.resume != nil && wantErr == nil && hi-lo >= k.shortest && trial%2 == 1)
 	var stop *interp.Stop
 	switch {
 	case errors.As(wantErr, &stop) && stop.Kind == interp.Panicked:
@@ -106,9 +107,9 @@ func (k kernel) compare(f *ir.Func, lo, hi, trial int) error {
 		return wantErr
 	case panicked != nil:
 		return fmt.Errorf("panic: %v", panicked)
-	case (portableCalls > 0) != (hi <= lo):
+	case (portableCalls > 0) != (hi-lo < k.shortest):
 		return fmt.Errorf("the portable version ran %d times", portableCalls)
-	case hi <= lo:
+	case hi-lo < k.shortest:
 		return nil
 	}
 	for i, v := range f.Body.Yield {

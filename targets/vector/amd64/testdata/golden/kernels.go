@@ -38,14 +38,14 @@ func dotInChunks(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32
 //go:noescape
 func dotAVX2(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32)
 
-// halve runs iterations of the loop at halve.go:4:2, up to 24 at a time.
+// halve runs iterations of the loop at halve.go:4:2, up to 48 at a time.
 func halve(arg, arg2 int64, state2 unsafe.Pointer, grE float32) {
 	if !rt.AVX2 || arg2 <= arg || uint64(arg2-arg) < 3 {
 		halvePortable(arg, arg2, state2, grE)
 		return
 	}
 	status := int64(-1)
-	var state [39]uint64
+	var state [55]uint64
 	for status < 0 {
 		status = halveResume(arg, arg2, state2, grE, unsafe.Pointer(&state))
 	}
@@ -60,8 +60,15 @@ func halve(arg, arg2 int64, state2 unsafe.Pointer, grE float32) {
 //
 //go:noinline
 func halveResume(arg, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64) {
-	return halveAVX2(arg, arg2, state2, grE, state)
+	if rt.AVX512 && uint64(arg2-arg) >= 16 {
+		return halveAVX512(arg, arg2, state2, grE, state)
+	} else {
+		return halveAVX2(arg, arg2, state2, grE, state)
+	}
 }
 
 //go:noescape
 func halveAVX2(arg, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64)
+
+//go:noescape
+func halveAVX512(arg, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64)

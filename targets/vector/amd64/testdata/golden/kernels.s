@@ -437,6 +437,328 @@ dispatch4:
 	MOVQ         16(R8), R8
 	JMP          resume1
 
+// func halveAVX512(arg int64, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·halveAVX512(SB), $0-48
+	MOVQ $9223372036854775807, SI
+	MOVQ state+32(FP), BX
+	CMPQ BX, $0
+	JEQ  start1
+	MOVQ $100000, SI
+	MOVQ state+32(FP), BX
+	MOVQ (BX), BX
+	CMPQ BX, $0
+	JNE  dispatch1
+
+start1:
+	// halve.go:4
+	MOVQ         arg+0(FP), DI
+	MOVQ         arg2+8(FP), CX
+	MOVQ         state2+16(FP), BX
+	VBROADCASTSS grE+24(FP), Z8
+	MOVQ         CX, R8
+	SUBQ         DI, R8
+	CMPQ         R8, $48
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+8(SB), Z6
+	MOVQ         CX, R8
+	SUBQ         $48, R8
+	KXNORQ       K0, K0, K1
+
+lanes1:
+	SUBQ $33, SI
+	JLT  pause1
+
+resume1:
+	// halve.go:5
+	VMOVDQU64 (BX)(DI*4), Z5
+	VMOVDQU64 64(BX)(DI*4), Z4
+	VMOVDQU64 128(BX)(DI*4), Z3
+	VCMPPS    $17, Z7, Z5, K2
+	VCMPPS    $17, Z7, Z4, K2, K2
+	VCMPPS    $17, Z7, Z3, K2, K2
+	KNOTW     K2, K2
+	KORTESTW  K2, K2
+	JNE       fault1
+
+	// halve.go:6
+	KMOVQ     K1, K5
+	KMOVQ     K1, K4
+	KMOVQ     K1, K3
+	VMOVDQU64 Z5, Z2
+	VMOVDQU64 Z4, Z1
+	VMOVDQU64 Z3, Z0
+	PCALIGN   $32
+
+loop1:
+	SUBQ $12, SI
+	JLT  pause2
+
+resume2:
+	VPBLENDMD Z5, Z2, K5, Z2
+	VPBLENDMD Z4, Z1, K4, Z1
+	VPBLENDMD Z3, Z0, K3, Z0
+	VCMPPS    $17, Z5, Z8, K5, K5
+	VCMPPS    $17, Z4, Z8, K4, K4
+	VCMPPS    $17, Z3, Z8, K3, K3
+	KORW      K5, K4, K2
+	KORTESTW  K3, K2
+	JEQ       break1
+
+	// halve.go:7
+	VMULPS Z6, Z5, Z5
+	VMULPS Z6, Z4, Z4
+	VMULPS Z6, Z3, Z3
+
+	// halve.go:6
+	JMP loop1
+
+break1:
+	// halve.go:9
+	VMOVDQU64 Z2, (BX)(DI*4)
+	VMOVDQU64 Z1, 64(BX)(DI*4)
+	VMOVDQU64 Z0, 128(BX)(DI*4)
+
+	// halve.go:4
+	ADDQ $48, DI
+	CMPQ DI, R8
+	JLE  lanes1
+
+rest1:
+	CMPQ         DI, CX
+	JEQ          done1
+	MOVQ         $16, R10
+	VMOVDQU64    constants<>+160(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+8(SB), Z2
+
+tail1:
+	SUBQ $11, SI
+	JLT  pause3
+
+resume3:
+	MOVQ         CX, R9
+	SUBQ         DI, R9
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Z0
+	VPCMPD       $6, Z4, Z0, K2
+
+	// halve.go:5
+	VMOVDQU32.Z (BX)(DI*4), K2, Z1
+	VCMPPS      $21, Z3, Z1, K2, K1
+	KORTESTW    K1, K1
+	JNE         fault1
+
+	// halve.go:6
+	KMOVQ     K2, K1
+	VMOVDQU64 Z1, Z0
+	PCALIGN   $32
+
+loop2:
+	SUBQ $4, SI
+	JLT  pause4
+
+resume4:
+	VPBLENDMD Z1, Z0, K1, Z0
+	VCMPPS    $17, Z1, Z8, K1, K1
+	KORTESTW  K1, K1
+	JEQ       break2
+
+	// halve.go:7
+	VMULPS Z2, Z1, Z1
+
+	// halve.go:6
+	JMP loop2
+
+break2:
+	// halve.go:9
+	VMOVDQU32 Z0, K2, (BX)(DI*4)
+
+	// halve.go:4
+	ADDQ $16, DI
+	CMPQ R10, R9
+	JLT  tail1
+
+done1:
+	MOVQ $0, status+40(FP)
+	VZEROUPPER
+	RET
+
+fault1:
+	// halve.go:5
+	MOVQ $1, status+40(FP)
+	VZEROUPPER
+	RET
+
+pause1:
+	MOVQ  state+32(FP), BX
+	MOVQ  DI, 8(BX)
+	MOVQ  state+32(FP), BX
+	MOVQ  R8, 16(BX)
+	MOVQ  state+32(FP), BX
+	KMOVQ K1, 24(BX)
+	MOVQ  $1, CX
+	MOVQ  state+32(FP), BX
+	MOVQ  CX, (BX)
+	MOVQ  $-1, status+40(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	MOVQ      state+32(FP), BX
+	MOVQ      R8, 8(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K1, 16(BX)
+	MOVQ      state+32(FP), BX
+	MOVQ      DI, 24(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z5, 32(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z4, 96(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z3, 160(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K5, 224(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K4, 232(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K3, 240(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z2, 248(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z1, 312(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z0, 376(BX)
+	MOVQ      $2, CX
+	MOVQ      state+32(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+40(FP)
+	VZEROUPPER
+	RET
+
+pause3:
+	MOVQ state+32(FP), BX
+	MOVQ DI, 8(BX)
+	MOVQ $3, CX
+	MOVQ state+32(FP), BX
+	MOVQ CX, (BX)
+	MOVQ $-1, status+40(FP)
+	VZEROUPPER
+	RET
+
+pause4:
+	MOVQ      state+32(FP), BX
+	MOVQ      R9, 8(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K2, 16(BX)
+	MOVQ      state+32(FP), BX
+	MOVQ      DI, 24(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z1, 32(BX)
+	MOVQ      state+32(FP), BX
+	KMOVQ     K1, 96(BX)
+	MOVQ      state+32(FP), BX
+	VMOVDQU64 Z0, 104(BX)
+	MOVQ      $4, CX
+	MOVQ      state+32(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+40(FP)
+	VZEROUPPER
+	RET
+
+dispatch1:
+	MOVQ         state+32(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $2
+	JNE          dispatch2
+	MOVQ         arg2+8(FP), CX
+	MOVQ         state2+16(FP), BX
+	VBROADCASTSS grE+24(FP), Z8
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+8(SB), Z6
+	MOVQ         state+32(FP), DI
+	MOVQ         8(DI), R8
+	MOVQ         state+32(FP), DI
+	KMOVQ        16(DI), K1
+	MOVQ         state+32(FP), DI
+	MOVQ         24(DI), DI
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    32(R9), Z5
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    96(R9), Z4
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    160(R9), Z3
+	MOVQ         state+32(FP), R9
+	KMOVQ        224(R9), K5
+	MOVQ         state+32(FP), R9
+	KMOVQ        232(R9), K4
+	MOVQ         state+32(FP), R9
+	KMOVQ        240(R9), K3
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    248(R9), Z2
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    312(R9), Z1
+	MOVQ         state+32(FP), R9
+	VMOVDQU64    376(R9), Z0
+	JMP          resume2
+
+dispatch2:
+	MOVQ         state+32(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $3
+	JNE          dispatch3
+	MOVQ         arg2+8(FP), CX
+	MOVQ         state2+16(FP), BX
+	VBROADCASTSS grE+24(FP), Z8
+	MOVQ         state+32(FP), DI
+	MOVQ         8(DI), DI
+	MOVQ         $16, R10
+	VMOVDQU64    constants<>+160(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+8(SB), Z2
+	JMP          resume3
+
+dispatch3:
+	MOVQ         state+32(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $4
+	JNE          dispatch4
+	MOVQ         arg2+8(FP), CX
+	MOVQ         state2+16(FP), BX
+	VBROADCASTSS grE+24(FP), Z8
+	MOVQ         $16, R10
+	VMOVDQU64    constants<>+160(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+8(SB), Z2
+	MOVQ         state+32(FP), DI
+	MOVQ         8(DI), R9
+	MOVQ         state+32(FP), DI
+	KMOVQ        16(DI), K2
+	MOVQ         state+32(FP), DI
+	MOVQ         24(DI), DI
+	MOVQ         state+32(FP), R8
+	VMOVDQU64    32(R8), Z1
+	MOVQ         state+32(FP), R8
+	KMOVQ        96(R8), K1
+	MOVQ         state+32(FP), R8
+	VMOVDQU64    104(R8), Z0
+	JMP          resume4
+
+dispatch4:
+	MOVQ         arg2+8(FP), CX
+	MOVQ         state2+16(FP), BX
+	VBROADCASTSS grE+24(FP), Z8
+	MOVQ         state+32(FP), DI
+	MOVQ         8(DI), DI
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+8(SB), Z6
+	MOVQ         state+32(FP), R8
+	MOVQ         16(R8), R8
+	MOVQ         state+32(FP), R9
+	KMOVQ        24(R9), K1
+	JMP          resume1
+
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
 DATA constants<>+16(SB)/8, $0x8000000080000000
@@ -457,4 +779,16 @@ DATA constants<>+128(SB)/8, $0x3f0000003f000000
 DATA constants<>+136(SB)/8, $0x3f0000003f000000
 DATA constants<>+144(SB)/8, $0x3f0000003f000000
 DATA constants<>+152(SB)/8, $0x3f0000003f000000
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+160(SB)/8, $0x0000000100000000
+DATA constants<>+168(SB)/8, $0x0000000300000002
+DATA constants<>+176(SB)/8, $0x0000000500000004
+DATA constants<>+184(SB)/8, $0x0000000700000006
+DATA constants<>+192(SB)/8, $0x0000000900000008
+DATA constants<>+200(SB)/8, $0x0000000b0000000a
+DATA constants<>+208(SB)/8, $0x0000000d0000000c
+DATA constants<>+216(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $224
+
+DATA elements<>+0(SB)/8, $0x7f8000007f800000
+DATA elements<>+8(SB)/8, $0x3f0000003f000000
+GLOBL elements<>(SB), RODATA|NOPTR, $16
