@@ -61,7 +61,8 @@ const (
 	// A second operand, unless it is nil, is an earlier block of the same size that is dead, and may be used again.
 	Alloc
 	// Offset p, count, offset, capacity is the pointer to store for a slice with that capacity, which starts offset
-	// bytes into the Window p, count. It is p when the capacity is zero, lest it point past the end.
+	// bytes into the Window p, count. It is p when the capacity is zero, lest it point past the end, and when the
+	// offset is outside the window, as it may be where the source would not compute it.
 	Offset
 	// Check c, x is x. Unless c holds it panics with a runtime.Error whose cause is Text. No pass drops a check
 	// that can fail. Among the iterations of a Screma, any failing check may be the one that is raised.
@@ -111,6 +112,13 @@ const (
 	Try
 
 	numOps
+)
+
+// MaxAllocation is the bytes above which make panics, on the platforms with the largest heap. SizeFault is the Text
+// of the Check that holds a count to it.
+const (
+	MaxAllocation = 1 << 48
+	SizeFault     = "makeslice: len out of range"
 )
 
 var opNames = [numOps]string{

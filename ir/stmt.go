@@ -3,6 +3,7 @@ package ir
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Pos is a place in the source. File is a base name, so that output never depends on paths.
@@ -28,7 +29,7 @@ const (
 	Ordered                       // a Screma whose groups must be consecutive iterations, combined in order
 	Prefix                        // a Screma whose body also reads its accumulators, and must see the Loop's values
 	Nest                          // the loop that its region was made for
-	Scatter                       // a Store that other iterations may repeat, with the same value
+	Scatter                       // a Store that other iterations may repeat, with the same value; and the one loop of which that holds
 	Cursor                        // a Check that later iterations of its loops rely on, since it keeps a moving slice within its memory
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
@@ -82,6 +83,11 @@ func (s *Stmt) Speculable() bool {
 // Repeatable reports whether running s once is as good as running it many times with the same operands.
 func (s *Stmt) Repeatable() bool {
 	return s.Speculable() || s.Op.IsScalar() || s.Op == Load || s.Op == Check || s.Op == Call && s.Callee.Kind == Operator
+}
+
+// Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
+func (s *Stmt) Approximates() bool {
+	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, s.Text)
 }
 
 // IsAccess reports whether s is a Load or a Store.

@@ -30,7 +30,7 @@ type Array struct {
 type Memory struct {
 	Name   string
 	Layout string // the Go type of its elements; only memories of one layout may be the same slice
-	Fresh  bool   // the region allocates all of it, so that nothing outside can overlap it; implies Alone
+	Fresh  bool   // the region allocates all of it, so that nothing outside can overlap it; it is Alone without a guard
 	Alone  bool   // the guard must keep it apart from every other memory, so its arrays have no twins
 }
 

@@ -46,6 +46,20 @@ func (b *Block) HasLoop() bool {
 	return !b.visit(func(s *Stmt) bool { return !s.Op.IsLoop() })
 }
 
+// IsReproducible reports whether two copies of b must give the same bits, however each is compiled. They need not if
+// b approximates a function, or holds a loop whose float accumulator could be regrouped.
+func (b *Block) IsReproducible() bool {
+	return b.visit(func(s *Stmt) bool {
+		switch {
+		case s.Op == Call:
+			return s.Callee.Body.IsReproducible()
+		case s.Op.IsLoop():
+			return !slices.ContainsFunc(s.Results, func(v *Value) bool { return v.Type.IsFloat() })
+		}
+		return !s.Approximates() || s.Flags&Exact != 0
+	})
+}
+
 // BlockOf returns the block, at any depth within s, that holds inner.
 func (s *Stmt) BlockOf(inner *Stmt) *Block {
 	for holder := range s.All() {

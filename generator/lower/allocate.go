@@ -8,9 +8,6 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
-// maxAllocation is the bytes above which make panics, on the 64-bit platforms with the largest heap.
-const maxAllocation = 1 << 48
-
 // maxPointerful is the size of the largest element with pointers that a region allocates.
 const maxPointerful = 1024
 
@@ -21,7 +18,7 @@ func (l *lowerer) allocate(m *memory, elem types.Type, length, capacity *ir.Valu
 		l.decline("the allocation", "is of elements that are empty, or large and full of pointers")
 	}
 	// The check is a certificate that the allocation is safe. It outlives an allocation that fusion removes.
-	count := l.b.Check(l.unsigned(ir.Le, capacity, i64(maxAllocation/size)), capacity, "makeslice: len out of range")
+	count := l.b.Check(l.unsigned(ir.Le, capacity, i64(ir.MaxAllocation/size)), capacity, ir.SizeFault)
 	data := l.b.Typed(ir.Alloc, ir.Ptr, count)
 	data.Def.Size, l.allocates = size, true
 	if !isPointerFree(elem) {

@@ -19,8 +19,19 @@ const maxRehearsal = 40
 
 // A rehearsal is a lowering that drops stores.
 type rehearsal struct {
-	stored  []*ir.Array
-	appends int // to the variables that it counts for
+	counted   []*ast.CallExpr // the appends that it counts
+	appends   int             // how often one of those was lowered
+	appending bool            // one is being lowered
+
+	appended, stored []*ir.Array // by those, and by anything else
+}
+
+func (r *rehearsal) drop(array *ir.Array) {
+	if r.appending {
+		r.appended = append(r.appended, array)
+	} else {
+		r.stored = append(r.stored, array)
+	}
 }
 
 func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
@@ -38,8 +49,9 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 	}
 	if !slices.Contains(l.frame.reserved, e) {
 		r = l.reserve(r, elem, added)
-	} else if l.rehearsal != nil {
-		l.rehearsal.appends++
+	} else if run := l.rehearsal; run != nil && slices.Contains(run.counted, e) {
+		run.appends, run.appending = run.appends+1, true
+		defer func() { run.appending = false }()
 	}
 	if e.Ellipsis.IsValid() {
 		l.requireApart(r, spread, "the append")
@@ -75,7 +87,7 @@ func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
 	if hasNoRoom(r) {
 		grown := l.allocate(r.memory, elem, n, n)
 		data := grown.view[dataField]
-		if isPlain(elem) {
+		if isPlain(elem) && l.isDense(elem) {
 			data.Def.Flags |= ir.Uninit
 		}
 		if r.view[dataField].IsConst() {
@@ -93,6 +105,15 @@ func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
 		result.store(l, grown)
 	})
 	return result.load(l).(reference)
+}
+
+// isDense reports whether the scalars of a plain type fill it, without padding.
+func (l *lowerer) isDense(t types.Type) bool {
+	size := int64(0)
+	for _, v := range flatten(nil, zeroOf(t)) {
+		size += int64(v.Type.Size())
+	}
+	return size == l.sizeOf(t)
 }
 
 // An appended is a variable from outside a loop that holds v = append(v, ...).
@@ -188,6 +209,10 @@ func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
 // rehearse returns the lengths that the variables will have after the loop, or nil.
 func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (lengths []*ir.Value) {
 	r, block := &rehearsal{}, &ir.Block{}
+	hasRoom := false
+	for _, a := range variables {
+		r.counted, hasRoom = append(r.counted, a.calls...), hasRoom || !hasNoRoom(a.place.load(l).(reference))
+	}
 	touches := func() (n int) {
 		for _, a := range variables {
 			n += a.place.touches
@@ -204,12 +229,16 @@ func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (leng
 		}
 	})
 	l.rehearsal = nil
-	if otherUses > 0 || ir.MayMeet(r.stored, (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
+	if otherUses > 0 || ir.MayMeet(slices.Concat(r.stored, r.appended), (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
+		return nil
+	}
+	// Spare room may be written after the loop, so nothing else in the loop may write there.
+	if hasRoom && (len(variables) > 1 || ir.MayMeet(r.stored, r.appended)) {
 		return nil
 	}
 	count, _ := ir.Enclose(block, "count", ir.Plain, l.b.Pos)
 	simplify.Func(count)
-	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth {
+	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth || !count.Body.IsReproducible() {
 		return nil
 	}
 	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)

@@ -108,7 +108,7 @@ func (p memoryPlace) storeScalar(l *lowerer, v *ir.Value) {
 	array := p.array(l, v.Type, false)
 	current := l.scope.read(array)
 	if l.rehearsal != nil {
-		l.rehearsal.stored = append(l.rehearsal.stored, current.Array)
+		l.rehearsal.drop(current.Array)
 		return
 	}
 	version := l.b.Op(ir.Store, current, p.window(l), p.offset, v)

@@ -39,6 +39,7 @@ func (l *lowerer) soacIntrinsic(f function, args []value) ([]value, bool) {
 		p := l.deref(args[0], f.typeArgs[0])
 		if isPlain(f.typeArgs[0]) { // a torn pointer is never harmless
 			l.b.Flags |= ir.Scatter
+			l.scope.innermostLoop().Flags |= ir.Scatter
 		}
 		p.store(l, args[1])
 		return nil, true

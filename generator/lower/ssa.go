@@ -44,7 +44,15 @@ func (s *scope) root() *scope {
 	return s
 }
 
-func (s *scope) inLoop() bool { return s != nil && (s.loop != nil || s.parent.inLoop()) }
+// innermostLoop returns the loop around s, or nil.
+func (s *scope) innermostLoop() *ir.Stmt {
+	for ; s != nil; s = s.parent {
+		if s.loop != nil {
+			return s.loop.stmt
+		}
+	}
+	return nil
+}
 
 func (s *scope) read(c *cell) *ir.Value {
 	if v, ok := s.values[c]; ok {

@@ -24,17 +24,17 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 			last = l
 			l.tail(decl, list[start:])
 		})
-		if last.combines && err != nil {
-			refusals = append(refusals, ir.Remark{Pos: source.Position(list[max(start, slices.Index(list, last.outermost))].Pos()), Text: err.Error()})
-		}
-		if err == nil && (last.allocates || last.returnsFromLoop || last.combines) {
+		if err == nil {
+			if !last.allocates && !last.returnsFromLoop && !last.combines {
+				break
+			}
 			return region, start, refusals
 		}
-		if err == nil {
-			break
+		failed := max(start, slices.Index(list, last.outermost))
+		if last.combines {
+			refusals = append(refusals, ir.Remark{Pos: source.Position(list[failed].Pos()), Text: err.Error()})
 		}
-		// Go on after the statement that failed.
-		start = max(start, slices.Index(list, last.outermost)) + 1
+		start = failed + 1
 	}
 	return nil, 0, refusals
 }
@@ -62,7 +62,7 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 	for k, p := range l.frame.results {
 		result, fromTail := p.(*resultPlace)
 		if fromTail {
-			l.returnsFromLoop = l.returnsFromLoop || l.scope.inLoop()
+			l.returnsFromLoop = l.returnsFromLoop || l.scope.innermostLoop() != nil
 		}
 		if fromTail && len(s.Results) == len(l.frame.results) && l.Info.Types[s.Results[k]].IsNil() {
 			p.store(l, zeroOf(result.variable.Type()))

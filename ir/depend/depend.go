@@ -36,7 +36,7 @@ func Independent(g *guard.Guard, loop *ir.Stmt, array *ir.Array, accesses []Acce
 			case elsewhere:
 				continue
 			}
-			if other.Stmt == write.Stmt && write.Flags&ir.Scatter != 0 {
+			if other.Stmt == write.Stmt && write.Flags&loop.Flags&ir.Scatter != 0 {
 				continue
 			}
 			needs, ok := Apart(g, loop, write, other)
@@ -134,6 +134,8 @@ func (p *pair) exclude(earlier, later side) bool {
 func describe(g *guard.Guard, loop *ir.Stmt, write, other Access) string {
 	fromData := func(v *ir.Value) bool { return g.Inside(loop)(v) && g.LoopOf(v) == nil }
 	switch {
+	case g.Polys.Of(write.Offset()).Any(fromData) && !other.Writes():
+		return fmt.Sprintf("%s at %s may repeat an index, and is not updated by one of + * min max & | ^ alone", write.Text, write.Pos)
 	case g.Polys.Of(write.Offset()).Any(fromData):
 		return fmt.Sprintf("%s at %s may repeat an index; if it cannot, add //futgen:independent", write.Text, write.Pos)
 	case write.Stmt == other.Stmt:

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/futgen/futgen/ir"
@@ -62,6 +63,8 @@ func verify(t *testing.T, claim func(*nest, *guard.Guard, *guard.Claim) *ir.Valu
 	passed := 0
 	for seed := range uint64(nests) {
 		n := newNest(seed)
+		stmts := n.region.Body.Stmts
+		stmts[slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() })].Flags |= ir.Nest
 		g, err := guard.Open(n.region)
 		if err != nil {
 			t.Fatal(err)

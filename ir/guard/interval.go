@@ -7,9 +7,6 @@ import (
 	"github.com/futgen/futgen/ir/poly"
 )
 
-// maxLength bounds the length of a slice: no platform of Go's lets the heap address more bytes.
-const maxLength = 1 << 48
-
 // An Interval holds every value of something. Its ends are exact up to 2⁵³, and mean "huge" past that.
 type Interval struct{ Lo, Hi float64 }
 
@@ -38,7 +35,7 @@ func (g *Guard) rangeOf(v *ir.Value, depth int) Interval {
 	case v.IsConst():
 		return Interval{float64(v.Int()), float64(v.Int())}
 	case g.lengths[v]:
-		return Interval{0, maxLength}
+		return Interval{0, ir.MaxAllocation}
 	case v.Def == nil || depth == 0:
 		return whole
 	}

@@ -57,11 +57,8 @@ func (m *Machine) allocate(s *ir.Stmt, count int64, spare uint64) uint64 {
 func (m *Machine) free(p uint64) { m.blocks[p>>offsetBits-1] = nil }
 
 func (m *Machine) offset(s *ir.Stmt, p uint64, count, offset int64, capacity uint64) uint64 {
-	if capacity == 0 || offset == 0 {
+	if int64(capacity) <= 0 || offset <= 0 || offset >= count*s.Size || p == 0 {
 		return p
-	}
-	if offset < 0 || offset >= count*s.Size {
-		stop(Faulted, s, "offset %d leaves its window of %d", offset, count*s.Size)
 	}
 	m.access(s, p, 0, int(count*s.Size))
 	return p + uint64(offset)

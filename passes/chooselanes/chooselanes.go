@@ -6,7 +6,6 @@ package chooselanes
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
@@ -104,13 +103,9 @@ func Obstacle(p *ir.Program, loop *ir.Stmt) string {
 		case s.Op != ir.Lib:
 		case p.Library(s.Text, s.Args[0].Type) == nil:
 			return fmt.Sprintf("%s at %s has no vector form", s.Text, s.Pos)
-		case s.Flags&ir.Exact != 0 && approximates(s.Text):
+		case s.Flags&ir.Exact != 0 && s.Approximates():
 			return fmt.Sprintf("%s at %s is marked exact, and its vector form may differ in the last bits", s.Text, s.Pos)
 		}
 	}
 	return ""
-}
-
-func approximates(function string) bool {
-	return strings.HasPrefix(function, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, function)
 }

@@ -3,7 +3,7 @@ package doublebuffer_test
 import (
 	"testing"
 
-	"github.com/futgen/futgen/passes/internal/memtest"
+	"github.com/futgen/futgen/generator/trial/memtest"
 )
 
 func TestCases(t *testing.T) {

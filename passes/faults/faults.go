@@ -11,9 +11,6 @@ import (
 	"github.com/futgen/futgen/ir/guard"
 )
 
-// longest is a trip count that still ends.
-const longest = 1 << 32
-
 // Run runs the pass.
 func Run(p *ir.Program) error {
 	g, err := guard.Open(p.Region())
@@ -30,28 +27,12 @@ func Run(p *ir.Program) error {
 	if p.Recoverable {
 		return ir.Decline("%s is possible at %s, and what was written before it could be seen after a recover", check.Text, check.Pos)
 	}
+	claim := g.Claim()
 	for s := range g.Loop.Body().All() {
-		if s.Op.IsLoop() && !ends(g, s) {
+		if s.Op.IsLoop() && !claim.Ends(s) {
 			return ir.Decline("%s is possible at %s, and then the loop at %s might not end, in an iteration that the source never reaches", check.Text, check.Pos, s.Pos)
 		}
 	}
+	claim.Assume(ir.True, "the inner loops have real limits")
 	return nil
-}
-
-// ends reports whether a loop is sure to end. A limit with an early exit may be only a formality, such as MaxInt.
-func ends(g *guard.Guard, loop *ir.Stmt) bool {
-	if loop.Op == ir.While {
-		return false
-	}
-	if loop.Again() == ir.True || g.Range(loop.Lo()).IsSmall() && g.Range(loop.Hi()).IsSmall() {
-		return true
-	}
-	claim := g.Claim()
-	lo, loExact := claim.Exact(loop.Lo())
-	hi, hiExact := claim.Exact(loop.Hi())
-	if !loExact || !hiExact || !claim.NonNegative(lo.Minus(hi).Add(longest)) {
-		return false
-	}
-	claim.Assume(ir.True, "the loop at "+loop.Pos.String()+" has a real limit")
-	return true
 }

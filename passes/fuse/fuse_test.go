@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/futgen/futgen/generator/trial"
-	"github.com/futgen/futgen/passes/internal/memtest"
+	"github.com/futgen/futgen/generator/trial/memtest"
 )
 
 func TestOutlines(t *testing.T) { memtest.Check(t, "fuse") }

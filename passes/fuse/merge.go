@@ -35,6 +35,10 @@ func (g *graph) merge() bool {
 			if contains(s, ir.While) || mustWait && contains(s, ir.Check) {
 				break
 			}
+			// Memory that the source would not get to allocate, for a panic, might be more than there is.
+			if !mustWait && contains(s, ir.Alloc) && contains(first, ir.Check) && !g.allocatesLike(s, first) {
+				break
+			}
 			if mustWait {
 				wait = append(wait, s)
 			} else {
@@ -43,6 +47,14 @@ func (g *graph) merge() bool {
 		}
 	}
 	return false
+}
+
+// allocatesLike reports whether s allocates as many elements as a slice has that loop ranges over, or as it filled
+// before fusion left it nothing but checks.
+func (g *graph) allocatesLike(s, loop *ir.Stmt) bool {
+	ranges := func(a *ir.Stmt) bool { return a.Args[1].Op() == ir.Window && g.equal(a.Args[1].Arg(1), loop.Hi()) }
+	return s.Op == ir.Alloc && loop.Lo() == i64(0) && g.equal(s.Args[0], loop.Hi()) &&
+		(len(loop.Results) == 0 || slices.ContainsFunc(g.accesses(loop), ranges))
 }
 
 func isMergeable(s *ir.Stmt) bool {

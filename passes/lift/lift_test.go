@@ -3,7 +3,7 @@ package lift_test
 import (
 	"testing"
 
-	"github.com/futgen/futgen/passes/internal/memtest"
+	"github.com/futgen/futgen/generator/trial/memtest"
 )
 
 func TestCases(t *testing.T) { memtest.Check(t, "lift") }

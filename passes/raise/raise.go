@@ -139,7 +139,11 @@ func raise(g *guard.Guard, loop *ir.Stmt, path guard.Path, accesses []depend.Acc
 	op := newOperator(loop)
 	for _, r := range reductions {
 		r.install(reducer, op)
-		names = append(names, map[ir.Flags]string{ir.Prefix: "running "}[kind]+r.String())
+		if kind == ir.Prefix {
+			names = append(names, "running "+r.String())
+		} else {
+			names = append(names, r.String())
+		}
 	}
 	op.finish(loop, reducer)
 	loop.Flags |= kind

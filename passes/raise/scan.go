@@ -7,8 +7,8 @@ import (
 	"github.com/futgen/futgen/ir/depend"
 	"github.com/futgen/futgen/ir/guard"
 	"github.com/futgen/futgen/ir/poly"
+	"github.com/futgen/futgen/passes/internal/slice"
 	"github.com/futgen/futgen/passes/simplify"
-	"github.com/futgen/futgen/passes/slice"
 )
 
 // asScan reports whether loop would be a reduction if it only accumulated. If so it returns such a copy of it, and
@@ -19,6 +19,9 @@ func asScan(loop *ir.Stmt) (*ir.Stmt, []reduction) {
 	f := &ir.Func{Body: &ir.Block{Stmts: []*ir.Stmt{reducer}, Yield: slices.Clone(reducer.Results)}}
 	simplify.RemoveDead(f)
 	if len(reducer.Results) != len(ir.Scalars(loop.Results)) || reducer.Body().Contains(ir.Alloc) || readsOwnWrites(loop, reducer) {
+		return nil, nil
+	}
+	if !reducer.Body().IsReproducible() { // a block's total must be what running the block adds
 		return nil, nil
 	}
 	reductions, reason := classify(reducer)

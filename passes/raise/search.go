@@ -19,11 +19,13 @@ const (
 // ever shorter ones, and the loop itself takes the last few steps.
 func raiseSearch(p *ir.Program, g *guard.Guard) error {
 	loop, f := g.Loop, newFlow(g.Loop)
+	claim := g.Claim()
 	for s := range loop.Body().All() {
-		if s.Op == ir.Store || s.Op == ir.Check || s.Op == ir.While || s.Op == ir.Alloc {
+		if s.Op == ir.Store || s.Op == ir.Check || s.Op == ir.Alloc || s.Op.IsLoop() && !claim.Ends(s) {
 			return ir.Decline("it can stop early, and does more than search")
 		}
 	}
+	claim.Assume(ir.True, "the inner loops have real limits")
 	if loop.Flags&ir.Sequential != 0 {
 		return ir.Decline("it is marked sequential")
 	}

@@ -22,6 +22,7 @@ type transfer struct {
 	to     *ir.Stmt // an Alloc
 	part   part
 	arrays map[*ir.Array]*ir.Array // where each field goes
+	copied map[int64]int           // the size of what is copied at each offset within an element
 }
 
 // transferOf recognises a transfer.
@@ -29,7 +30,7 @@ func transferOf(loop *ir.Stmt, known sizes.Known) (t transfer, ok bool) {
 	if loop.Op != ir.Loop || loop.Again() != ir.True || loop.Lo() != ir.Zero(ir.I64) || len(ir.Scalars(loop.Results)) > 0 {
 		return t, false
 	}
-	t.arrays = map[*ir.Array]*ir.Array{}
+	t.arrays, t.copied = map[*ir.Array]*ir.Array{}, map[int64]int{}
 	for _, s := range loop.Body().Stmts {
 		if !s.Speculable() && s.Op != ir.Load && (s.Op != ir.Store || !t.add(loop, s, known)) {
 			return t, false
@@ -53,8 +54,24 @@ func (t *transfer) add(loop, store *ir.Stmt, known sizes.Known) bool {
 	if t.to == nil {
 		t.from, t.to, t.part = origin.Base(load), to, part{start, known.Bound(loop.Hi())}
 	}
-	t.arrays[load.Args[0].Array] = store.Args[0].Array
+	t.arrays[load.Args[0].Array], t.copied[field] = store.Args[0].Array, load.Result().Type.Size()
 	return t.from == origin.Base(load) && t.to == to && sizes.Equal(t.part.start, start)
+}
+
+// covers reports whether the transfer copies whatever an access to its source touches. The elements of an array
+// within a struct are one ir.Array, so that alone does not tell.
+func (t transfer) covers(access *ir.Stmt) bool {
+	total := 0
+	for _, size := range t.copied {
+		total += size
+	}
+	if int64(total) == t.to.Size {
+		return true
+	}
+	variable, constant := poly.NewTable().Of(access.Args[2]).Partition(func(*ir.Value) bool { return true })
+	field, _ := constant.Constant()
+	_, isWhole := divide(variable, t.to.Size)
+	return isWhole && t.copied[field%t.to.Size] > 0 && origin.Base(access) == t.from
 }
 
 // divide returns p / n, if n divides every term.

@@ -88,7 +88,7 @@ func diesAt(b *ir.Block, position int, source *origin.Reach, t transfer) bool {
 		case slices.ContainsFunc(s.Blocks, func(inner *ir.Block) bool { return source.AnyOf(inner.Yield) }):
 			return false
 		case !source.AnyOf(s.Args), s.Op == ir.Window, s.Op == ir.Offset:
-		case !s.IsAccess() || t.arrays[s.Args[0].Array] == nil || source.AnyOf(s.Args[2:]):
+		case !s.IsAccess() || t.arrays[s.Args[0].Array] == nil || source.AnyOf(s.Args[2:]) || !t.covers(s):
 			return false
 		}
 	}

@@ -22,7 +22,6 @@ import (
 )
 
 const (
-	maxBytes       = 1 << 48 // above which make panics
 	maxSpeculative = 1 << 26 // the bytes of a slab that the source may never get to allocate
 	maxCopied      = 200     // the statements of a loop that is worth having twice
 )
@@ -121,8 +120,8 @@ func mayStop(loop *ir.Stmt, rows []*ir.Stmt) bool {
 func always(b *ir.Builder, loop *ir.Stmt, rows []*ir.Stmt) {
 	trips := tripsOf(b, loop)
 	for _, row := range rows {
-		count := b.Op(ir.Select, atMost(b, countOf(row), i64(maxBytes/row.Size)), countOf(row), i64(0))
-		carve(b, loop, row, b.Check(fits(b, trips, count, maxBytes/row.Size), b.Op(ir.Mul, trips, count), sizes.CheckText))
+		count := b.Op(ir.Select, atMost(b, countOf(row), i64(ir.MaxAllocation/row.Size)), countOf(row), i64(0))
+		carve(b, loop, row, b.Check(fits(b, trips, count, ir.MaxAllocation/row.Size), b.Op(ir.Mul, trips, count), ir.SizeFault))
 	}
 	b.Append(loop)
 }

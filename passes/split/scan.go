@@ -6,8 +6,8 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/internal/slice"
 	"github.com/futgen/futgen/passes/simplify"
-	"github.com/futgen/futgen/passes/slice"
 )
 
 // A scan is shared in three steps: the cores total their blocks, the caller turns the totals into where each block

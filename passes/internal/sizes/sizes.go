@@ -77,10 +77,7 @@ func (k Known) IsSize(p poly.Poly) bool {
 }
 
 // IsCheck reports whether s is the Check that make applies to a count.
-func IsCheck(s *ir.Stmt) bool { return s.Op == ir.Check && s.Text == CheckText }
-
-// CheckText is the cause with which that check fails.
-const CheckText = "makeslice: len out of range"
+func IsCheck(s *ir.Stmt) bool { return s.Op == ir.Check && s.Text == ir.SizeFault }
 
 // Equal reports whether p and q are the same polynomial.
 func Equal(p, q poly.Poly) bool {

@@ -1,0 +1,49 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// longest is a trip count that is a real limit, and not a formality such as MaxInt.
+const longest = 1 << 32
+
+// Ends claims that a loop within the nest takes no longer in an iteration that the source never reaches than it might
+// in any other. Such an iteration may hold any data, so a bound that it loads is not to be trusted.
+func (c *Claim) Ends(loop *ir.Stmt) bool {
+	g := c.g
+	switch {
+	case loop.Op == ir.While:
+		return false
+	case loop.Again() == ir.True && g.Invariant(loop.Lo(), loop.Hi()), g.walksMemory(loop):
+		return true
+	case g.Range(loop.Lo()).IsSmall() && (g.Range(loop.Hi()).IsSmall() || g.isChecked(loop.Hi())):
+		return true
+	}
+	lo, loExact := c.Exact(loop.Lo())
+	hi, hiExact := c.Exact(loop.Hi())
+	return loExact && hiExact && c.NonNegative(lo.Minus(hi).Add(longest))
+}
+
+// walksMemory reports whether each iteration of a loop accesses another element, so that it ends or fails.
+func (g *Guard) walksMemory(loop *ir.Stmt) bool {
+	return slices.ContainsFunc(loop.Body().Stmts, func(s *ir.Stmt) bool {
+		if !s.IsAccess() {
+			return false
+		}
+		step, rest := g.Polys.Of(s.Args[2]).Divide(g.Polys.Of(loop.Index()).Terms[0].Monomial)
+		size, fixed := step.Constant()
+		return fixed && size != 0 && !rest.Any(g.Inside(loop))
+	})
+}
+
+// isChecked reports whether the nest checks that v is the size of some slice.
+func (g *Guard) isChecked(v *ir.Value) bool {
+	for s := range g.Loop.All() {
+		if s.Op == ir.Check && s.Text == ir.SizeFault && s.Args[1] == v {
+			return true
+		}
+	}
+	return false
+}
