@@ -5,6 +5,7 @@ import (
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/poly"
+	"github.com/futgen/futgen/passes/internal/sizes"
 )
 
 const (
@@ -36,7 +37,7 @@ func (g *graph) merge() bool {
 				break
 			}
 			// Memory that the source would not get to allocate, for a panic, might be more than there is.
-			if !mustWait && contains(s, ir.Alloc) && contains(first, ir.Check) && !g.allocatesLike(s, first) {
+			if !mustWait && contains(s, ir.Alloc) && contains(first, ir.Check) && !g.isAffordable(s, first, block.Stmts[:at]) {
 				break
 			}
 			if mustWait {
@@ -49,12 +50,14 @@ func (g *graph) merge() bool {
 	return false
 }
 
-// allocatesLike reports whether s allocates as many elements as a slice has that loop ranges over, or as it filled
-// before fusion left it nothing but checks.
-func (g *graph) allocatesLike(s, loop *ir.Stmt) bool {
-	ranges := func(a *ir.Stmt) bool { return a.Args[1].Op() == ir.Window && g.equal(a.Args[1].Arg(1), loop.Hi()) }
-	return s.Op == ir.Alloc && loop.Lo() == i64(0) && g.equal(s.Args[0], loop.Hi()) &&
-		(len(loop.Results) == 0 || slices.ContainsFunc(g.accesses(loop), ranges))
+// isAffordable reports whether s allocates as many elements as the source has already had, by the time that it runs
+// loop: in a slice that loop ranges over, or in one that the statements before it made.
+func (g *graph) isAffordable(s, loop *ir.Stmt, before []*ir.Stmt) bool {
+	ranged := func(a *ir.Stmt) bool {
+		return a.Args[1].Op() == ir.Window && g.equal(a.Args[1].Arg(1), s.Args[0]) && g.equal(loop.Hi(), s.Args[0])
+	}
+	made := func(c *ir.Stmt) bool { return sizes.IsCheck(c) && g.equal(c.Args[1], s.Args[0]) }
+	return s.Op == ir.Alloc && (slices.ContainsFunc(g.accesses(loop), ranged) || slices.ContainsFunc(before, made))
 }
 
 func isMergeable(s *ir.Stmt) bool {

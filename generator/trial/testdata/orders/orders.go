@@ -138,3 +138,15 @@ func FailsFirst(x, y []int64, huge int) (int64, []int64) {
 	}
 	return a + b, room
 }
+
+// Nor may room be made for appends that a panic prevents.
+//
+// call panics: Plain[int64](n), 1<<44
+//
+//futgen:entry
+func TooMany(x []int64, n int) (copied []int64) {
+	for i := range n { // want ""
+		copied = append(copied, x[i])
+	}
+	return copied
+}
