@@ -124,3 +124,23 @@ func HugeFlatRows(y, x []float32, rows, cols int) {
 		}
 	}
 }
+
+// The rows are cut from one block, and none has room to grow into the next.
+//
+// call parallel makes2: Plain[int32](n), rows, cols
+// call panics: Plain[int32](n/2), rows, cols
+//
+//futgen:entry
+func KeptRows(x []int32, rows, cols int) (m [][]int32, room int) {
+	m = make([][]int32, rows)
+	for i := range m { // want "is parallel"
+		m[i] = make([]int32, cols)
+		for j := range cols { // want "vectorised"
+			m[i][j] = x[i*cols+j]
+		}
+	}
+	if rows > 0 {
+		room = cap(m[0])
+	}
+	return m, room
+}
