@@ -13,6 +13,8 @@ func (v *vectoriser) compute(s *ir.Stmt) *value {
 	t, args := s.Result().Type, v.scalars(s.Args)
 	kind := v.shape(s.Result()).Kind
 	switch {
+	case v.weighted[s] != nil:
+		return v.weightedSum(t, v.weighted[s])
 	case kind == lanes.Varying:
 		return v.lanewise(s, args)
 	case t.IsFloat() || slices.ContainsFunc(args, func(x *value) bool { return x.typ.IsFloat() }):

@@ -46,11 +46,11 @@ func (v *vectoriser) block(purpose string, likelihood float64, fill func(exit vi
 	v.depth--
 }
 
-// loop is [vir.Builder.Loop], counting the scope and spending the fuel of an iteration of s.
-func (v *vectoriser) loop(purpose string, trips float64, s *ir.Stmt, fill func(head vir.Label)) {
+// loop is [vir.Builder.Loop], counting the scope and spending any fuel in each iteration.
+func (v *vectoriser) loop(purpose string, trips float64, fuel int64, fill func(head vir.Label)) {
 	v.depth++
 	v.Loop(purpose, trips, func(head vir.Label) {
-		if fuel := v.fuel(s, v.gang); fuel != 0 {
+		if fuel != 0 {
 			v.Emit(vir.Instr{Op: vir.Pause, Imm: fuel})
 		}
 		fill(head)

@@ -31,9 +31,10 @@ type Kernel struct {
 // interleave vectors hold of the narrowest.
 func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
 	v := &vectoriser{
-		Builder: vir.Builder{Func: vir.NewFunc(vectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
-		Plan:    p,
-		values:  map[*ir.Value]*value{},
+		Builder:   vir.Builder{Func: vir.NewFunc(vectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
+		Plan:      p,
+		values:    map[*ir.Value]*value{},
+		multiples: map[lanes.Term]vir.Reg{},
 	}
 	v.gang, v.active = v.narrowGang(), v.constant(ir.True)
 	v.parameters()
@@ -48,13 +49,14 @@ func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
 type vectoriser struct {
 	vir.Builder
 	*Plan
-	values map[*ir.Value]*value
-	gang   int    // the number of lanes
-	active *value // the lanes that run the current statement
-	depth  int    // the number of scopes around it
-	totals []*runningTotal
-	checks []*ir.Stmt
-	faults []vir.Label // where each check goes when it fails
+	values    map[*ir.Value]*value
+	multiples map[lanes.Term]vir.Reg // those that a loop steps along with its index
+	gang      int                    // the number of lanes
+	active    *value                 // the lanes that run the current statement
+	depth     int                    // the number of scopes around it
+	totals    []*runningTotal
+	checks    []*ir.Stmt
+	faults    []vir.Label // where each check goes when it fails
 }
 
 // narrowGang is the number of the narrowest lanes in one vector.
@@ -91,19 +93,23 @@ func (v *vectoriser) laneLoops(interleave int) {
 	v.Write(next, v.register(v.value(s.Lo())))
 	sums := v.accumulators()
 	v.startScans()
-	switch {
-	case interleave == 1:
+	// Unless masks cost little, the gangs narrow until the tail has less than a vector.
+	narrowing := interleave == 1 || v.small() || v.narrow() || v.Tile != nil
+	if interleave > 1 {
+		v.wideGangs(next, interleave, mainTrips, sums)
+	}
+	if interleave > 2 && v.Tile != nil { // its ranges are short
+		v.wideGangs(next, interleave/2, restTrips, sums)
+	}
+	if interleave == 1 {
 		v.fullGangs(next, mainTrips, func(loop func([]variable)) { loop(sums) })
-	case v.small() || v.narrow():
-		v.wideGangs(next, interleave, sums)
+	} else if narrowing {
 		v.fullGangs(next, restTrips, func(loop func([]variable)) { loop(sums) })
-	default:
-		v.wideGangs(next, interleave, sums)
 	}
 	if v.narrow() {
 		v.overlappingTail(next, sums)
 	} else {
-		v.tail(next, sums, interleave > 1 && !v.small())
+		v.tail(next, sums, !narrowing)
 	}
 
 	results := v.foldLanes(v.read(sums))
@@ -119,9 +125,9 @@ func (v *vectoriser) accumulators() []variable {
 }
 
 // wideGangs runs gangs of several vectors, and folds their accumulators into sums.
-func (v *vectoriser) wideGangs(next vir.Reg, interleave int, sums []variable) {
+func (v *vectoriser) wideGangs(next vir.Reg, interleave int, trips float64, sums []variable) {
 	v.gang *= interleave
-	v.fullGangs(next, mainTrips, func(loop func([]variable)) {
+	v.fullGangs(next, trips, func(loop func([]variable)) {
 		wide := v.accumulators()
 		loop(wide)
 		all := v.read(wide)
@@ -137,7 +143,7 @@ func (v *vectoriser) fullGangs(next vir.Reg, trips float64, around func(loop fun
 	v.block("rest", 1, func(exit vir.Label) {
 		v.JumpIf(exit, vir.Lt, ir.U64, v.Op(vir.Sub, ir.I64, hi, v.Read(next)), v.Int(int64(gang)))
 		around(func(sums []variable) {
-			v.loop("lanes", trips, v.screma, func(head vir.Label) {
+			v.loop("lanes", trips, v.fuel(v.screma), func(head vir.Label) {
 				v.JumpIf(head, vir.Le, ir.I64, v.iteration(next, sums), v.OpConst(vir.Sub, ir.I64, hi, gang))
 			})
 		})
@@ -159,7 +165,7 @@ func (v *vectoriser) tail(next vir.Reg, sums []variable, several bool) {
 			gang()
 			return
 		}
-		v.loop("tail", restTrips, v.screma, func(head vir.Label) {
+		v.loop("tail", restTrips, v.fuel(v.screma), func(head vir.Label) {
 			v.JumpIf(head, vir.Lt, ir.I64, v.Int(int64(v.gang)), gang())
 		})
 	})

@@ -20,6 +20,9 @@ type innerLoop struct {
 }
 
 func (v *vectoriser) innerLoop(s *ir.Stmt) (results []*value) {
+	if v.Tile != nil && s == v.Tile.loop {
+		return v.tileLoop(s)
+	}
 	l := &innerLoop{vectoriser: v, stmt: s, carried: v.variables(s.Carried())}
 	v.write(l.carried, v.scalars(s.Inits()))
 	if s.Op == ir.Loop {
@@ -45,6 +48,9 @@ func (v *vectoriser) innerLoop(s *ir.Stmt) (results []*value) {
 	return v.read(l.kept)
 }
 
+// innerTrips is how often an inner loop is taken to run, when weighing its code.
+func innerTrips(s *ir.Stmt) float64 { return min(max(lanes.Trips(s), 1), 16) }
+
 func (l *innerLoop) uniformBounds() bool { return l.shapes.Uniform(l.stmt.Lo(), l.stmt.Hi()) }
 
 // run emits the loop around iteration, and the test of whether a Loop runs at all.
@@ -58,7 +64,7 @@ func (l *innerLoop) run(iteration func(head, exit vir.Label)) {
 				l.jumpOn(exit, vir.None, l.restrict(l.compare(ir.Lt, lo, hi)))
 			}
 		}
-		l.loop("loop", min(max(lanes.Trips(s), 1), 16), s, func(head vir.Label) { iteration(head, exit) })
+		l.loop("loop", innerTrips(s), l.fuel(s), func(head vir.Label) { iteration(head, exit) })
 	})
 	l.active = active
 }

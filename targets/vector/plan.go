@@ -37,11 +37,14 @@ type Plan struct {
 	Feeds []int
 	// LoosePointers says that the kernel holds pointers that it cannot trace to a parameter.
 	LoosePointers bool
+	// Tile is set if the kernel is one.
+	Tile *Tile
 
 	screma    *ir.Stmt
 	shapes    *lanes.Shapes
-	laneBytes int // the size of the narrowest lanes
-	maskSize  int // the bytes in a lane of a mask that no comparison has given a size
+	weighted  map[*ir.Stmt][]group // the sums to factor
+	laneBytes int                  // the size of the narrowest lanes
+	maskSize  int                  // the bytes in a lane of a mask that no comparison has given a size
 }
 
 // NewPlan analyses a kernel. Its error is an [ir.Declined].
@@ -78,7 +81,8 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 	if p.laneBytes = p.shapes.LaneBytes(); slices.ContainsFunc(stmts[:len(stmts)-1], needsVectors) {
 		p.laneBytes = lanes.WordBytes
 	}
-	p.maskSize = p.commonestComparison()
+	p.maskSize, p.Tile = p.commonestComparison(), p.findTile()
+	p.findWeightedSums()
 	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
 		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)
 	} else {
@@ -120,6 +124,10 @@ func (p *Plan) Shortest(vectorBytes int) int64 {
 	repaid := math.Ceil((entryCost + float64(p.Gang(vectorBytes))*vector) / (scalar - vector))
 	return max(p.Least(vectorBytes), int64(min(surelyLong, repaid)))
 }
+
+// Serial reports whether a gang takes as long with one vector as with several, because it waits for an inner loop's
+// chains of operations. A tile has enough chains.
+func (p *Plan) Serial() bool { return p.Tile == nil && p.screma.Body().HasLoop() }
 
 // Scans reports whether the body reads a running total.
 func (p *Plan) Scans() bool { return len(p.shapes.Scans()) > 0 }
@@ -215,7 +223,15 @@ func (p *Plan) ownWork(s *ir.Stmt) float64 {
 			return lanes.StmtCost(s) + missWork
 		}
 	}
-	return lanes.StmtCost(s)
+	return lanes.StmtCost(s) / p.sureGain()
+}
+
+// sureGain is how many times faster than plain Go the kernel is sure to be.
+func (p *Plan) sureGain() float64 {
+	if p.Tile != nil {
+		return 4 // the fewest lanes that a vector has
+	}
+	return 1
 }
 
 func (p *Plan) brief(loop *ir.Stmt) bool {
@@ -226,15 +242,15 @@ func (p *Plan) brief(loop *ir.Stmt) bool {
 	return bounded && lanes.Trips(loop)*(1+work) <= briefWork
 }
 
-// fuel is what a gang spends on one iteration of a loop, or zero if the loop never pauses.
-func (p *Plan) fuel(loop *ir.Stmt, gang int) int64 {
-	if !p.Pauses || p.brief(loop) {
+// fuel is what the gang spends on one iteration of a loop, or zero if the loop never pauses.
+func (v *vectoriser) fuel(loop *ir.Stmt) int64 {
+	if !v.Pauses || v.brief(loop) {
 		return 0
 	}
-	work, _ := p.work(loop.Body())
+	work, _ := v.work(loop.Body())
 	if loop.Op == ir.While {
-		test, _ := p.work(loop.Test())
+		test, _ := v.work(loop.Test())
 		work += test
 	}
-	return int64(1 + work*float64(gang))
+	return int64(1 + work*float64(v.gang))
 }

@@ -52,7 +52,7 @@ func (p *Plan) workWithin(b *ir.Block, trips float64) (work float64) {
 		case hasFixedTrips(s):
 			work += lanes.Trips(s) * (1 + p.workWithin(s.Body(), trips))
 		case s.Op.IsLoop():
-			work += trips * (1 + p.workWithin(s.Body(), trips))
+			work += trips * (1/p.sureGain() + p.workWithin(s.Body(), trips))
 		case s.Op == ir.If:
 			work += p.workWithin(s.Blocks[0], trips) + p.workWithin(s.Blocks[1], trips)
 		}

@@ -33,14 +33,26 @@ func Compile(f *ir.Func) (*Kernel, error) {
 	first := avx2.best(plan)
 	first.shortest = plan.Shortest(avx2.vectorBytes)
 	k := &Kernel{plan, []*form{first}}
-	if !plan.Scans() && plan.ComputeBound() {
-		k.forms = append(k.forms, avx512.best(plan))
+	if plan.Scans() || !plan.ComputeBound() {
+		return k, nil
 	}
+	wide := avx512.best(plan)
+	if gang := int64(first.code.Lanes); plan.Serial() && gang > wide.shortest {
+		wide.shortest = gang + 1 // one gang of AVX2 beats a tail of several
+	}
+	k.forms = append(k.forms, wide)
 	return k, nil
 }
 
 // best returns the form that interleaves as many vectors as the registers allow.
 func (set isa) best(plan *vector.Plan) *form {
+	if tile := plan.Tile; tile != nil {
+		interleave := 4
+		for interleave > 1 && interleave*(tile.Sums+tile.Loads) >= set.vectorRegisters { // one more holds a factor
+			interleave /= 2
+		}
+		return set.compile(plan, interleave, vector.Budget)
+	}
 	for interleave := mostInterleave(plan); ; interleave-- {
 		if f := set.compile(plan, interleave, vector.Budget); interleave == 1 || f.spillShare() <= tolerableSpills(interleave) {
 			return f

@@ -99,6 +99,11 @@ var controlSamples = []sample{
 	{name: "strides known at run time", arrays: "a:i16*4 b:f64*4 c:i16*4 d:f64*4", params: "n:i64",
 		body: `step = and n, 3; step = add step, 1; j = mul i, step; k = sub hi, i; k = sub k, 1; k = mul k, step
 			x = a[j]; c[k] = x; y = b[k]; d[j] = y`},
+	{name: "weights that repeat", arrays: "a:i8*1+3 b:u64*1+2 out:i32", params: "c:i8",
+		body: `j = add i, 1; k = add i, 2; x = a[i]; y = a[j]; z = a[k]; p = mul x, -128; q = shl y, 7; r = mul z, 3; u = mul y, 3
+			s = add p, r; s = add c, s; t = add q, u; s = add s, t; s = add s, r; v = mul x, 3; s = add s, v; w:i32 = convert s; out[i] = w
+			x = b[i]; x = shl x, 64; y:u64 = convert w; p = mul y, 5; q = shl y, 70; n:u64 = convert i; r = mul n, 5; z:u64 = convert z
+			z = mul z, 5; s = add x, p; s = add s, q; s = add s, r; s = add s, z; b[i] = s`},
 	pressure(),
 }
 

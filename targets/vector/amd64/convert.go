@@ -66,6 +66,8 @@ func (s selector) shorten(to, from ir.Type, low, high vir.Reg) vir.Reg {
 		return s.join(s.vector("VCVTTPD2DQY y0*, hd", low), s.vector("VCVTTPD2DQY y0*, hd", high))
 	case from == ir.F64:
 		return s.narrow(s.floatToInt64(ir.I64, low), s.floatToInt64(ir.I64, high))
+	case to == ir.F32 && from == ir.I64 && s.evex():
+		return s.join(s.vector("VCVTQQ2PS y0*, hd", low), s.vector("VCVTQQ2PS y0*, hd", high))
 	case to == ir.F32:
 		return s.shorten(to, ir.F64, s.int64ToFloat(from, s.roundToOdd(from, low)), s.int64ToFloat(from, s.roundToOdd(from, high)))
 	}

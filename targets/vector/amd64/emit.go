@@ -146,8 +146,11 @@ func (e *emitter) instr(in *vir.Instr) {
 	case vir.Save:
 		e.add(e.mover(in.Args[0]), e.operand(in.Args[0]), e.address(in.Mem))
 	case vir.Spend:
-		e.move(e.operand(in.Args[0]), in.Dst)
-		e.text("SUBQ $, rd; JLT @", in)
+		if len(in.Args) == 1 {
+			e.text("SUBQ $, =0; JLT @", in)
+		} else {
+			e.text("SUBQ r1, =0; JLT @", in)
+		}
 	case vir.FMA, vir.FMS:
 		e.multiplyAdd(in)
 	default:

@@ -74,3 +74,25 @@ func TestDeclines(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyComputeBoundKernelsGetAVX512(t *testing.T) {
+	want := map[string]bool{
+		"dot": false, "checks": false, "rows": false, "strides known at run time": false,
+		"escape time": true, "collatz": true, "columns": true, "smoothing": true, "division": true,
+	}
+	division := sample{name: "division", arrays: "a:f32", body: "x = a[i]; x = div 1.0, x; a[i] = x"}
+	for _, s := range append([]sample{smoothing(25), division}, controlSamples...) {
+		wide, listed := want[s.name]
+		if !listed {
+			continue
+		}
+		source, _ := s.expand("k")
+		k, err := Compile(parse(t, source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if wide != (len(k.forms) == 2) {
+			t.Errorf("%s has %d forms", s.name, len(k.forms))
+		}
+	}
+}

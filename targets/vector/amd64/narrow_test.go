@@ -74,7 +74,7 @@ var narrowSamples = [...][]sample{
 			body: "x = a[i]; y = b[i]; s = add s, x; least = min least, y; c = eq x, 33; some = or some, c"},
 	},
 	2: {
-		smoothing(5),
+		smoothing(10),
 		{name: "words folded", arrays: "a:i8 b:u16", sums: []sum{{"s", "i8", "add", "0:i8"}, {"t", "i16", "add", "0:i16"}, {"peak", "u16", "max", "0:u16"}},
 			body: "x = a[i]; y = b[i]; s = add s, x; w:i16 = convert x; t = add t, w; peak = max peak, y"},
 		{name: "taps in a loop", arrays: "a:i8*1+4 weights:i16*0+5 out:i16", body: `n = min hi, 5

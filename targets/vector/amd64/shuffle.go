@@ -6,6 +6,9 @@ import (
 )
 
 func (s selector) splat(t ir.Type, x vir.Reg) vir.Reg {
+	if s.evex() {
+		return s.vector("VPBROADCAST"+sizeSuffixes[t.Size()]+" r0, yd", x)
+	}
 	return s.vector("VMOVQ r0, xd; VPBROADCAST"+sizeSuffixes[t.Size()]+" xd, yd", x)
 }
 

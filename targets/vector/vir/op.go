@@ -79,8 +79,8 @@ const (
 	Jump         // goes to Label if Cond is absent, or is a comparison, Any or None that holds of Args
 	Open         // starts a scope, which is a loop if Imm is 1
 	Close        // ends a scope
-	Pause        // offers to return to the caller, before work of Imm nanoseconds; see [Func.AddPauses]
-	Spend        // Dst is Args[0] - Imm; goes to Label if that is negative
+	Pause        // offers to return to the caller, before work of Imm or else Args[0] nanoseconds; see [Func.AddPauses]
+	Spend        // Dst is Args[0] less Imm or else Args[1]; goes to Label if that is negative
 
 	Any  // as a condition: some lane is set in Args[0], and clear in Args[1] if there is one
 	None // as a condition: no lane is

@@ -44,7 +44,7 @@ func (f *Func) AddPauses(state int, budget int64) (size int64) {
 		s := site{f.NewLabel("pause"), f.NewLabel("resume"), live[in]}
 		sites = append(sites, s)
 		p.Pos, p.Weight = in.Pos, in.Weight
-		p.Emit(Instr{Op: Spend, Dst: fuel, Args: []Reg{fuel}, Imm: min(in.Imm, budget), Label: s.pause})
+		p.Emit(Instr{Op: Spend, Dst: fuel, Args: append([]Reg{fuel}, in.Args...), Imm: min(in.Imm, budget), Label: s.pause})
 		p.Mark(s.resume)
 	}
 

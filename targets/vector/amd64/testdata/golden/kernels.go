@@ -60,7 +60,7 @@ func halve(arg, arg2 int64, state2 unsafe.Pointer, grE float32) {
 //
 //go:noinline
 func halveResume(arg, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64) {
-	if rt.AVX512 && uint64(arg2-arg) >= 16 {
+	if rt.AVX512 && uint64(arg2-arg) >= 25 {
 		return halveAVX512(arg, arg2, state2, grE, state)
 	} else {
 		return halveAVX2(arg, arg2, state2, grE, state)

@@ -540,8 +540,7 @@ tail1:
 resume3:
 	MOVQ         CX, R9
 	SUBQ         DI, R9
-	VMOVQ        R9, X0
-	VPBROADCASTD X0, Z0
+	VPBROADCASTD R9, Z0
 	VPCMPD       $6, Z4, Z0, K2
 
 	// halve.go:5
