@@ -38,6 +38,7 @@ import (
 var Basic = Pipeline{
 	{"inline", inline.Run, asIs},
 	{"deadfuncs", deadfuncs.Run, asIs},
+	{"pin", raise.PinRunningTotals, asIs}, // before simplify, which drops dead stores
 	{"simplify", simplify.Run, asIs},
 	{"cse", cse.Run, thenTidy}, // after simplify, which finds the arrays that loops only read
 	{"operators", operators.Classify, thenTidy},

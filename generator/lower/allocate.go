@@ -8,6 +8,9 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
+// maxCopied is the size of the largest element that a region copies or clears in bulk.
+const maxCopied = 64
+
 // maxPointerful is the size of the largest element with pointers that a region allocates.
 const maxPointerful = 1024
 
@@ -60,7 +63,7 @@ func (l *lowerer) makeSlice(e *ast.CallExpr) value {
 		capacity = l.index(e.Args[2])
 		l.b.Check(l.unsigned(ir.Le, length, capacity), length, "makeslice: cap out of range")
 	}
-	return l.allocate(l.newMemory("made"), referent(t), length, capacity)
+	return l.allocate(l.newMemory("a new slice"), referent(t), length, capacity)
 }
 
 func (l *lowerer) sliceLiteral(e *ast.CompositeLit) value {
@@ -73,7 +76,7 @@ func (l *lowerer) sliceLiteral(e *ast.CompositeLit) value {
 		values = append(values, l.expr(element))
 	}
 	n := i64(int64(len(values)))
-	r := l.allocate(l.newMemory("literal"), elem, n, n)
+	r := l.allocate(l.newMemory("a new slice"), elem, n, n)
 	for k, v := range values {
 		l.element(r, elem, i64(int64(k))).store(l, v)
 	}
@@ -92,11 +95,19 @@ func (l *lowerer) repeat(n *ir.Value, body func(i *ir.Value)) *ir.Stmt {
 
 // copyElements copies the first n elements of src to dst, from index at on. The two must not overlap.
 func (l *lowerer) copyElements(dst reference, at *ir.Value, src reference, elem types.Type, n *ir.Value) *ir.Stmt {
+	l.requireNarrow(elem)
 	return l.repeat(n, func(i *ir.Value) {
 		if src.memory != nil && dst.memory != nil { // or else n is zero
 			l.element(dst, elem, l.b.Op(ir.Add, at, i)).store(l, l.element(src, elem, i).load(l))
 		}
 	})
+}
+
+// requireNarrow leaves wide elements to Go, which copies and clears them as bytes and not field by field.
+func (l *lowerer) requireNarrow(elem types.Type) {
+	if l.sizeOf(elem) > maxCopied {
+		l.decline("the copying or clearing", "is of large elements, which Go does faster")
+	}
 }
 
 // requireApart declines a copy between slices that may overlap, which would have to choose its direction.
@@ -124,6 +135,7 @@ func (l *lowerer) copyBuiltin(e *ast.CallExpr) value {
 
 func (l *lowerer) clearBuiltin(e *ast.CallExpr) value {
 	r, elem := l.reference(e.Args[0]), referent(l.typeOf(e.Args[0]))
+	l.requireNarrow(elem)
 	l.repeat(r.len(), func(i *ir.Value) { l.element(r, elem, i).store(l, zeroOf(elem)) })
 	return opaque{}
 }

@@ -80,7 +80,7 @@ func (l *lowerer) withMemory(r reference, elem types.Type, name string) referenc
 
 // reserve returns r with room for n more elements, which the caller must then write.
 func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
-	r = l.withMemory(r, elem, "appended")
+	r = l.withMemory(r, elem, "a new slice")
 	if r.column != 0 || r.stride != l.sizeOf(elem) {
 		l.decline("the append", "is to an array inside a struct")
 	}
@@ -101,7 +101,9 @@ func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
 	l.when(l.b.Op(ir.Lt, r.cap(), need), func() {
 		grown := l.allocate(r.memory, elem, r.len(), l.b.Op(ir.Max, need, l.b.Op(ir.Mul, r.cap(), i64(2))))
 		grown.view[countField] = grown.cap()
-		l.copyElements(grown, i64(0), r, elem, r.len()).Flags |= ir.Sequential
+		if move := l.copyElements(grown, i64(0), r, elem, r.len()); l.scope.innermostLoop() != nil {
+			move.Flags |= ir.Sequential // it is rare, and not worth a kernel
+		}
 		result.store(l, grown)
 	})
 	return result.load(l).(reference)
@@ -253,14 +255,32 @@ func weigh(b *ir.Block) (operations, loops int) {
 			return operations, loops
 		case s.Op == ir.Lib || s.Op == ir.Alloc:
 			operations += maxRehearsal
+		case (s.Op == ir.Div || s.Op == ir.Rem) && !s.Args[1].IsConst():
+			operations += maxRehearsal
 		case s.Op.IsLoop():
 			loops++
+			if !onlyAdds(s) { // so counting cannot be shared among cores
+				operations += maxRehearsal
+			}
 		case s.Op == ir.Call:
 			inner, innerLoops := weigh(s.Callee.Body)
 			operations, loops = operations+inner, loops+innerLoops
 		}
 	}
 	return operations, loops
+}
+
+// onlyAdds reports whether a loop uses what it carries to compute the next values only by adding to it.
+func onlyAdds(loop *ir.Stmt) bool {
+	for k, next := range loop.Nexts() {
+		stepped := next.Op() == ir.Add && slices.ContainsFunc(next.Def.Args, func(v *ir.Value) bool {
+			return v == loop.Carried()[k] || v.Op() == ir.Add || v.Op() == ir.Check || v.Op() == ir.Select
+		})
+		if next.Op().IsScalar() && next.Op() != ir.Select && next.Type != ir.Bool && !stepped {
+			return false
+		}
+	}
+	return true
 }
 
 // fillSpareRoom makes the writes that the source makes to a slice's spare capacity before it outgrows it.

@@ -58,7 +58,12 @@ func (g *graph) pays(p *producer, reads []*read) bool {
 	}
 	var visits []visit // the columns of one element share their work
 	var moved []*ir.Stmt
+	// Copies of an approximated function could differ, and one element have two values.
+	fickle := slices.ContainsFunc(reads, func(r *read) bool { return !(&ir.Block{Stmts: r.recipe}).IsReproducible() })
 	for _, r := range reads {
+		if fickle && len(r.loops) == 0 && len(reads) > 1 {
+			return false
+		}
 		if len(r.loops) == 0 || r.isFree() {
 			continue
 		}
@@ -70,6 +75,9 @@ func (g *graph) pays(p *producer, reads []*read) bool {
 		})
 		if at < 0 {
 			at, visits = len(visits), append(visits, visit{read: r})
+		}
+		if fickle && at > 0 {
+			return false
 		}
 		visits[at].stmts, moved = union(visits[at].stmts, r.recipe), union(moved, r.recipe)
 	}

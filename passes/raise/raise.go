@@ -172,7 +172,7 @@ func classify(loop *ir.Stmt) (reductions []reduction, reason string) {
 			continue
 		}
 		if f.folds(k, exactToo) != nil {
-			return nil, "the order of the float operations on " + nameOf(param) + " must be kept, as it is marked exact"
+			return nil, "the order of the float operations on " + nameOf(param) + " must be kept, as it is a running total or marked exact"
 		}
 		return nil, nameOf(param) + " carries a value from one iteration to the next"
 	}

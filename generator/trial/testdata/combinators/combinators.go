@@ -143,7 +143,7 @@ func RunningRows(m [][]int32, cols int) [][]int32 {
 //futgen:entry
 func Splits(x []float32, pivot float32) (above, below, rest []float32) {
 	above = soac.Filter(x, func(v float32) bool { return v > pivot })          // want `parallel and vectorised \(sum into len\(out\)\)`
-	below, rest = soac.Partition(x, func(v float32) bool { return v < pivot }) // want `parallel and vectorised \(filter into literal, running sum into len\(yes\), running sum into len\(no\)\)`
+	below, rest = soac.Partition(x, func(v float32) bool { return v < pivot }) // want `parallel and vectorised \(filter into a new slice, running sum into len\(yes\), running sum into len\(no\)\)`
 	return above, below, rest
 }
 

@@ -150,3 +150,33 @@ func TooMany(x []int64, n int) (copied []int64) {
 	}
 	return copied
 }
+
+// The element that the loop saw is the one that is read afterwards.
+//
+// call tail: Small[float64](n + 1)
+//
+//futgen:entry
+func OneValue(x []float64) bool {
+	grown := soac.Map(x, func(v float64) float64 { return math.Exp(v * 0.0137) }) // want ""
+	best, at := -1.0, 0
+	for i, v := range grown { // want ""
+		if v > best {
+			best, at = v, i
+		}
+	}
+	return grown[at] == best
+}
+
+// A running total stays in order, although nothing looks at what it stores.
+//
+// call: Plain[float64](n)
+//
+//futgen:entry
+func LastOfPrefix(x []float64) float64 {
+	totals, total := make([]float64, len(x)), 0.0
+	for i, v := range x { // want "running total|carries a value"
+		total += v * 0.1
+		totals[i] = total
+	}
+	return total
+}

@@ -75,7 +75,7 @@ func AppendOdd(dst, x []int32) []int32 {
 func Reserved(x []int32, room int) (kept, spare []int32) {
 	kept = make([]int32, 1, 1+room)
 	spare = kept[:cap(kept)]
-	for _, v := range x { // want `parallel and vectorised \(filter into made, running sum into len\(kept\)\)`
+	for _, v := range x { // want `parallel and vectorised \(filter into a new slice, running sum into len\(kept\)\)`
 		if v&1 != 0 {
 			kept = append(kept, v)
 		}
