@@ -61,7 +61,7 @@ func (g *graph) pays(p *producer, reads []*read) bool {
 	// Copies of an approximated function could differ, and one element have two values.
 	fickle := slices.ContainsFunc(reads, func(r *read) bool { return !(&ir.Block{Stmts: r.recipe}).IsReproducible() })
 	for _, r := range reads {
-		if fickle && len(r.loops) == 0 && len(reads) > 1 {
+		if fickle && len(r.loops) == 0 {
 			return false
 		}
 		if len(r.loops) == 0 || r.isFree() {
@@ -82,6 +82,9 @@ func (g *graph) pays(p *producer, reads []*read) bool {
 		visits[at].stmts, moved = union(visits[at].stmts, r.recipe), union(moved, r.recipe)
 	}
 	kept := g.keptBy(p)
+	if slices.ContainsFunc(moved, func(s *ir.Stmt) bool { return kept[s] && !(&ir.Block{Stmts: []*ir.Stmt{s}}).IsReproducible() }) {
+		return false
+	}
 	extra := -costOf(slices.DeleteFunc(moved, func(s *ir.Stmt) bool { return kept[s] })...)
 	for _, v := range visits {
 		extra += costOf(v.stmts...)

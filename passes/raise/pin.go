@@ -1,6 +1,10 @@
 package raise
 
-import "github.com/futgen/futgen/ir"
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
 
 // PinRunningTotals marks as exact the float operations on each variable whose running value its loop stores in fresh
 // memory. The source reads such a variable, so it is no accumulator; but it would look like one if the stores died.
@@ -25,9 +29,11 @@ func PinRunningTotals(p *ir.Program) error {
 	return nil
 }
 
+// isStored reports whether the variable decides what, where or whether the loop stores to fresh memory.
 func (c *chain) isStored() bool {
+	isFresh := func(a *ir.Array) bool { return a.Memory.Fresh }
 	for s := range c.loop.Body().All() {
-		if s.Op == ir.Store && s.Args[0].Array.Memory.Fresh && c.derives(s.Args[3]) {
+		if (s.Op == ir.Store || s.Op == ir.If) && slices.ContainsFunc(ir.Scalars(s.Args), c.derives) && slices.ContainsFunc(s.Writes(), isFresh) {
 			return true
 		}
 	}
