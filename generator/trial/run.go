@@ -27,6 +27,7 @@ var hasAssembly = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA
 // The variants.
 var (
 	Default    = Variant{name: "no tag", flag: "-tags=", assembly: hasAssembly, goroutines: true}
+	NoAVX512   = Variant{name: "without AVX-512", flag: "-tags=", godebug: "cpu.avx512f=off", assembly: hasAssembly, goroutines: true}
 	NoAVX2     = Variant{name: "without AVX2", flag: "-tags=", godebug: "cpu.avx2=off", goroutines: true}
 	PureGo     = Variant{name: "purego", flag: "-tags=purego", goroutines: true}
 	Sequential = Variant{name: "futgen_seq", flag: "-tags=futgen_seq", assembly: hasAssembly}

@@ -34,7 +34,7 @@ func TestCases(t *testing.T) {
 		must(t, m.Run(Default))
 		return
 	}
-	variants := []Variant{Default, NoAVX2, PureGo, Sequential}
+	variants := []Variant{Default, NoAVX512, NoAVX2, PureGo, Sequential}
 	if *race {
 		variants = append(variants, Race)
 	}

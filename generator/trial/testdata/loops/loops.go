@@ -110,11 +110,12 @@ next:
 	}
 }
 
-// call tail: Plain[int16](n), 77
-// call vector: Small[int16](n), 77
+// call tail: Plain[int64](n), 77
+// call tail: Small[int64](n), 3
+// call vector: Small[int64](n), 77
 //
 //futgen:entry
-func Find(x []int16, v int16) int {
+func Find(x []int64, v int64) int {
 	for i := range x { // want `parallel and vectorised \(search\)`
 		if x[i] == v {
 			return i
