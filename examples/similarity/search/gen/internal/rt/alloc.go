@@ -3,6 +3,7 @@
 package rt
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -45,9 +46,16 @@ func ReuseUninit(spare unsafe.Pointer, size int64) unsafe.Pointer {
 }
 
 func zero(p unsafe.Pointer, size int64) unsafe.Pointer {
-	clear(unsafe.Slice((*byte)(p), size))
+	for piece := range slices.Chunk(unsafe.Slice((*byte)(p), size), 256<<10) {
+		zeroPiece(piece)
+	}
 	return p
 }
+
+// zeroPiece is a call, since clear cannot be preempted and the collector must not wait for a large block.
+//
+//go:noinline
+func zeroPiece(piece []byte) { clear(piece) }
 
 // AllocOf returns count zero elements, which the collector scans as it does a T. It is never nil.
 func AllocOf[T any](count int64) unsafe.Pointer {
@@ -57,8 +65,8 @@ func AllocOf[T any](count int64) unsafe.Pointer {
 // Offset returns the pointer for a slice that starts offset bytes into the size bytes at p. A slice without capacity
 // gets p itself, because a pointer past the end would belong to the next object.
 func Offset(p unsafe.Pointer, size, offset, capacity int64) unsafe.Pointer {
-	if capacity == 0 || offset == 0 {
+	if capacity <= 0 || offset <= 0 || offset >= size || p == nil { // the last three only where nothing uses the result
 		return p
 	}
-	return unsafe.Pointer(&unsafe.Slice((*byte)(p), size)[offset])
+	return unsafe.Add(p, offset)
 }

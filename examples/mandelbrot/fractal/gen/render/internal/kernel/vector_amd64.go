@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Inner1Part runs iterations of the loop at fractal.go:18:3, up to 24 at a time.
+// loop17Inner1Part runs iterations of the loop at fractal.go:18:3, up to 48 at a time.
 //
 //go:noinline
 func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
@@ -19,10 +19,14 @@ func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit
 		return
 	}
 	status := int64(-1)
-	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 {
-		status = loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil) // too short to need a pause
+	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 { // too short to need a pause
+		if rt.AVX512 && uint64(hi-lo) >= 16 {
+			status = loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+		} else {
+			status = loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+		}
 	} else {
-		var state [69]uint64
+		var state [113]uint64
 		for status < 0 {
 			status = loop17Inner1PartResume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))
 		}
@@ -34,8 +38,15 @@ func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit
 //
 //go:noinline
 func loop17Inner1PartResume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
-	return loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+	} else {
+		return loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+	}
 }
 
 //go:noescape
 func loop17Inner1PartAVX2(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)
+
+//go:noescape
+func loop17Inner1PartAVX512(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)

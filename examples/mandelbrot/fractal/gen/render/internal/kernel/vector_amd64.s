@@ -713,6 +713,655 @@ dispatch4:
 	MOVQ    56(R12), R13
 	JMP     resume1
 
+// func loop17Inner1PartAVX512(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop17Inner1PartAVX512(SB), $0-72
+	MOVQ $9223372036854775807, DI
+	MOVQ state+56(FP), BX
+	CMPQ BX, $0
+	JEQ  start1
+	MOVQ $100000, DI
+	MOVQ state+56(FP), BX
+	MOVQ (BX), BX
+	CMPQ BX, $0
+	JNE  dispatch1
+
+start1:
+	// fractal.go:18
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), SI
+	VBROADCASTSS viewStep+16(FP), Z2
+	VBROADCASTSS viewLeft+20(FP), Z1
+	MOVQ         arg+24(FP), CX
+	MOVLQSX      limit+32(FP), R10
+	VBROADCASTSS im+36(FP), Z0
+	MOVQ         arg2+40(FP), R9
+	MOVQ         counts+48(FP), R8
+	MOVQ         SI, R11
+	SUBQ         BX, R11
+	CMPQ         R11, $48
+	JCS          rest1
+	VMOVDQU64    constants<>+608(SB), Z25
+	VMOVDQU64    constants<>+672(SB), Z24
+	VMOVDQU64    constants<>+736(SB), Z23
+	VMOVQ        R10, X15
+	VPBROADCASTD X15, Z15
+	VPBROADCASTQ elements<>+0(SB), Z22
+	VPBROADCASTQ elements<>+8(SB), Z21
+	MOVQ         R9, R11
+	SHLQ         $2, R11
+	ADDQ         R8, R11
+	MOVQ         SI, R12
+	SUBQ         $48, R12
+	VPBROADCASTQ elements<>+16(SB), Z20
+	VPXORQ       X19, X19, X19
+	KXNORQ       K0, K0, K1
+
+lanes1:
+	SUBQ $50, DI
+	JLT  pause1
+
+resume1:
+	// fractal.go:19
+	VMOVQ        BX, X16
+	VPBROADCASTD X16, Z16
+	VPADDD       Z25, Z16, Z3
+	VPADDD       Z24, Z16, Z4
+	VPADDD       Z23, Z16, Z16
+	VCVTDQ2PS    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z16, Z16
+	MOVQ         BX, R13
+	ADDQ         $1073741824, R13
+	CMPQ         R13, $2147483647
+	JLS          converted1
+	VMOVQ        BX, X5
+	VPBROADCASTQ X5, Z5
+	VPADDQ       constants<>+800(SB), Z5, Z8
+	VPADDQ       constants<>+864(SB), Z5, Z10
+	VPADDQ       constants<>+928(SB), Z5, Z7
+	VPADDQ       constants<>+992(SB), Z5, Z4
+	VPADDQ       constants<>+1056(SB), Z5, Z6
+	VPADDQ       constants<>+1120(SB), Z5, Z5
+	VPANDQ       Z20, Z8, Z9
+	VPADDQ       Z20, Z9, Z9
+	VPORQ        Z9, Z8, Z9
+	VPANDQ.BCST  elements<>+24(SB), Z9, Z9
+	VPADDQ.BCST  elements<>+32(SB), Z8, Z3
+	VPSRLQ       $53, Z3, Z3
+	VPCMPQ       $0, Z19, Z3, K2
+	VPBLENDMQ    Z8, Z9, K2, Z9
+	VCVTQQ2PD    Z9, Z9
+	VPANDQ       Z20, Z10, Z8
+	VPADDQ       Z20, Z8, Z8
+	VPORQ        Z8, Z10, Z8
+	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
+	VPADDQ.BCST  elements<>+32(SB), Z10, Z3
+	VPSRLQ       $53, Z3, Z3
+	VPCMPQ       $0, Z19, Z3, K2
+	VPBLENDMQ    Z10, Z8, K2, Z3
+	VCVTQQ2PD    Z3, Z3
+	VCVTPD2PS    Z9, Y8
+	VCVTPD2PS    Z3, Y3
+	VINSERTI64X4 $1, Y3, Z8, Z3
+	VPANDQ       Z20, Z7, Z9
+	VPADDQ       Z20, Z9, Z9
+	VPORQ        Z9, Z7, Z9
+	VPANDQ.BCST  elements<>+24(SB), Z9, Z9
+	VPADDQ.BCST  elements<>+32(SB), Z7, Z8
+	VPSRLQ       $53, Z8, Z8
+	VPCMPQ       $0, Z19, Z8, K2
+	VPBLENDMQ    Z7, Z9, K2, Z7
+	VCVTQQ2PD    Z7, Z9
+	VPANDQ       Z20, Z4, Z8
+	VPADDQ       Z20, Z8, Z8
+	VPORQ        Z8, Z4, Z8
+	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
+	VPADDQ.BCST  elements<>+32(SB), Z4, Z7
+	VPSRLQ       $53, Z7, Z7
+	VPCMPQ       $0, Z19, Z7, K2
+	VPBLENDMQ    Z4, Z8, K2, Z4
+	VCVTQQ2PD    Z4, Z4
+	VCVTPD2PS    Z9, Y7
+	VCVTPD2PS    Z4, Y4
+	VINSERTI64X4 $1, Y4, Z7, Z4
+	VPANDQ       Z20, Z6, Z8
+	VPADDQ       Z20, Z8, Z8
+	VPORQ        Z8, Z6, Z8
+	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
+	VPADDQ.BCST  elements<>+32(SB), Z6, Z7
+	VPSRLQ       $53, Z7, Z7
+	VPCMPQ       $0, Z19, Z7, K2
+	VPBLENDMQ    Z6, Z8, K2, Z6
+	VCVTQQ2PD    Z6, Z8
+	VPANDQ       Z20, Z5, Z7
+	VPADDQ       Z20, Z7, Z7
+	VPORQ        Z7, Z5, Z7
+	VPANDQ.BCST  elements<>+24(SB), Z7, Z7
+	VPADDQ.BCST  elements<>+32(SB), Z5, Z6
+	VPSRLQ       $53, Z6, Z6
+	VPCMPQ       $0, Z19, Z6, K2
+	VPBLENDMQ    Z5, Z7, K2, Z5
+	VCVTQQ2PD    Z5, Z16
+	VCVTPD2PS    Z8, Y5
+	VCVTPD2PS    Z16, Y16
+	VINSERTI64X4 $1, Y16, Z5, Z16
+
+converted1:
+	VMULPS Z2, Z3, Z3
+	VMULPS Z2, Z4, Z4
+	VMULPS Z2, Z16, Z16
+	VADDPS Z3, Z1, Z18
+	VADDPS Z4, Z1, Z17
+	VADDPS Z16, Z1, Z16
+
+	// fractal.go:28
+	VPXORQ    X14, X14, X14
+	VPXORQ    X13, X13, X13
+	VPXORQ    X12, X12, X12
+	VPXORQ    X11, X11, X11
+	VPXORQ    X10, X10, X10
+	VPXORQ    X9, X9, X9
+	VMOVDQU64 Z15, Z26
+	MOVQ      $0, R13
+	KMOVQ     K1, K4
+	KMOVQ     K1, K3
+	KMOVQ     K1, K2
+	VMOVDQU64 Z15, Z5
+	VMOVDQU64 Z15, Z4
+	VMOVDQU64 Z15, Z3
+	CMPQ      CX, $0
+	JLE       break1
+	PCALIGN   $32
+
+loop1:
+	SUBQ $65, DI
+	JLT  pause2
+
+resume2:
+	MOVLQSX R13, R14
+
+	// fractal.go:29
+	VMULPS Z14, Z14, Z31
+	VMULPS Z13, Z13, Z30
+	VMULPS Z12, Z12, Z27
+	VMULPS Z11, Z11, Z28
+	VMULPS Z10, Z10, Z29
+	VMULPS Z9, Z9, Z26
+	VADDPS Z28, Z31, Z8
+	VADDPS Z29, Z30, Z7
+	VADDPS Z26, Z27, Z6
+
+	// fractal.go:32
+	VSUBPS Z28, Z31, Z28
+	VSUBPS Z29, Z30, Z30
+	VSUBPS Z26, Z27, Z26
+	VADDPS Z18, Z28, Z28
+	VADDPS Z17, Z30, Z27
+	VADDPS Z16, Z26, Z26
+	VMULPS Z21, Z14, Z14
+	VMULPS Z21, Z13, Z13
+	VMULPS Z21, Z12, Z12
+	VMULPS Z11, Z14, Z11
+	VMULPS Z10, Z13, Z10
+	VMULPS Z9, Z12, Z9
+	VADDPS Z0, Z11, Z11
+	VADDPS Z0, Z10, Z10
+	VADDPS Z0, Z9, Z9
+
+	// fractal.go:28
+	VMOVQ        R14, X12
+	VPBROADCASTD X12, Z12
+	VPBLENDMD    Z12, Z5, K4, Z5
+	VPBLENDMD    Z12, Z4, K3, Z4
+	VPBLENDMD    Z12, Z3, K2, Z3
+	VMOVDQU64    Z28, Z14
+	VMOVDQU64    Z27, Z13
+	VMOVDQU64    Z26, Z12
+	VMOVDQU64    Z15, Z26
+	VCMPPS       $26, Z22, Z8, K4, K4
+	VCMPPS       $26, Z22, Z7, K3, K3
+	VCMPPS       $26, Z22, Z6, K2, K2
+	KORW         K4, K3, K5
+	KORTESTW     K2, K5
+	JEQ          break1
+	ADDQ         $1, R13
+	CMPQ         R13, CX
+	JLT          loop1
+
+break1:
+	VMOVDQU64 Z15, Z6
+	VPBLENDMD Z6, Z5, K4, Z5
+	VPBLENDMD Z26, Z4, K3, Z4
+	VPBLENDMD Z15, Z3, K2, Z3
+
+	// fractal.go:20
+	VMOVDQU64 Z5, (R11)(BX*4)
+	VMOVDQU64 Z4, 64(R11)(BX*4)
+	VMOVDQU64 Z3, 128(R11)(BX*4)
+
+	// fractal.go:18
+	ADDQ $48, BX
+	CMPQ BX, R12
+	JLE  lanes1
+
+rest1:
+	CMPQ         BX, SI
+	JEQ          done1
+	MOVQ         $16, R11
+	VMOVDQU64    constants<>+608(SB), Z11
+	VMOVDQU64    constants<>+800(SB), Z10
+	VMOVDQU64    constants<>+864(SB), Z9
+	VMOVQ        R10, X12
+	VPBROADCASTD X12, Z12
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+8(SB), Z7
+	SHLQ         $2, R9
+	ADDQ         R8, R9
+	VPBROADCASTQ elements<>+16(SB), Z6
+	VPBROADCASTQ elements<>+24(SB), Z5
+	VPBROADCASTQ elements<>+32(SB), Z4
+	VPXORQ       X3, X3, X3
+
+tail1:
+	SUBQ $17, DI
+	JLT  pause3
+
+resume3:
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	VMOVQ        R8, X13
+	VPBROADCASTD X13, Z13
+	VPCMPD       $6, Z11, Z13, K2
+
+	// fractal.go:19
+	VMOVQ        BX, X19
+	VPBROADCASTD X19, Z19
+	VPADDD       Z11, Z19, Z19
+	VCVTDQ2PS    Z19, Z19
+	MOVQ         BX, R10
+	ADDQ         $1073741824, R10
+	CMPQ         R10, $2147483647
+	JLS          converted2
+	VMOVQ        BX, X15
+	VPBROADCASTQ X15, Z15
+	VPADDQ       Z10, Z15, Z16
+	VPADDQ       Z9, Z15, Z15
+	VPANDQ       Z6, Z16, Z14
+	VPADDQ       Z6, Z14, Z14
+	VPORQ        Z14, Z16, Z14
+	VPANDQ       Z5, Z14, Z14
+	VPADDQ       Z4, Z16, Z13
+	VPSRLQ       $53, Z13, Z13
+	VPCMPQ       $0, Z3, Z13, K1
+	VPBLENDMQ    Z16, Z14, K1, Z14
+	VCVTQQ2PD    Z14, Z14
+	VPANDQ       Z6, Z15, Z19
+	VPADDQ       Z6, Z19, Z19
+	VPORQ        Z19, Z15, Z19
+	VPANDQ       Z5, Z19, Z19
+	VPADDQ       Z4, Z15, Z13
+	VPSRLQ       $53, Z13, Z13
+	VPCMPQ       $0, Z3, Z13, K1
+	VPBLENDMQ    Z15, Z19, K1, Z19
+	VCVTQQ2PD    Z19, Z19
+	VCVTPD2PS    Z14, Y13
+	VCVTPD2PS    Z19, Y19
+	VINSERTI64X4 $1, Y19, Z13, Z19
+
+converted2:
+	VMULPS Z2, Z19, Z19
+	VADDPS Z19, Z1, Z19
+
+	// fractal.go:28
+	VPXORQ    X18, X18, X18
+	VPXORQ    X17, X17, X17
+	MOVQ      $0, R10
+	KMOVQ     K2, K1
+	VMOVDQU64 Z12, Z13
+	CMPQ      CX, $0
+	JLE       break2
+	PCALIGN   $32
+
+loop2:
+	SUBQ $22, DI
+	JLT  pause4
+
+resume4:
+	MOVLQSX R10, R12
+
+	// fractal.go:29
+	VMULPS Z18, Z18, Z14
+	VMULPS Z17, Z17, Z15
+	VADDPS Z15, Z14, Z16
+
+	// fractal.go:32
+	VSUBPS Z15, Z14, Z15
+	VADDPS Z19, Z15, Z15
+	VMULPS Z7, Z18, Z14
+	VMULPS Z17, Z14, Z14
+	VADDPS Z0, Z14, Z17
+
+	// fractal.go:28
+	VMOVQ        R12, X14
+	VPBROADCASTD X14, Z14
+	VPBLENDMD    Z14, Z13, K1, Z13
+	VMOVDQU64    Z15, Z18
+	VCMPPS       $26, Z8, Z16, K1, K1
+	KORTESTW     K1, K1
+	JEQ          break2
+	ADDQ         $1, R10
+	CMPQ         R10, CX
+	JLT          loop2
+
+break2:
+	VPBLENDMD Z12, Z13, K1, Z13
+
+	// fractal.go:20
+	VMOVDQU32 Z13, K2, (R9)(BX*4)
+
+	// fractal.go:18
+	ADDQ $16, BX
+	CMPQ R11, R8
+	JLT  tail1
+
+done1:
+	MOVQ $0, status+64(FP)
+	VZEROUPPER
+	RET
+
+pause1:
+	MOVQ      state+56(FP), CX
+	MOVQ      BX, 8(CX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z15, 16(BX)
+	MOVQ      counts+48(FP), BX
+	SUBQ      BX, R11
+	MOVQ      state+56(FP), BX
+	MOVQ      R11, 80(BX)
+	MOVQ      state+56(FP), BX
+	MOVQ      R12, 88(BX)
+	MOVQ      state+56(FP), BX
+	KMOVQ     K1, 96(BX)
+	MOVQ      $1, CX
+	MOVQ      state+56(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+64(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	MOVQ      state+56(FP), CX
+	VMOVDQU64 Z15, 8(CX)
+	MOVQ      counts+48(FP), CX
+	SUBQ      CX, R11
+	MOVQ      state+56(FP), CX
+	MOVQ      R11, 72(CX)
+	MOVQ      state+56(FP), CX
+	MOVQ      R12, 80(CX)
+	MOVQ      state+56(FP), CX
+	KMOVQ     K1, 88(CX)
+	MOVQ      state+56(FP), CX
+	MOVQ      BX, 96(CX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z18, 104(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z17, 168(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z16, 232(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z14, 296(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z13, 360(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z12, 424(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z11, 488(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z10, 552(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z9, 616(BX)
+	MOVQ      state+56(FP), BX
+	MOVQ      R13, 680(BX)
+	MOVQ      state+56(FP), BX
+	KMOVQ     K4, 688(BX)
+	MOVQ      state+56(FP), BX
+	KMOVQ     K3, 696(BX)
+	MOVQ      state+56(FP), BX
+	KMOVQ     K2, 704(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z5, 712(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z4, 776(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z3, 840(BX)
+	MOVQ      $2, CX
+	MOVQ      state+56(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+64(FP)
+	VZEROUPPER
+	RET
+
+pause3:
+	MOVQ      state+56(FP), CX
+	MOVQ      BX, 8(CX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z12, 16(BX)
+	MOVQ      counts+48(FP), BX
+	SUBQ      BX, R9
+	MOVQ      state+56(FP), BX
+	MOVQ      R9, 80(BX)
+	MOVQ      $3, CX
+	MOVQ      state+56(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+64(FP)
+	VZEROUPPER
+	RET
+
+pause4:
+	MOVQ      state+56(FP), CX
+	VMOVDQU64 Z12, 8(CX)
+	MOVQ      counts+48(FP), CX
+	SUBQ      CX, R9
+	MOVQ      state+56(FP), CX
+	MOVQ      R9, 72(CX)
+	MOVQ      state+56(FP), CX
+	MOVQ      R8, 80(CX)
+	MOVQ      state+56(FP), CX
+	KMOVQ     K2, 88(CX)
+	MOVQ      state+56(FP), CX
+	MOVQ      BX, 96(CX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z19, 104(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z18, 168(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z17, 232(BX)
+	MOVQ      state+56(FP), BX
+	MOVQ      R10, 296(BX)
+	MOVQ      state+56(FP), BX
+	KMOVQ     K1, 304(BX)
+	MOVQ      state+56(FP), BX
+	VMOVDQU64 Z13, 312(BX)
+	MOVQ      $4, CX
+	MOVQ      state+56(FP), BX
+	MOVQ      CX, (BX)
+	MOVQ      $-1, status+64(FP)
+	VZEROUPPER
+	RET
+
+dispatch1:
+	MOVQ         state+56(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $2
+	JNE          dispatch2
+	MOVQ         hi+8(FP), SI
+	VBROADCASTSS viewStep+16(FP), Z2
+	VBROADCASTSS viewLeft+20(FP), Z1
+	MOVQ         arg+24(FP), CX
+	MOVLQSX      limit+32(FP), R10
+	VBROADCASTSS im+36(FP), Z0
+	MOVQ         arg2+40(FP), R9
+	MOVQ         counts+48(FP), R8
+	VMOVDQU64    constants<>+608(SB), Z25
+	VMOVDQU64    constants<>+672(SB), Z24
+	VMOVDQU64    constants<>+736(SB), Z23
+	MOVQ         state+56(FP), BX
+	VMOVDQU64    8(BX), Z15
+	VPBROADCASTQ elements<>+0(SB), Z22
+	VPBROADCASTQ elements<>+8(SB), Z21
+	MOVQ         state+56(FP), BX
+	MOVQ         72(BX), BX
+	MOVQ         counts+48(FP), R11
+	ADDQ         BX, R11
+	MOVQ         state+56(FP), BX
+	MOVQ         80(BX), R12
+	VPBROADCASTQ elements<>+16(SB), Z20
+	VPXORQ       X19, X19, X19
+	MOVQ         state+56(FP), BX
+	KMOVQ        88(BX), K1
+	MOVQ         state+56(FP), BX
+	MOVQ         96(BX), BX
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    104(R13), Z18
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    168(R13), Z17
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    232(R13), Z16
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    296(R13), Z14
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    360(R13), Z13
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    424(R13), Z12
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    488(R13), Z11
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    552(R13), Z10
+	MOVQ         state+56(FP), R13
+	VMOVDQU64    616(R13), Z9
+	MOVQ         state+56(FP), R13
+	MOVQ         680(R13), R13
+	MOVQ         state+56(FP), R14
+	KMOVQ        688(R14), K4
+	MOVQ         state+56(FP), R14
+	KMOVQ        696(R14), K3
+	MOVQ         state+56(FP), R14
+	KMOVQ        704(R14), K2
+	MOVQ         state+56(FP), R14
+	VMOVDQU64    712(R14), Z5
+	MOVQ         state+56(FP), R14
+	VMOVDQU64    776(R14), Z4
+	MOVQ         state+56(FP), R14
+	VMOVDQU64    840(R14), Z3
+	JMP          resume2
+
+dispatch2:
+	MOVQ         state+56(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $3
+	JNE          dispatch3
+	MOVQ         hi+8(FP), SI
+	VBROADCASTSS viewStep+16(FP), Z2
+	VBROADCASTSS viewLeft+20(FP), Z1
+	MOVQ         arg+24(FP), CX
+	VBROADCASTSS im+36(FP), Z0
+	MOVQ         state+56(FP), BX
+	MOVQ         8(BX), BX
+	MOVQ         $16, R11
+	VMOVDQU64    constants<>+608(SB), Z11
+	VMOVDQU64    constants<>+800(SB), Z10
+	VMOVDQU64    constants<>+864(SB), Z9
+	MOVQ         state+56(FP), R8
+	VMOVDQU64    16(R8), Z12
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+8(SB), Z7
+	MOVQ         state+56(FP), R8
+	MOVQ         80(R8), R8
+	MOVQ         counts+48(FP), R9
+	ADDQ         R8, R9
+	VPBROADCASTQ elements<>+16(SB), Z6
+	VPBROADCASTQ elements<>+24(SB), Z5
+	VPBROADCASTQ elements<>+32(SB), Z4
+	VPXORQ       X3, X3, X3
+	JMP          resume3
+
+dispatch3:
+	MOVQ         state+56(FP), BX
+	MOVQ         (BX), BX
+	CMPQ         BX, $4
+	JNE          dispatch4
+	MOVQ         hi+8(FP), SI
+	VBROADCASTSS viewStep+16(FP), Z2
+	VBROADCASTSS viewLeft+20(FP), Z1
+	MOVQ         arg+24(FP), CX
+	VBROADCASTSS im+36(FP), Z0
+	MOVQ         $16, R11
+	VMOVDQU64    constants<>+608(SB), Z11
+	VMOVDQU64    constants<>+800(SB), Z10
+	VMOVDQU64    constants<>+864(SB), Z9
+	MOVQ         state+56(FP), BX
+	VMOVDQU64    8(BX), Z12
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+8(SB), Z7
+	MOVQ         state+56(FP), BX
+	MOVQ         72(BX), BX
+	MOVQ         counts+48(FP), R9
+	ADDQ         BX, R9
+	VPBROADCASTQ elements<>+16(SB), Z6
+	VPBROADCASTQ elements<>+24(SB), Z5
+	VPBROADCASTQ elements<>+32(SB), Z4
+	VPXORQ       X3, X3, X3
+	MOVQ         state+56(FP), BX
+	MOVQ         80(BX), R8
+	MOVQ         state+56(FP), BX
+	KMOVQ        88(BX), K2
+	MOVQ         state+56(FP), BX
+	MOVQ         96(BX), BX
+	MOVQ         state+56(FP), R10
+	VMOVDQU64    104(R10), Z19
+	MOVQ         state+56(FP), R10
+	VMOVDQU64    168(R10), Z18
+	MOVQ         state+56(FP), R10
+	VMOVDQU64    232(R10), Z17
+	MOVQ         state+56(FP), R10
+	MOVQ         296(R10), R10
+	MOVQ         state+56(FP), R12
+	KMOVQ        304(R12), K1
+	MOVQ         state+56(FP), R12
+	VMOVDQU64    312(R12), Z13
+	JMP          resume4
+
+dispatch4:
+	MOVQ         hi+8(FP), SI
+	VBROADCASTSS viewStep+16(FP), Z2
+	VBROADCASTSS viewLeft+20(FP), Z1
+	MOVQ         arg+24(FP), CX
+	MOVLQSX      limit+32(FP), R10
+	VBROADCASTSS im+36(FP), Z0
+	MOVQ         arg2+40(FP), R9
+	MOVQ         counts+48(FP), R8
+	MOVQ         state+56(FP), BX
+	MOVQ         8(BX), BX
+	VMOVDQU64    constants<>+608(SB), Z25
+	VMOVDQU64    constants<>+672(SB), Z24
+	VMOVDQU64    constants<>+736(SB), Z23
+	MOVQ         state+56(FP), R11
+	VMOVDQU64    16(R11), Z15
+	VPBROADCASTQ elements<>+0(SB), Z22
+	VPBROADCASTQ elements<>+8(SB), Z21
+	MOVQ         state+56(FP), R11
+	MOVQ         80(R11), R12
+	MOVQ         counts+48(FP), R11
+	ADDQ         R12, R11
+	MOVQ         state+56(FP), R12
+	MOVQ         88(R12), R12
+	VPBROADCASTQ elements<>+16(SB), Z20
+	VPXORQ       X19, X19, X19
+	MOVQ         state+56(FP), R13
+	KMOVQ        96(R13), K1
+	JMP          resume1
+
 DATA constants<>+0(SB)/8, $0x0000000100000000
 DATA constants<>+8(SB)/8, $0x0000000300000002
 DATA constants<>+16(SB)/8, $0x0000000500000004
@@ -789,4 +1438,83 @@ DATA constants<>+576(SB)/8, $0x4080000040800000
 DATA constants<>+584(SB)/8, $0x4080000040800000
 DATA constants<>+592(SB)/8, $0x4080000040800000
 DATA constants<>+600(SB)/8, $0x4080000040800000
-GLOBL constants<>(SB), RODATA|NOPTR, $608
+DATA constants<>+608(SB)/8, $0x0000000100000000
+DATA constants<>+616(SB)/8, $0x0000000300000002
+DATA constants<>+624(SB)/8, $0x0000000500000004
+DATA constants<>+632(SB)/8, $0x0000000700000006
+DATA constants<>+640(SB)/8, $0x0000000900000008
+DATA constants<>+648(SB)/8, $0x0000000b0000000a
+DATA constants<>+656(SB)/8, $0x0000000d0000000c
+DATA constants<>+664(SB)/8, $0x0000000f0000000e
+DATA constants<>+672(SB)/8, $0x0000001100000010
+DATA constants<>+680(SB)/8, $0x0000001300000012
+DATA constants<>+688(SB)/8, $0x0000001500000014
+DATA constants<>+696(SB)/8, $0x0000001700000016
+DATA constants<>+704(SB)/8, $0x0000001900000018
+DATA constants<>+712(SB)/8, $0x0000001b0000001a
+DATA constants<>+720(SB)/8, $0x0000001d0000001c
+DATA constants<>+728(SB)/8, $0x0000001f0000001e
+DATA constants<>+736(SB)/8, $0x0000002100000020
+DATA constants<>+744(SB)/8, $0x0000002300000022
+DATA constants<>+752(SB)/8, $0x0000002500000024
+DATA constants<>+760(SB)/8, $0x0000002700000026
+DATA constants<>+768(SB)/8, $0x0000002900000028
+DATA constants<>+776(SB)/8, $0x0000002b0000002a
+DATA constants<>+784(SB)/8, $0x0000002d0000002c
+DATA constants<>+792(SB)/8, $0x0000002f0000002e
+DATA constants<>+800(SB)/8, $0x0000000000000000
+DATA constants<>+808(SB)/8, $0x0000000000000001
+DATA constants<>+816(SB)/8, $0x0000000000000002
+DATA constants<>+824(SB)/8, $0x0000000000000003
+DATA constants<>+832(SB)/8, $0x0000000000000004
+DATA constants<>+840(SB)/8, $0x0000000000000005
+DATA constants<>+848(SB)/8, $0x0000000000000006
+DATA constants<>+856(SB)/8, $0x0000000000000007
+DATA constants<>+864(SB)/8, $0x0000000000000008
+DATA constants<>+872(SB)/8, $0x0000000000000009
+DATA constants<>+880(SB)/8, $0x000000000000000a
+DATA constants<>+888(SB)/8, $0x000000000000000b
+DATA constants<>+896(SB)/8, $0x000000000000000c
+DATA constants<>+904(SB)/8, $0x000000000000000d
+DATA constants<>+912(SB)/8, $0x000000000000000e
+DATA constants<>+920(SB)/8, $0x000000000000000f
+DATA constants<>+928(SB)/8, $0x0000000000000010
+DATA constants<>+936(SB)/8, $0x0000000000000011
+DATA constants<>+944(SB)/8, $0x0000000000000012
+DATA constants<>+952(SB)/8, $0x0000000000000013
+DATA constants<>+960(SB)/8, $0x0000000000000014
+DATA constants<>+968(SB)/8, $0x0000000000000015
+DATA constants<>+976(SB)/8, $0x0000000000000016
+DATA constants<>+984(SB)/8, $0x0000000000000017
+DATA constants<>+992(SB)/8, $0x0000000000000018
+DATA constants<>+1000(SB)/8, $0x0000000000000019
+DATA constants<>+1008(SB)/8, $0x000000000000001a
+DATA constants<>+1016(SB)/8, $0x000000000000001b
+DATA constants<>+1024(SB)/8, $0x000000000000001c
+DATA constants<>+1032(SB)/8, $0x000000000000001d
+DATA constants<>+1040(SB)/8, $0x000000000000001e
+DATA constants<>+1048(SB)/8, $0x000000000000001f
+DATA constants<>+1056(SB)/8, $0x0000000000000020
+DATA constants<>+1064(SB)/8, $0x0000000000000021
+DATA constants<>+1072(SB)/8, $0x0000000000000022
+DATA constants<>+1080(SB)/8, $0x0000000000000023
+DATA constants<>+1088(SB)/8, $0x0000000000000024
+DATA constants<>+1096(SB)/8, $0x0000000000000025
+DATA constants<>+1104(SB)/8, $0x0000000000000026
+DATA constants<>+1112(SB)/8, $0x0000000000000027
+DATA constants<>+1120(SB)/8, $0x0000000000000028
+DATA constants<>+1128(SB)/8, $0x0000000000000029
+DATA constants<>+1136(SB)/8, $0x000000000000002a
+DATA constants<>+1144(SB)/8, $0x000000000000002b
+DATA constants<>+1152(SB)/8, $0x000000000000002c
+DATA constants<>+1160(SB)/8, $0x000000000000002d
+DATA constants<>+1168(SB)/8, $0x000000000000002e
+DATA constants<>+1176(SB)/8, $0x000000000000002f
+GLOBL constants<>(SB), RODATA|NOPTR, $1184
+
+DATA elements<>+0(SB)/8, $0x4080000040800000
+DATA elements<>+8(SB)/8, $0x4000000040000000
+DATA elements<>+16(SB)/8, $0x00000000000007ff
+DATA elements<>+24(SB)/8, $0xfffffffffffff800
+DATA elements<>+32(SB)/8, $0x0010000000000000
+GLOBL elements<>(SB), RODATA|NOPTR, $40

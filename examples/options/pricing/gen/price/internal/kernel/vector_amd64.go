@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/examples/options/pricing/gen/internal/rt"
 )
 
-// loop21Part runs iterations of the loop at pricing.go:21:2, up to 16 at a time.
+// loop21Part runs iterations of the loop at pricing.go:21:2, up to 32 at a time.
 //
 //go:noinline
 func loop21Part(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer) {
@@ -22,7 +22,11 @@ func loop21Part(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsa
 		loop21PartInChunks(lo, hi, book, arg, calls, puts)
 		return
 	}
-	loop21PartAVX2(lo, hi, book, arg, calls, puts)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		loop21PartAVX512(lo, hi, book, arg, calls, puts)
+	} else {
+		loop21PartAVX2(lo, hi, book, arg, calls, puts)
+	}
 }
 
 const loop21PartChunk = 2048
@@ -39,3 +43,6 @@ func loop21PartInChunks(lo, hi int64, book unsafe.Pointer, arg float64, calls, p
 
 //go:noescape
 func loop21PartAVX2(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer)
+
+//go:noescape
+func loop21PartAVX512(lo, hi int64, book unsafe.Pointer, arg float64, calls, puts unsafe.Pointer)

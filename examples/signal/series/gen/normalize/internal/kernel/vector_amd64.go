@@ -66,7 +66,7 @@ func from16Nest2PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, total floa
 //go:noescape
 func from16Nest2PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64)
 
-// from16Nest3Part runs iterations of the loop at series.go:19:9, up to 32 at a time.
+// from16Nest3Part runs iterations of the loop at series.go:19:9, up to 64 at a time.
 //
 //go:noinline
 func from16Nest3Part(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer) {
@@ -78,7 +78,11 @@ func from16Nest3Part(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit 
 		from16Nest3PartInChunks(lo, hi, xs, centre, scale, arg, limit, out)
 		return
 	}
-	from16Nest3PartAVX2(lo, hi, xs, centre, scale, arg, limit, out)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		from16Nest3PartAVX512(lo, hi, xs, centre, scale, arg, limit, out)
+	} else {
+		from16Nest3PartAVX2(lo, hi, xs, centre, scale, arg, limit, out)
+	}
 }
 
 const from16Nest3PartChunk = 32768
@@ -95,3 +99,6 @@ func from16Nest3PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, scale, arg
 
 //go:noescape
 func from16Nest3PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)
+
+//go:noescape
+func from16Nest3PartAVX512(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)

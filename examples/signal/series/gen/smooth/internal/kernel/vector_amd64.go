@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from38Nest1Part runs iterations of the loop at series.go:40:3, up to 32 at a time.
+// from38Nest1Part runs iterations of the loop at series.go:40:3, up to 64 at a time.
 //
 //go:noinline
 func from38Nest1Part(lo, hi int64, xs, next unsafe.Pointer) {
@@ -22,7 +22,11 @@ func from38Nest1Part(lo, hi int64, xs, next unsafe.Pointer) {
 		from38Nest1PartInChunks(lo, hi, xs, next)
 		return
 	}
-	from38Nest1PartAVX2(lo, hi, xs, next)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		from38Nest1PartAVX512(lo, hi, xs, next)
+	} else {
+		from38Nest1PartAVX2(lo, hi, xs, next)
+	}
 }
 
 const from38Nest1PartChunk = 16384
@@ -39,3 +43,6 @@ func from38Nest1PartInChunks(lo, hi int64, xs, next unsafe.Pointer) {
 
 //go:noescape
 func from38Nest1PartAVX2(lo, hi int64, xs, next unsafe.Pointer)
+
+//go:noescape
+func from38Nest1PartAVX512(lo, hi int64, xs, next unsafe.Pointer)
