@@ -20,7 +20,7 @@ func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit
 	}
 	status := int64(-1)
 	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 { // too short to need a pause
-		if rt.AVX512 && uint64(hi-lo) >= 16 {
+		if rt.AVX512 && uint64(hi-lo) >= 25 {
 			status = loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
 		} else {
 			status = loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
@@ -38,7 +38,7 @@ func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit
 //
 //go:noinline
 func loop17Inner1PartResume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
-	if rt.AVX512 && uint64(hi-lo) >= 16 {
+	if rt.AVX512 && uint64(hi-lo) >= 25 {
 		return loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
 	} else {
 		return loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)

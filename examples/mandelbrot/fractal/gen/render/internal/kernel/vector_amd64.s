@@ -744,18 +744,17 @@ start1:
 	VMOVDQU64    constants<>+608(SB), Z25
 	VMOVDQU64    constants<>+672(SB), Z24
 	VMOVDQU64    constants<>+736(SB), Z23
-	VMOVQ        R10, X15
-	VPBROADCASTD X15, Z15
-	VPBROADCASTQ elements<>+0(SB), Z22
-	VPBROADCASTQ elements<>+8(SB), Z21
+	VMOVDQU64    constants<>+800(SB), Z22
+	VMOVDQU64    constants<>+864(SB), Z21
+	VPBROADCASTD R10, Z15
+	VPBROADCASTQ elements<>+0(SB), Z20
+	VPBROADCASTQ elements<>+8(SB), Z19
 	MOVQ         R9, R11
 	SHLQ         $2, R11
 	ADDQ         R8, R11
 	MOVQ         SI, R12
 	SUBQ         $48, R12
-	VPBROADCASTQ elements<>+16(SB), Z20
-	VPXORQ       X19, X19, X19
-	KXNORQ       K0, K0, K1
+	KXNORQ       K0, K0, K5
 
 lanes1:
 	SUBQ $50, DI
@@ -763,96 +762,40 @@ lanes1:
 
 resume1:
 	// fractal.go:19
-	VMOVQ        BX, X16
-	VPBROADCASTD X16, Z16
-	VPADDD       Z25, Z16, Z3
-	VPADDD       Z24, Z16, Z4
+	VPBROADCASTD BX, Z16
+	VPADDD       Z25, Z16, Z18
+	VPADDD       Z24, Z16, Z17
 	VPADDD       Z23, Z16, Z16
-	VCVTDQ2PS    Z3, Z3
-	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z18, Z18
+	VCVTDQ2PS    Z17, Z17
 	VCVTDQ2PS    Z16, Z16
 	MOVQ         BX, R13
 	ADDQ         $1073741824, R13
 	CMPQ         R13, $2147483647
 	JLS          converted1
-	VMOVQ        BX, X5
-	VPBROADCASTQ X5, Z5
-	VPADDQ       constants<>+800(SB), Z5, Z8
-	VPADDQ       constants<>+864(SB), Z5, Z10
-	VPADDQ       constants<>+928(SB), Z5, Z7
-	VPADDQ       constants<>+992(SB), Z5, Z4
-	VPADDQ       constants<>+1056(SB), Z5, Z6
-	VPADDQ       constants<>+1120(SB), Z5, Z5
-	VPANDQ       Z20, Z8, Z9
-	VPADDQ       Z20, Z9, Z9
-	VPORQ        Z9, Z8, Z9
-	VPANDQ.BCST  elements<>+24(SB), Z9, Z9
-	VPADDQ.BCST  elements<>+32(SB), Z8, Z3
-	VPSRLQ       $53, Z3, Z3
-	VPCMPQ       $0, Z19, Z3, K2
-	VPBLENDMQ    Z8, Z9, K2, Z9
-	VCVTQQ2PD    Z9, Z9
-	VPANDQ       Z20, Z10, Z8
-	VPADDQ       Z20, Z8, Z8
-	VPORQ        Z8, Z10, Z8
-	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
-	VPADDQ.BCST  elements<>+32(SB), Z10, Z3
-	VPSRLQ       $53, Z3, Z3
-	VPCMPQ       $0, Z19, Z3, K2
-	VPBLENDMQ    Z10, Z8, K2, Z3
-	VCVTQQ2PD    Z3, Z3
-	VCVTPD2PS    Z9, Y8
-	VCVTPD2PS    Z3, Y3
-	VINSERTI64X4 $1, Y3, Z8, Z3
-	VPANDQ       Z20, Z7, Z9
-	VPADDQ       Z20, Z9, Z9
-	VPORQ        Z9, Z7, Z9
-	VPANDQ.BCST  elements<>+24(SB), Z9, Z9
-	VPADDQ.BCST  elements<>+32(SB), Z7, Z8
-	VPSRLQ       $53, Z8, Z8
-	VPCMPQ       $0, Z19, Z8, K2
-	VPBLENDMQ    Z7, Z9, K2, Z7
-	VCVTQQ2PD    Z7, Z9
-	VPANDQ       Z20, Z4, Z8
-	VPADDQ       Z20, Z8, Z8
-	VPORQ        Z8, Z4, Z8
-	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
-	VPADDQ.BCST  elements<>+32(SB), Z4, Z7
-	VPSRLQ       $53, Z7, Z7
-	VPCMPQ       $0, Z19, Z7, K2
-	VPBLENDMQ    Z4, Z8, K2, Z4
-	VCVTQQ2PD    Z4, Z4
-	VCVTPD2PS    Z9, Y7
-	VCVTPD2PS    Z4, Y4
-	VINSERTI64X4 $1, Y4, Z7, Z4
-	VPANDQ       Z20, Z6, Z8
-	VPADDQ       Z20, Z8, Z8
-	VPORQ        Z8, Z6, Z8
-	VPANDQ.BCST  elements<>+24(SB), Z8, Z8
-	VPADDQ.BCST  elements<>+32(SB), Z6, Z7
-	VPSRLQ       $53, Z7, Z7
-	VPCMPQ       $0, Z19, Z7, K2
-	VPBLENDMQ    Z6, Z8, K2, Z6
-	VCVTQQ2PD    Z6, Z8
-	VPANDQ       Z20, Z5, Z7
-	VPADDQ       Z20, Z7, Z7
-	VPORQ        Z7, Z5, Z7
-	VPANDQ.BCST  elements<>+24(SB), Z7, Z7
-	VPADDQ.BCST  elements<>+32(SB), Z5, Z6
-	VPSRLQ       $53, Z6, Z6
-	VPCMPQ       $0, Z19, Z6, K2
-	VPBLENDMQ    Z5, Z7, K2, Z5
-	VCVTQQ2PD    Z5, Z16
-	VCVTPD2PS    Z8, Y5
-	VCVTPD2PS    Z16, Y16
-	VINSERTI64X4 $1, Y16, Z5, Z16
+	VPBROADCASTQ BX, Z16
+	VPADDQ       constants<>+928(SB), Z16, Z3
+	VPADDQ       constants<>+992(SB), Z16, Z18
+	VPADDQ       constants<>+1056(SB), Z16, Z5
+	VPADDQ       constants<>+1120(SB), Z16, Z17
+	VPADDQ       Z22, Z16, Z4
+	VPADDQ       Z21, Z16, Z16
+	VCVTQQ2PS    Z3, Y3
+	VCVTQQ2PS    Z18, Y18
+	VINSERTI64X4 $1, Y18, Z3, Z18
+	VCVTQQ2PS    Z5, Y3
+	VCVTQQ2PS    Z17, Y17
+	VINSERTI64X4 $1, Y17, Z3, Z17
+	VCVTQQ2PS    Z4, Y3
+	VCVTQQ2PS    Z16, Y16
+	VINSERTI64X4 $1, Y16, Z3, Z16
 
 converted1:
-	VMULPS Z2, Z3, Z3
-	VMULPS Z2, Z4, Z4
+	VMULPS Z2, Z18, Z18
+	VMULPS Z2, Z17, Z17
 	VMULPS Z2, Z16, Z16
-	VADDPS Z3, Z1, Z18
-	VADDPS Z4, Z1, Z17
+	VADDPS Z18, Z1, Z18
+	VADDPS Z17, Z1, Z17
 	VADDPS Z16, Z1, Z16
 
 	// fractal.go:28
@@ -864,9 +807,9 @@ converted1:
 	VPXORQ    X9, X9, X9
 	VMOVDQU64 Z15, Z26
 	MOVQ      $0, R13
-	KMOVQ     K1, K4
-	KMOVQ     K1, K3
-	KMOVQ     K1, K2
+	KMOVQ     K5, K3
+	KMOVQ     K5, K2
+	KMOVQ     K5, K1
 	VMOVDQU64 Z15, Z5
 	VMOVDQU64 Z15, Z4
 	VMOVDQU64 Z15, Z3
@@ -899,9 +842,9 @@ resume2:
 	VADDPS Z18, Z28, Z28
 	VADDPS Z17, Z30, Z27
 	VADDPS Z16, Z26, Z26
-	VMULPS Z21, Z14, Z14
-	VMULPS Z21, Z13, Z13
-	VMULPS Z21, Z12, Z12
+	VMULPS Z19, Z14, Z14
+	VMULPS Z19, Z13, Z13
+	VMULPS Z19, Z12, Z12
 	VMULPS Z11, Z14, Z11
 	VMULPS Z10, Z13, Z10
 	VMULPS Z9, Z12, Z9
@@ -910,20 +853,19 @@ resume2:
 	VADDPS Z0, Z9, Z9
 
 	// fractal.go:28
-	VMOVQ        R14, X12
-	VPBROADCASTD X12, Z12
-	VPBLENDMD    Z12, Z5, K4, Z5
-	VPBLENDMD    Z12, Z4, K3, Z4
-	VPBLENDMD    Z12, Z3, K2, Z3
+	VPBROADCASTD R14, Z12
+	VPBLENDMD    Z12, Z5, K3, Z5
+	VPBLENDMD    Z12, Z4, K2, Z4
+	VPBLENDMD    Z12, Z3, K1, Z3
 	VMOVDQU64    Z28, Z14
 	VMOVDQU64    Z27, Z13
 	VMOVDQU64    Z26, Z12
 	VMOVDQU64    Z15, Z26
-	VCMPPS       $26, Z22, Z8, K4, K4
-	VCMPPS       $26, Z22, Z7, K3, K3
-	VCMPPS       $26, Z22, Z6, K2, K2
-	KORW         K4, K3, K5
-	KORTESTW     K2, K5
+	VCMPPS       $26, Z20, Z8, K3, K3
+	VCMPPS       $26, Z20, Z7, K2, K2
+	VCMPPS       $26, Z20, Z6, K1, K1
+	KORW         K3, K2, K4
+	KORTESTW     K1, K4
 	JEQ          break1
 	ADDQ         $1, R13
 	CMPQ         R13, CX
@@ -931,9 +873,9 @@ resume2:
 
 break1:
 	VMOVDQU64 Z15, Z6
-	VPBLENDMD Z6, Z5, K4, Z5
-	VPBLENDMD Z26, Z4, K3, Z4
-	VPBLENDMD Z15, Z3, K2, Z3
+	VPBLENDMD Z6, Z5, K3, Z5
+	VPBLENDMD Z26, Z4, K2, Z4
+	VPBLENDMD Z15, Z3, K1, Z3
 
 	// fractal.go:20
 	VMOVDQU64 Z5, (R11)(BX*4)
@@ -949,19 +891,14 @@ rest1:
 	CMPQ         BX, SI
 	JEQ          done1
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z11
-	VMOVDQU64    constants<>+800(SB), Z10
-	VMOVDQU64    constants<>+864(SB), Z9
-	VMOVQ        R10, X12
-	VPBROADCASTD X12, Z12
-	VPBROADCASTQ elements<>+0(SB), Z8
-	VPBROADCASTQ elements<>+8(SB), Z7
+	VMOVDQU64    constants<>+608(SB), Z7
+	VMOVDQU64    constants<>+928(SB), Z6
+	VMOVDQU64    constants<>+992(SB), Z5
+	VPBROADCASTD R10, Z14
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
 	SHLQ         $2, R9
 	ADDQ         R8, R9
-	VPBROADCASTQ elements<>+16(SB), Z6
-	VPBROADCASTQ elements<>+24(SB), Z5
-	VPBROADCASTQ elements<>+32(SB), Z4
-	VPXORQ       X3, X3, X3
 
 tail1:
 	SUBQ $17, DI
@@ -970,55 +907,34 @@ tail1:
 resume3:
 	MOVQ         SI, R8
 	SUBQ         BX, R8
-	VMOVQ        R8, X13
-	VPBROADCASTD X13, Z13
-	VPCMPD       $6, Z11, Z13, K2
+	VPBROADCASTD R8, Z8
+	VPCMPD       $6, Z7, Z8, K2
 
 	// fractal.go:19
-	VMOVQ        BX, X19
-	VPBROADCASTD X19, Z19
-	VPADDD       Z11, Z19, Z19
-	VCVTDQ2PS    Z19, Z19
+	VPBROADCASTD BX, Z15
+	VPADDD       Z7, Z15, Z15
+	VCVTDQ2PS    Z15, Z15
 	MOVQ         BX, R10
 	ADDQ         $1073741824, R10
 	CMPQ         R10, $2147483647
 	JLS          converted2
-	VMOVQ        BX, X15
-	VPBROADCASTQ X15, Z15
-	VPADDQ       Z10, Z15, Z16
-	VPADDQ       Z9, Z15, Z15
-	VPANDQ       Z6, Z16, Z14
-	VPADDQ       Z6, Z14, Z14
-	VPORQ        Z14, Z16, Z14
-	VPANDQ       Z5, Z14, Z14
-	VPADDQ       Z4, Z16, Z13
-	VPSRLQ       $53, Z13, Z13
-	VPCMPQ       $0, Z3, Z13, K1
-	VPBLENDMQ    Z16, Z14, K1, Z14
-	VCVTQQ2PD    Z14, Z14
-	VPANDQ       Z6, Z15, Z19
-	VPADDQ       Z6, Z19, Z19
-	VPORQ        Z19, Z15, Z19
-	VPANDQ       Z5, Z19, Z19
-	VPADDQ       Z4, Z15, Z13
-	VPSRLQ       $53, Z13, Z13
-	VPCMPQ       $0, Z3, Z13, K1
-	VPBLENDMQ    Z15, Z19, K1, Z19
-	VCVTQQ2PD    Z19, Z19
-	VCVTPD2PS    Z14, Y13
-	VCVTPD2PS    Z19, Y19
-	VINSERTI64X4 $1, Y19, Z13, Z19
+	VPBROADCASTQ BX, Z15
+	VPADDQ       Z6, Z15, Z8
+	VPADDQ       Z5, Z15, Z15
+	VCVTQQ2PS    Z8, Y8
+	VCVTQQ2PS    Z15, Y15
+	VINSERTI64X4 $1, Y15, Z8, Z15
 
 converted2:
-	VMULPS Z2, Z19, Z19
-	VADDPS Z19, Z1, Z19
+	VMULPS Z2, Z15, Z15
+	VADDPS Z15, Z1, Z15
 
 	// fractal.go:28
-	VPXORQ    X18, X18, X18
-	VPXORQ    X17, X17, X17
+	VPXORQ    X13, X13, X13
+	VPXORQ    X12, X12, X12
 	MOVQ      $0, R10
 	KMOVQ     K2, K1
-	VMOVDQU64 Z12, Z13
+	VMOVDQU64 Z14, Z9
 	CMPQ      CX, $0
 	JLE       break2
 	PCALIGN   $32
@@ -1031,23 +947,22 @@ resume4:
 	MOVLQSX R10, R12
 
 	// fractal.go:29
-	VMULPS Z18, Z18, Z14
-	VMULPS Z17, Z17, Z15
-	VADDPS Z15, Z14, Z16
+	VMULPS Z13, Z13, Z8
+	VMULPS Z12, Z12, Z10
+	VADDPS Z10, Z8, Z11
 
 	// fractal.go:32
-	VSUBPS Z15, Z14, Z15
-	VADDPS Z19, Z15, Z15
-	VMULPS Z7, Z18, Z14
-	VMULPS Z17, Z14, Z14
-	VADDPS Z0, Z14, Z17
+	VSUBPS Z10, Z8, Z10
+	VADDPS Z15, Z10, Z10
+	VMULPS Z3, Z13, Z8
+	VMULPS Z12, Z8, Z8
+	VADDPS Z0, Z8, Z12
 
 	// fractal.go:28
-	VMOVQ        R12, X14
-	VPBROADCASTD X14, Z14
-	VPBLENDMD    Z14, Z13, K1, Z13
-	VMOVDQU64    Z15, Z18
-	VCMPPS       $26, Z8, Z16, K1, K1
+	VPBROADCASTD R12, Z8
+	VPBLENDMD    Z8, Z9, K1, Z9
+	VMOVDQU64    Z10, Z13
+	VCMPPS       $26, Z4, Z11, K1, K1
 	KORTESTW     K1, K1
 	JEQ          break2
 	ADDQ         $1, R10
@@ -1055,10 +970,11 @@ resume4:
 	JLT          loop2
 
 break2:
-	VPBLENDMD Z12, Z13, K1, Z13
+	VMOVDQU64 Z14, Z8
+	VPBLENDMD Z8, Z9, K1, Z8
 
 	// fractal.go:20
-	VMOVDQU32 Z13, K2, (R9)(BX*4)
+	VMOVDQU32 Z8, K2, (R9)(BX*4)
 
 	// fractal.go:18
 	ADDQ $16, BX
@@ -1082,7 +998,7 @@ pause1:
 	MOVQ      state+56(FP), BX
 	MOVQ      R12, 88(BX)
 	MOVQ      state+56(FP), BX
-	KMOVQ     K1, 96(BX)
+	KMOVQ     K5, 96(BX)
 	MOVQ      $1, CX
 	MOVQ      state+56(FP), BX
 	MOVQ      CX, (BX)
@@ -1100,7 +1016,7 @@ pause2:
 	MOVQ      state+56(FP), CX
 	MOVQ      R12, 80(CX)
 	MOVQ      state+56(FP), CX
-	KMOVQ     K1, 88(CX)
+	KMOVQ     K5, 88(CX)
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 96(CX)
 	MOVQ      state+56(FP), BX
@@ -1124,11 +1040,11 @@ pause2:
 	MOVQ      state+56(FP), BX
 	MOVQ      R13, 680(BX)
 	MOVQ      state+56(FP), BX
-	KMOVQ     K4, 688(BX)
+	KMOVQ     K3, 688(BX)
 	MOVQ      state+56(FP), BX
-	KMOVQ     K3, 696(BX)
+	KMOVQ     K2, 696(BX)
 	MOVQ      state+56(FP), BX
-	KMOVQ     K2, 704(BX)
+	KMOVQ     K1, 704(BX)
 	MOVQ      state+56(FP), BX
 	VMOVDQU64 Z5, 712(BX)
 	MOVQ      state+56(FP), BX
@@ -1146,7 +1062,7 @@ pause3:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 8(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z12, 16(BX)
+	VMOVDQU64 Z14, 16(BX)
 	MOVQ      counts+48(FP), BX
 	SUBQ      BX, R9
 	MOVQ      state+56(FP), BX
@@ -1160,7 +1076,7 @@ pause3:
 
 pause4:
 	MOVQ      state+56(FP), CX
-	VMOVDQU64 Z12, 8(CX)
+	VMOVDQU64 Z14, 8(CX)
 	MOVQ      counts+48(FP), CX
 	SUBQ      CX, R9
 	MOVQ      state+56(FP), CX
@@ -1172,17 +1088,17 @@ pause4:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 96(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z19, 104(BX)
+	VMOVDQU64 Z15, 104(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z18, 168(BX)
+	VMOVDQU64 Z13, 168(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z17, 232(BX)
+	VMOVDQU64 Z12, 232(BX)
 	MOVQ      state+56(FP), BX
 	MOVQ      R10, 296(BX)
 	MOVQ      state+56(FP), BX
 	KMOVQ     K1, 304(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z13, 312(BX)
+	VMOVDQU64 Z9, 312(BX)
 	MOVQ      $4, CX
 	MOVQ      state+56(FP), BX
 	MOVQ      CX, (BX)
@@ -1206,20 +1122,20 @@ dispatch1:
 	VMOVDQU64    constants<>+608(SB), Z25
 	VMOVDQU64    constants<>+672(SB), Z24
 	VMOVDQU64    constants<>+736(SB), Z23
+	VMOVDQU64    constants<>+800(SB), Z22
+	VMOVDQU64    constants<>+864(SB), Z21
 	MOVQ         state+56(FP), BX
 	VMOVDQU64    8(BX), Z15
-	VPBROADCASTQ elements<>+0(SB), Z22
-	VPBROADCASTQ elements<>+8(SB), Z21
+	VPBROADCASTQ elements<>+0(SB), Z20
+	VPBROADCASTQ elements<>+8(SB), Z19
 	MOVQ         state+56(FP), BX
 	MOVQ         72(BX), BX
 	MOVQ         counts+48(FP), R11
 	ADDQ         BX, R11
 	MOVQ         state+56(FP), BX
 	MOVQ         80(BX), R12
-	VPBROADCASTQ elements<>+16(SB), Z20
-	VPXORQ       X19, X19, X19
 	MOVQ         state+56(FP), BX
-	KMOVQ        88(BX), K1
+	KMOVQ        88(BX), K5
 	MOVQ         state+56(FP), BX
 	MOVQ         96(BX), BX
 	MOVQ         state+56(FP), R13
@@ -1243,11 +1159,11 @@ dispatch1:
 	MOVQ         state+56(FP), R13
 	MOVQ         680(R13), R13
 	MOVQ         state+56(FP), R14
-	KMOVQ        688(R14), K4
+	KMOVQ        688(R14), K3
 	MOVQ         state+56(FP), R14
-	KMOVQ        696(R14), K3
+	KMOVQ        696(R14), K2
 	MOVQ         state+56(FP), R14
-	KMOVQ        704(R14), K2
+	KMOVQ        704(R14), K1
 	MOVQ         state+56(FP), R14
 	VMOVDQU64    712(R14), Z5
 	MOVQ         state+56(FP), R14
@@ -1269,21 +1185,17 @@ dispatch2:
 	MOVQ         state+56(FP), BX
 	MOVQ         8(BX), BX
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z11
-	VMOVDQU64    constants<>+800(SB), Z10
-	VMOVDQU64    constants<>+864(SB), Z9
+	VMOVDQU64    constants<>+608(SB), Z7
+	VMOVDQU64    constants<>+928(SB), Z6
+	VMOVDQU64    constants<>+992(SB), Z5
 	MOVQ         state+56(FP), R8
-	VMOVDQU64    16(R8), Z12
-	VPBROADCASTQ elements<>+0(SB), Z8
-	VPBROADCASTQ elements<>+8(SB), Z7
+	VMOVDQU64    16(R8), Z14
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
 	MOVQ         state+56(FP), R8
 	MOVQ         80(R8), R8
 	MOVQ         counts+48(FP), R9
 	ADDQ         R8, R9
-	VPBROADCASTQ elements<>+16(SB), Z6
-	VPBROADCASTQ elements<>+24(SB), Z5
-	VPBROADCASTQ elements<>+32(SB), Z4
-	VPXORQ       X3, X3, X3
 	JMP          resume3
 
 dispatch3:
@@ -1297,21 +1209,17 @@ dispatch3:
 	MOVQ         arg+24(FP), CX
 	VBROADCASTSS im+36(FP), Z0
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z11
-	VMOVDQU64    constants<>+800(SB), Z10
-	VMOVDQU64    constants<>+864(SB), Z9
+	VMOVDQU64    constants<>+608(SB), Z7
+	VMOVDQU64    constants<>+928(SB), Z6
+	VMOVDQU64    constants<>+992(SB), Z5
 	MOVQ         state+56(FP), BX
-	VMOVDQU64    8(BX), Z12
-	VPBROADCASTQ elements<>+0(SB), Z8
-	VPBROADCASTQ elements<>+8(SB), Z7
+	VMOVDQU64    8(BX), Z14
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
 	MOVQ         state+56(FP), BX
 	MOVQ         72(BX), BX
 	MOVQ         counts+48(FP), R9
 	ADDQ         BX, R9
-	VPBROADCASTQ elements<>+16(SB), Z6
-	VPBROADCASTQ elements<>+24(SB), Z5
-	VPBROADCASTQ elements<>+32(SB), Z4
-	VPXORQ       X3, X3, X3
 	MOVQ         state+56(FP), BX
 	MOVQ         80(BX), R8
 	MOVQ         state+56(FP), BX
@@ -1319,17 +1227,17 @@ dispatch3:
 	MOVQ         state+56(FP), BX
 	MOVQ         96(BX), BX
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    104(R10), Z19
+	VMOVDQU64    104(R10), Z15
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    168(R10), Z18
+	VMOVDQU64    168(R10), Z13
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    232(R10), Z17
+	VMOVDQU64    232(R10), Z12
 	MOVQ         state+56(FP), R10
 	MOVQ         296(R10), R10
 	MOVQ         state+56(FP), R12
 	KMOVQ        304(R12), K1
 	MOVQ         state+56(FP), R12
-	VMOVDQU64    312(R12), Z13
+	VMOVDQU64    312(R12), Z9
 	JMP          resume4
 
 dispatch4:
@@ -1346,20 +1254,20 @@ dispatch4:
 	VMOVDQU64    constants<>+608(SB), Z25
 	VMOVDQU64    constants<>+672(SB), Z24
 	VMOVDQU64    constants<>+736(SB), Z23
+	VMOVDQU64    constants<>+800(SB), Z22
+	VMOVDQU64    constants<>+864(SB), Z21
 	MOVQ         state+56(FP), R11
 	VMOVDQU64    16(R11), Z15
-	VPBROADCASTQ elements<>+0(SB), Z22
-	VPBROADCASTQ elements<>+8(SB), Z21
+	VPBROADCASTQ elements<>+0(SB), Z20
+	VPBROADCASTQ elements<>+8(SB), Z19
 	MOVQ         state+56(FP), R11
 	MOVQ         80(R11), R12
 	MOVQ         counts+48(FP), R11
 	ADDQ         R12, R11
 	MOVQ         state+56(FP), R12
 	MOVQ         88(R12), R12
-	VPBROADCASTQ elements<>+16(SB), Z20
-	VPXORQ       X19, X19, X19
 	MOVQ         state+56(FP), R13
-	KMOVQ        96(R13), K1
+	KMOVQ        96(R13), K5
 	JMP          resume1
 
 DATA constants<>+0(SB)/8, $0x0000000100000000
@@ -1462,59 +1370,56 @@ DATA constants<>+768(SB)/8, $0x0000002900000028
 DATA constants<>+776(SB)/8, $0x0000002b0000002a
 DATA constants<>+784(SB)/8, $0x0000002d0000002c
 DATA constants<>+792(SB)/8, $0x0000002f0000002e
-DATA constants<>+800(SB)/8, $0x0000000000000000
-DATA constants<>+808(SB)/8, $0x0000000000000001
-DATA constants<>+816(SB)/8, $0x0000000000000002
-DATA constants<>+824(SB)/8, $0x0000000000000003
-DATA constants<>+832(SB)/8, $0x0000000000000004
-DATA constants<>+840(SB)/8, $0x0000000000000005
-DATA constants<>+848(SB)/8, $0x0000000000000006
-DATA constants<>+856(SB)/8, $0x0000000000000007
-DATA constants<>+864(SB)/8, $0x0000000000000008
-DATA constants<>+872(SB)/8, $0x0000000000000009
-DATA constants<>+880(SB)/8, $0x000000000000000a
-DATA constants<>+888(SB)/8, $0x000000000000000b
-DATA constants<>+896(SB)/8, $0x000000000000000c
-DATA constants<>+904(SB)/8, $0x000000000000000d
-DATA constants<>+912(SB)/8, $0x000000000000000e
-DATA constants<>+920(SB)/8, $0x000000000000000f
-DATA constants<>+928(SB)/8, $0x0000000000000010
-DATA constants<>+936(SB)/8, $0x0000000000000011
-DATA constants<>+944(SB)/8, $0x0000000000000012
-DATA constants<>+952(SB)/8, $0x0000000000000013
-DATA constants<>+960(SB)/8, $0x0000000000000014
-DATA constants<>+968(SB)/8, $0x0000000000000015
-DATA constants<>+976(SB)/8, $0x0000000000000016
-DATA constants<>+984(SB)/8, $0x0000000000000017
-DATA constants<>+992(SB)/8, $0x0000000000000018
-DATA constants<>+1000(SB)/8, $0x0000000000000019
-DATA constants<>+1008(SB)/8, $0x000000000000001a
-DATA constants<>+1016(SB)/8, $0x000000000000001b
-DATA constants<>+1024(SB)/8, $0x000000000000001c
-DATA constants<>+1032(SB)/8, $0x000000000000001d
-DATA constants<>+1040(SB)/8, $0x000000000000001e
-DATA constants<>+1048(SB)/8, $0x000000000000001f
-DATA constants<>+1056(SB)/8, $0x0000000000000020
-DATA constants<>+1064(SB)/8, $0x0000000000000021
-DATA constants<>+1072(SB)/8, $0x0000000000000022
-DATA constants<>+1080(SB)/8, $0x0000000000000023
-DATA constants<>+1088(SB)/8, $0x0000000000000024
-DATA constants<>+1096(SB)/8, $0x0000000000000025
-DATA constants<>+1104(SB)/8, $0x0000000000000026
-DATA constants<>+1112(SB)/8, $0x0000000000000027
-DATA constants<>+1120(SB)/8, $0x0000000000000028
-DATA constants<>+1128(SB)/8, $0x0000000000000029
-DATA constants<>+1136(SB)/8, $0x000000000000002a
-DATA constants<>+1144(SB)/8, $0x000000000000002b
-DATA constants<>+1152(SB)/8, $0x000000000000002c
-DATA constants<>+1160(SB)/8, $0x000000000000002d
-DATA constants<>+1168(SB)/8, $0x000000000000002e
-DATA constants<>+1176(SB)/8, $0x000000000000002f
+DATA constants<>+800(SB)/8, $0x0000000000000020
+DATA constants<>+808(SB)/8, $0x0000000000000021
+DATA constants<>+816(SB)/8, $0x0000000000000022
+DATA constants<>+824(SB)/8, $0x0000000000000023
+DATA constants<>+832(SB)/8, $0x0000000000000024
+DATA constants<>+840(SB)/8, $0x0000000000000025
+DATA constants<>+848(SB)/8, $0x0000000000000026
+DATA constants<>+856(SB)/8, $0x0000000000000027
+DATA constants<>+864(SB)/8, $0x0000000000000028
+DATA constants<>+872(SB)/8, $0x0000000000000029
+DATA constants<>+880(SB)/8, $0x000000000000002a
+DATA constants<>+888(SB)/8, $0x000000000000002b
+DATA constants<>+896(SB)/8, $0x000000000000002c
+DATA constants<>+904(SB)/8, $0x000000000000002d
+DATA constants<>+912(SB)/8, $0x000000000000002e
+DATA constants<>+920(SB)/8, $0x000000000000002f
+DATA constants<>+928(SB)/8, $0x0000000000000000
+DATA constants<>+936(SB)/8, $0x0000000000000001
+DATA constants<>+944(SB)/8, $0x0000000000000002
+DATA constants<>+952(SB)/8, $0x0000000000000003
+DATA constants<>+960(SB)/8, $0x0000000000000004
+DATA constants<>+968(SB)/8, $0x0000000000000005
+DATA constants<>+976(SB)/8, $0x0000000000000006
+DATA constants<>+984(SB)/8, $0x0000000000000007
+DATA constants<>+992(SB)/8, $0x0000000000000008
+DATA constants<>+1000(SB)/8, $0x0000000000000009
+DATA constants<>+1008(SB)/8, $0x000000000000000a
+DATA constants<>+1016(SB)/8, $0x000000000000000b
+DATA constants<>+1024(SB)/8, $0x000000000000000c
+DATA constants<>+1032(SB)/8, $0x000000000000000d
+DATA constants<>+1040(SB)/8, $0x000000000000000e
+DATA constants<>+1048(SB)/8, $0x000000000000000f
+DATA constants<>+1056(SB)/8, $0x0000000000000010
+DATA constants<>+1064(SB)/8, $0x0000000000000011
+DATA constants<>+1072(SB)/8, $0x0000000000000012
+DATA constants<>+1080(SB)/8, $0x0000000000000013
+DATA constants<>+1088(SB)/8, $0x0000000000000014
+DATA constants<>+1096(SB)/8, $0x0000000000000015
+DATA constants<>+1104(SB)/8, $0x0000000000000016
+DATA constants<>+1112(SB)/8, $0x0000000000000017
+DATA constants<>+1120(SB)/8, $0x0000000000000018
+DATA constants<>+1128(SB)/8, $0x0000000000000019
+DATA constants<>+1136(SB)/8, $0x000000000000001a
+DATA constants<>+1144(SB)/8, $0x000000000000001b
+DATA constants<>+1152(SB)/8, $0x000000000000001c
+DATA constants<>+1160(SB)/8, $0x000000000000001d
+DATA constants<>+1168(SB)/8, $0x000000000000001e
+DATA constants<>+1176(SB)/8, $0x000000000000001f
 GLOBL constants<>(SB), RODATA|NOPTR, $1184
 
 DATA elements<>+0(SB)/8, $0x4080000040800000
 DATA elements<>+8(SB)/8, $0x4000000040000000
-DATA elements<>+16(SB)/8, $0x00000000000007ff
-DATA elements<>+24(SB)/8, $0xfffffffffffff800
-DATA elements<>+32(SB)/8, $0x0010000000000000
-GLOBL elements<>(SB), RODATA|NOPTR, $40
+GLOBL elements<>(SB), RODATA|NOPTR, $16

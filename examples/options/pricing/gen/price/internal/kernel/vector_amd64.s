@@ -3629,8 +3629,7 @@ rest1:
 tail1:
 	MOVQ         R10, BX
 	SUBQ         SI, BX
-	VMOVQ        BX, X18
-	VPBROADCASTD X18, Z18
+	VPBROADCASTD BX, Z18
 	VPCMPD       $6, Z27, Z18, K2
 	MOVQ         SI, R11
 	SHLQ         $5, R11

@@ -639,8 +639,7 @@ rest2:
 	MOVQ         R8, CX
 	SUBQ         BX, CX
 	VMOVDQU64    constants<>+64(SB), Z5
-	VMOVQ        CX, X4
-	VPBROADCASTD X4, Z4
+	VPBROADCASTD CX, Z4
 	VPCMPD       $6, Z5, Z4, K3
 
 	// series.go:17

@@ -271,8 +271,7 @@ rest2:
 	MOVQ         R8, CX
 	SUBQ         BX, CX
 	VMOVDQU64    constants<>+64(SB), Z1
-	VMOVQ        CX, X0
-	VPBROADCASTD X0, Z0
+	VPBROADCASTD CX, Z0
 	VPCMPD       $6, Z1, Z0, K2
 
 	// series.go:41
