@@ -79,6 +79,8 @@ const (
 	NotVectorised                   // Text is why it is not a kernel
 	Fused                           // it was merged into, or is computed within, the loop at Text
 	Spread                          // its iterations are shared among cores
+	Contracted                      // it is blocked as a matrix product; Text names the three loops
+	Bordered                        // the iterations near its ends run apart from the rest
 )
 
 // Remark records a remark about the loop at pos.

@@ -32,6 +32,7 @@ const (
 	Cursor                        // a Check that later iterations of its loops rely on, since it keeps a moving slice within its memory
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
+	Border                        // a Loop over the few iterations that were split from the ends of another
 )
 
 // A Stmt applies an operation to values.

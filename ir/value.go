@@ -32,6 +32,9 @@ type Memory struct {
 	Layout string // the Go type of its elements; only memories of one layout may be the same slice
 	Fresh  bool   // the region allocates all of it, so that nothing outside can overlap it; implies Alone
 	Alone  bool   // the guard must keep it apart from every other memory, so its arrays have no twins
+
+	// Table holds the elements of a local array of constants, which has one base pointer and never changes.
+	Table []*Value
 }
 
 // A Local is a variable without pointers whose address the source never takes, so that it may live on the stack.

@@ -64,6 +64,9 @@ func describe(said map[ir.RemarkKind]string) string {
 	if said[ir.Raised] != "" {
 		text += " (" + said[ir.Raised] + ")"
 	}
+	if has(ir.Bordered) {
+		text += "; its borders run apart"
+	}
 	if has(ir.NotVectorised) && !has(ir.Vectorised) {
 		text += "; not vectorised: " + said[ir.NotVectorised]
 	}

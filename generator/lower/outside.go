@@ -19,6 +19,7 @@ type outside struct {
 	isTail   bool       // so no variable is needed afterwards
 	returned []*memory
 	shared   map[*types.Var]bool
+	assigned map[*types.Var]bool // after their declarations
 	places   map[*types.Var]place
 	inputs   []Input
 	scalars  []outsideScalar
@@ -32,7 +33,8 @@ type outsideScalar struct {
 }
 
 func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
-	return &outside{l: l, decl: decl, stmts: stmts, shared: sharedVariables(l.Info, decl, stmts), places: map[*types.Var]place{}}
+	shared, assigned := sharedVariables(l.Info, decl, stmts)
+	return &outside{l: l, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}}
 }
 
 func (o *outside) place(v *types.Var) place {
@@ -84,6 +86,7 @@ func (o *outside) byValue(operand Operand, name string, t types.Type) place {
 		p := o.inMemory(operand, name, t)
 		if isPointerFree(t) {
 			p.memory.Alone, p.data.Local = true, &ir.Local{Memory: p.memory.Memory, Size: o.l.sizeOf(t)}
+			p.memory.Table = o.constantTable(operand.Var)
 		}
 		return p
 	}
@@ -209,8 +212,8 @@ func (p *outsidePlace) store(l *lowerer, v value) {
 
 // sharedVariables finds the local variables of decl that may be reached other than by name: those whose address is
 // taken, and those that something assigns and a function literal outside the region captures. A region accesses them
-// in memory.
-func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) map[*types.Var]bool {
+// in memory. It also finds those that are assigned to.
+func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) (shared, assigned map[*types.Var]bool) {
 	shared, captured, assigned := map[*types.Var]bool{}, map[*types.Var]bool{}, map[*types.Var]bool{}
 	mark := func(set map[*types.Var]bool, exprs ...ast.Expr) {
 		for _, e := range exprs {
@@ -251,7 +254,7 @@ func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) ma
 	for v := range captured {
 		shared[v] = shared[v] || assigned[v]
 	}
-	return shared
+	return shared, assigned
 }
 
 // holder returns the already declared variable whose own storage holds e, or nil.

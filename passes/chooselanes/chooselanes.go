@@ -16,6 +16,9 @@ import (
 // callCost is the nanoseconds that it takes to enter and leave a kernel.
 const callCost = 5
 
+// borderShare is the part of a loop's iterations that is taken to lie in one border.
+const borderShare = 1.0 / 64
+
 // A plan is a choice of lane loops, and the nanoseconds that the code then takes.
 type plan struct {
 	loops []*ir.Stmt
@@ -55,6 +58,9 @@ func Choose(p *ir.Program, s *ir.Stmt) []*ir.Stmt {
 // Best returns the loops within s that Choose would mark.
 func Best(p *ir.Program, s *ir.Stmt) []*ir.Stmt { return planStmt(p, s).loops }
 
+// Cost estimates the nanoseconds that s takes with the best choice of lane loops.
+func Cost(p *ir.Program, s *ir.Stmt) float64 { return planStmt(p, s).cost }
+
 func planStmt(p *ir.Program, s *ir.Stmt) plan {
 	if s.Flags&ir.Lanes != 0 { // an earlier pass has chosen
 		_, vector := lanes.Cost(s)
@@ -71,6 +77,9 @@ func planStmt(p *ir.Program, s *ir.Stmt) plan {
 		return plan{inner.loops, inner.cost + lanes.StmtCost(s)}
 	}
 	trips := lanes.Trips(s)
+	if s.Flags&ir.Border != 0 {
+		trips *= borderShare
+	}
 	best := plan{inner.loops, trips * (inner.cost + lanes.StmtCost(s))}
 	if s.Op != ir.Screma {
 		return best

@@ -34,6 +34,11 @@ func (m *memory) remember(e element, v *ir.Value) { m.contents.set(e, content{v,
 
 // recall returns the value that e is known to hold, or nil.
 func (m *memory) recall(e element) *ir.Value {
+	if table := e.array.Memory.Table; e.offset.IsConst() {
+		if k := e.offset.Bits() / uint64(e.array.Elem.Size()); k < uint64(len(table)) {
+			return table[k]
+		}
+	}
 	known := m.contents.entries[e]
 	if known.value == nil {
 		return nil

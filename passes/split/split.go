@@ -98,7 +98,7 @@ func sharedInside(outer *ir.Stmt) (inner []*ir.Stmt, onlyThose bool) {
 				visit(s.Blocks[1])
 			case s.Op == ir.Screma && s.Flags&ir.Prefix == 0 && !(s.Lo().IsConst() && s.Hi().IsConst()) && isCalledAnyway(s):
 				inner = append(inner, s)
-			case s.Op.IsLoop():
+			case s.Op.IsLoop() && s.Flags&ir.Border == 0:
 				onlyThose = false
 			}
 		}

@@ -26,7 +26,7 @@ func blockWork(g *guard.Guard, block *ir.Block, scale float64) *ir.Value {
 	var nested []*ir.Value
 	for _, s := range block.Stmts {
 		straight += scale * lanes.StmtCost(s)
-		if s.Op.IsLoop() {
+		if s.Op.IsLoop() && s.Flags&ir.Border == 0 {
 			nested = append(nested, b.Op(ir.Mul, trips(g, s), iterationWork(g, s, scale)))
 		} else if s.Op == ir.If {
 			nested = append(nested, b.Op(ir.Max, blockWork(g, s.Blocks[0], scale), blockWork(g, s.Blocks[1], scale)))

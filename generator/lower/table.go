@@ -1,0 +1,91 @@
+package lower
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// maxTable is the most elements that a constant table may have.
+const maxTable = 1024
+
+// constantTable returns the elements of the local array v in the order of memory, if it is declared with a literal of
+// constants and nothing assigns to it. The caller knows that its address is never taken.
+func (o *outside) constantTable(v *types.Var) []*ir.Value {
+	var literal ast.Expr
+	declare := func(name ast.Expr, k, names int, values []ast.Expr) {
+		if id, ok := name.(*ast.Ident); ok && o.l.user.Info.Defs[id] == v && len(values) == names {
+			literal = values[k]
+		}
+	}
+	for node := range ast.Preorder(o.decl.Body) {
+		switch n := node.(type) {
+		case *ast.AssignStmt:
+			for k, name := range n.Lhs {
+				declare(name, k, len(n.Lhs), n.Rhs)
+			}
+		case *ast.ValueSpec:
+			for k, name := range n.Names {
+				declare(name, k, len(n.Names), n.Values)
+			}
+		}
+	}
+	if literal == nil || o.assigned[v] || leaves(v.Type()) > maxTable {
+		return nil
+	}
+	return o.l.constants(v.Type(), literal)
+}
+
+// constants flattens e, a constant or a literal of nested arrays of them, of type t. A nil e is the zero value.
+// It returns nil for anything else.
+func (l *lowerer) constants(t types.Type, e ast.Expr) []*ir.Value {
+	info := l.user.Info
+	if s, ok := scalarType(t); ok {
+		if e == nil {
+			return []*ir.Value{ir.Zero(s)}
+		}
+		if c := info.Types[e].Value; c != nil && l.isPortable(e) {
+			return []*ir.Value{constantOf(s, c)}
+		}
+		return nil
+	}
+	array, isArray := t.Underlying().(*types.Array)
+	literal, isLiteral := ast.Unparen(e).(*ast.CompositeLit)
+	if !isArray || e != nil && !isLiteral {
+		return nil
+	}
+	elements := make([]ast.Expr, array.Len())
+	if isLiteral {
+		k := int64(0)
+		for _, element := range literal.Elts {
+			if pair, ok := element.(*ast.KeyValueExpr); ok {
+				if !l.isPortable(pair.Key) {
+					return nil
+				}
+				k, element = constantOf(ir.I64, info.Types[pair.Key].Value).Int(), pair.Value
+			}
+			elements[k] = element
+			k++
+		}
+	}
+	var table []*ir.Value
+	for _, element := range elements {
+		part := l.constants(array.Elem(), element)
+		if part == nil {
+			return nil
+		}
+		table = append(table, part...)
+	}
+	return table
+}
+
+// isPortable reports whether the constants that e names are the same on every platform.
+func (l *lowerer) isPortable(e ast.Expr) bool {
+	return !slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(node ast.Node) bool {
+		id, _ := node.(*ast.Ident)
+		c, ok := l.user.Info.Uses[id].(*types.Const)
+		return ok && c.Pkg() != nil && !l.user.Portable(c)
+	})
+}

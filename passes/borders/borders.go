@@ -1,0 +1,182 @@
+// Package borders splits the range of a Screma whose body is irregular only near its ends.
+//
+//	screma i in 0..n { y[i] = x[max(i-1, 0)] + x[(i+1)%n] }
+//
+// becomes
+//
+//	screma i in 1..n-1 { y[i] = x[i-1] + x[i+1] }
+//	for each of 0..1 and n-1..n { loop i { y[i] = x[max(i-1, 0)] + x[(i+1)%n] } }
+//
+// The interior is the range in which every clamp, wrap-around, comparison and range check that is affine in the index
+// has one outcome, so that it folds (interior.go). Its ends are computed at run time (cut.go). A wrong guess at an
+// outcome therefore costs time alone: the borders, which share one copy of the body, grow to cover the difference.
+//
+// A split is kept if the cost model finds the nest clearly faster. Scans, histograms and loops that must run in order
+// are left whole.
+package borders
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/lanes"
+	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// worthwhile is the share of its cost that a nest may keep, for a second copy of a body to be justified.
+const worthwhile = 0.8
+
+// Run runs the pass.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil || g.Loop.Op == ir.While {
+		return err
+	}
+	for range len(scremas(g.Loop)) {
+		if !splitBest(p) {
+			break
+		}
+	}
+	return nil
+}
+
+// splitBest tries each Screma on a copy of the region, and keeps the copy that is fastest, if any is worthwhile.
+func splitBest(p *ir.Program) (found bool) {
+	original := *p.Region()
+	least, where := worthwhile*cost(p, &original), ir.Pos{}
+	for k := range scremas(&ir.Stmt{Blocks: []*ir.Block{original.Body}}) {
+		trial := original
+		trial.Body = ir.Subst{}.CloneBlock(original.Body)
+		pos, ok := splitKth(&trial, k)
+		if !ok {
+			continue
+		}
+		simplify.Func(&trial)
+		cse.Func(&trial)
+		simplify.Func(&trial)
+		if c := cost(p, &trial); c < least {
+			p.Region().Body, least, where, found = trial.Body, c, pos, true
+		}
+	}
+	if found {
+		p.Remark(where, ir.Bordered, "")
+	}
+	return found
+}
+
+func scremas(nest *ir.Stmt) []*ir.Stmt {
+	return slices.DeleteFunc(slices.Collect(nest.All()), func(s *ir.Stmt) bool { return s.Op != ir.Screma })
+}
+
+func cost(p *ir.Program, region *ir.Func) (total float64) {
+	for _, s := range region.Body.Stmts {
+		if s.Op.IsLoop() {
+			total += chooselanes.Cost(p, s)
+		}
+	}
+	return total
+}
+
+// splitKth splits the kth Screma of a region's nest. If it reports false, it may have spoilt the region.
+func splitKth(region *ir.Func, k int) (ir.Pos, bool) {
+	g, err := guard.Open(region)
+	if err != nil || k >= len(scremas(g.Loop)) {
+		return ir.Pos{}, false
+	}
+	loop := scremas(g.Loop)[k]
+	for s, path := range g.Walk() {
+		if s == loop {
+			return loop.Pos, maySplit(loop, path) && split(g, loop, path)
+		}
+	}
+	return ir.Pos{}, false
+}
+
+func maySplit(loop *ir.Stmt, path guard.Path) bool {
+	for s := range loop.All() {
+		if s.Fold != 0 || s.Flags&ir.Border != 0 {
+			return false
+		}
+	}
+	settled := slices.ContainsFunc(path, func(step guard.Step) bool { return step.Stmt.Flags&(ir.Lanes|ir.Prefix|ir.Border) != 0 })
+	return !settled && loop.Flags&(ir.Ordered|ir.Prefix) == 0 && lanes.Trips(loop) > 2*near
+}
+
+// split makes loop its own interior, and adds its borders after it.
+func split(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
+	whole := ir.Subst{}.CloneStmt(loop)
+	in := newInterior(g, loop)
+	if in.fold(loop.Body(), true); !in.irregular {
+		return false
+	}
+	when, _ := g.Conditions(path)
+	in.claim.Assume(when, "the indices of the loop at "+loop.Pos.String()+" do not overflow")
+
+	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
+	first, end := in.ends(b)
+	loop.Args[0], loop.Args[1] = first, end
+	home := g.Func.Body
+	if loop == g.Loop {
+		b.Assume(b.Op(ir.Lt, first, end), "the loop has an interior")
+	} else {
+		home = path.Block()
+	}
+	results := loop.Results
+	loop.Results = nil
+	for _, v := range results {
+		loop.AddResult(v)
+	}
+	b.Append(loop)
+	// Borders of unknown width may yet be worth lanes, except after the nest, where no later pass looks.
+	if !in.wide || loop == g.Loop {
+		for s := range whole.All() {
+			if s.Flags &^= ir.Lanes; s.Op == ir.Screma && s != whole {
+				s.MakeSequential()
+			}
+		}
+	}
+	outcome := ir.Subst{}
+	outcome.Bind(results, addBorders(b, whole, loop, in.wide && loop != g.Loop))
+	g.Close()
+	at := slices.Index(home.Stmts, loop)
+	home.Stmts = slices.Replace(home.Stmts, at, at+1, b.Block.Stmts...)
+	outcome.Apply(g.Func.Body)
+	return true
+}
+
+// addBorders runs whole on what interior has left of its range, and returns the results of both together. The borders
+// are one group of iterations, which starts from the neutral values.
+func addBorders(b *ir.Builder, whole, interior *ir.Stmt, asScrema bool) []*ir.Value {
+	inits := withScalars(interior.Results, b.Inline(interior.Neutral()))
+	sides := b.Loop(i64(0), i64(2))
+	sides.Index().Name, sides.Flags = "side", ir.Border
+	for _, init := range inits {
+		sides.Carry(init)
+	}
+	inside := b.In(sides.Body())
+	leading := inside.Op(ir.Eq, sides.Index(), i64(0))
+	lo, hi := inside.Op(ir.Select, leading, whole.Lo(), interior.Hi()), inside.Op(ir.Select, leading, interior.Lo(), whole.Hi())
+	whole.Args, whole.Flags = append([]*ir.Value{lo, hi}, sides.Carried()...), whole.Flags&^ir.Nest
+	if !asScrema {
+		whole.MakeSequential()
+	}
+	inside.Append(whole)
+	copy(sides.Nexts(), whole.Results)
+	return withScalars(sides.Results, b.Inline(interior.Combine(), append(ir.Scalars(interior.Results), ir.Scalars(sides.Results)...)...))
+}
+
+// withScalars returns values with its scalars replaced, and its arrays kept.
+func withScalars(values, scalars []*ir.Value) []*ir.Value {
+	values = slices.Clone(values)
+	for k, v := range values {
+		if v.Type != ir.Version {
+			values[k], scalars = scalars[0], scalars[1:]
+		}
+	}
+	return values
+}
+
+func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
