@@ -1,5 +1,7 @@
 package schedule
 
+import "fmt"
+
 // Options steer the scheduler. PPCG sets both.
 type Options struct {
 	// OuterCoincidence keeps a band only if it has a parallel loop. Otherwise the next loop of the source stays as it
@@ -9,28 +11,46 @@ type Options struct {
 	MaximizeBandDepth bool
 }
 
+// maxStatements bounds the scheduler's work, which grows with the cube of the statements.
+const maxStatements = 48
+
 // A Plan is a Scop with a new order.
 type Plan struct {
 	Tree Tree
+
+	scop        *Scop // with its private arrays expanded
+	privates    []private
+	dependences []Dependence
+	root        graph
 }
 
 // New schedules s, which it does not change. In an innermost band, the last member has the best strides.
-func New(s *Scop, options Options) (*Plan, error) { return nil, ErrTooHard }
-
-// Tile turns b, a band of p.Tree, into loops over tiles, coincident ones first, and returns it. There is one size for
-// each member; a member whose size is below 2 gets no tile loop. The loops within a tile become b.Child: they are
-// distributed over the statements as far out as dependences allow, and join the bands below where they can. Those
-// bands may be tiled in turn.
-func (p *Plan) Tile(b *Band, sizes []int64) *Band { return b }
-
-// Wavefront makes the first loop of b run over the sum of its first n members, so that the next n-1 are parallel.
-func (b *Band) Wavefront(n int) { b.Wave = n }
+func New(s *Scop, options Options) (*Plan, error) {
+	if len(s.Statements) > maxStatements {
+		return nil, fmt.Errorf("%w: they have %d statements", ErrTooHard, len(s.Statements))
+	}
+	p := &Plan{}
+	p.scop, p.privates = s.expanded()
+	p.dependences = p.scop.Dependences()
+	var err error
+	if p.root, err = newGraph(p.scop, p.dependences); err != nil {
+		return nil, err
+	}
+	p.Tree = options.schedule(p.root)
+	return p, nil
+}
 
 // Code verifies that p.Tree respects every dependence, and returns loops that run the instances in its order.
-func (p *Plan) Code() (Code, error) { return nil, ErrTooHard }
-
-// String returns the tree, one node to a line.
-func (p *Plan) String() string { return "" }
-
-// Format returns code in the manner of Go, with the names of s.
-func (s *Scop) Format(code Code) string { return "" }
+// Innermost loops are split until they have no conditions, as far as a budget allows.
+func (p *Plan) Code() (Code, error) {
+	if err := p.scop.verify(p.Tree, p.dependences); err != nil {
+		return nil, err
+	}
+	outline, parts := p.outline()
+	s := scanner{Scop: p.scop}
+	code := s.node(outline, parts, p.scop.Context)
+	if s.failed {
+		return nil, ErrTooHard
+	}
+	return code, nil
+}

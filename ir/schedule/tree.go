@@ -34,6 +34,7 @@ type Member struct {
 	// Coincident says that every dependence that reaches the band stays within one iteration, so that the loop is
 	// parallel wherever in the band it stands.
 	Coincident bool
+	InTile     bool // it runs within a tile of its own rows, and so is short
 }
 
 // Statements returns the one statement.

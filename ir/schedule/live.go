@@ -1,0 +1,117 @@
+package schedule
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir/affine"
+)
+
+// LiveIn returns the instances in which a read may see a value from before the current iteration of the given number
+// of outer loops, and so for 0 from before the Scop. Where the question is too hard, it returns more.
+func (s *Scop) LiveIn(read Ref, loops int) affine.Union {
+	var covers []Dependence
+	for _, write := range s.refs(s.access(read).Array) {
+		if s.overwrites(write, read) {
+			covers = append(covers, filter(s.between(write, read), func(d Dependence) bool { return d.Level >= loops })...)
+		}
+	}
+	return s.instancesOutside(read.Statement, covers, func(v affine.Var) bool { return v < 0 || v >= firstTarget })
+}
+
+// LiveOut returns the instances in which a write may leave a value that is seen after the Scop. Where the question is
+// too hard, it returns more.
+func (s *Scop) LiveOut(write Ref) affine.Union {
+	array := s.access(write).Array
+	if s.Arrays[array].Temporary {
+		return nil
+	}
+	var kills []Dependence
+	for _, later := range s.refs(array) {
+		if s.overwrites(later, write) {
+			kills = append(kills, s.between(write, later)...)
+		}
+	}
+	return s.instancesOutside(write.Statement, kills, func(v affine.Var) bool { return v < firstTarget })
+}
+
+// overwrites reports whether write certainly sets the element of other in each pair of a dependence between them.
+func (s *Scop) overwrites(write, other Ref) bool {
+	known := func(x Subscript) bool { return !x.Unknown }
+	w := s.access(write)
+	return w.Kind == MustWrite && every(w.Subscripts, known) && every(s.access(other).Subscripts, known)
+}
+
+// instancesOutside returns the statement's instances that are in none of the dependences. The statement is at the end
+// whose variables are kept.
+func (s *Scop) instancesOutside(statement int, dependences []Dependence, keep func(affine.Var) bool) affine.Union {
+	hasStride := func(c affine.Constraint) bool { return !usesOnly(c.Expr, keep) }
+	rest := affine.Union{s.Context.And(s.Statements[statement].Domain...)}
+	for _, d := range dependences {
+		ends, _ := d.Pairs.Project(keep) // taking less away is safe
+		for _, end := range ends {
+			if slices.ContainsFunc(end, hasStride) {
+				continue
+			}
+			if smaller, ok := rest.Minus(end.Map(atSource)); ok {
+				rest = smaller
+			}
+		}
+	}
+	return rest
+}
+
+// PrivateLoops returns the greatest number of outer loops in each iteration of which the array is written before it is
+// read. Unless its values are wanted afterwards, each such iteration can have a copy of its own.
+func (s *Scop) PrivateLoops(array int) int {
+	refs := s.refs(array)
+	if len(refs) == 0 {
+		return 0
+	}
+	loops := s.sharedLoops(s.users(array)...)
+	for _, r := range refs {
+		for loops > 0 && s.access(r).reads() && len(s.LiveIn(r, loops)) > 0 {
+			loops--
+		}
+	}
+	return loops
+}
+
+// users returns the statements that access the array.
+func (s *Scop) users(array int) (statements []int) {
+	for _, r := range s.refs(array) {
+		statements = append(statements, r.Statement)
+	}
+	return slices.Compact(statements)
+}
+
+// A private array has a copy for each iteration of some outer loops.
+type private struct{ array, loops int }
+
+// expanded returns s with the copies of each private array told apart by leading subscripts. That removes the
+// dependences which come only from reusing storage; a Scope later takes back the storage that the new order can spare.
+func (s *Scop) expanded() (*Scop, []private) {
+	e := *s
+	e.Statements = slices.Clone(s.Statements)
+	for i := range e.Statements {
+		e.Statements[i].Accesses = slices.Clone(e.Statements[i].Accesses)
+	}
+	var privates []private
+	for array, a := range s.Arrays {
+		if !a.Temporary {
+			continue
+		}
+		var copies []Subscript
+		for k := range s.PrivateLoops(array) {
+			copies = append(copies, Subscript{Expr: index(k)})
+		}
+		if len(copies) == 0 {
+			continue
+		}
+		privates = append(privates, private{array, len(copies)})
+		for _, r := range s.refs(array) {
+			access := &e.Statements[r.Statement].Accesses[r.Access]
+			access.Subscripts = slices.Concat(copies, access.Subscripts)
+		}
+	}
+	return &e, privates
+}
