@@ -62,7 +62,7 @@ func (o *outliner) tree(t Tree, depth int, open []Dependence, unplaced []private
 	case *Band:
 		return o.member(t, 0, depth, open, unplaced)
 	case Sequence:
-		for _, child := range t {
+		for _, child := range o.grouped(t, unplaced) {
 			statements := child.Statements()
 			sinks := func(p private) bool {
 				return every(o.scop.users(p.array), func(s int) bool { return slices.Contains(statements, s) })
@@ -79,6 +79,21 @@ func (o *outliner) tree(t Tree, depth int, open []Dependence, unplaced []private
 		}
 	}
 	return node
+}
+
+// grouped returns the children of t, with each shorter run that holds all uses of one of the arrays as a single
+// child, so that the array's scope goes around that alone.
+func (o *outliner) grouped(t Sequence, unplaced []private) []Tree {
+	for _, p := range unplaced {
+		first, end := len(t), 0
+		for _, s := range o.scop.users(p.array) {
+			first, end = min(first, t.childWith(s)), max(end, t.childWith(s)+1)
+		}
+		if 1 < end-first && end-first < len(t) {
+			return o.grouped(slices.Concat(t[:first], Sequence{t[first:end]}, t[end:]), unplaced)
+		}
+	}
+	return t
 }
 
 // member outlines b from its i-th member on.

@@ -11,8 +11,12 @@ type Options struct {
 	MaximizeBandDepth bool
 }
 
-// maxStatements bounds the scheduler's work, which grows with the cube of the statements.
-const maxStatements = 48
+// Each question to package affine has its own budget; these bound the number of questions.
+const (
+	maxStatements  = 48
+	maxAccesses    = 400
+	maxDependences = 1500
+)
 
 // A Plan is a Scop with a new order.
 type Plan struct {
@@ -26,12 +30,18 @@ type Plan struct {
 
 // New schedules s, which it does not change. In an innermost band, the last member has the best strides.
 func New(s *Scop, options Options) (*Plan, error) {
-	if len(s.Statements) > maxStatements {
-		return nil, fmt.Errorf("%w: they have %d statements", ErrTooHard, len(s.Statements))
+	accesses := 0
+	for _, statement := range s.Statements {
+		accesses += len(statement.Accesses)
+	}
+	if len(s.Statements) > maxStatements || accesses > maxAccesses {
+		return nil, fmt.Errorf("%w: they have %d statements with %d accesses", ErrTooHard, len(s.Statements), accesses)
 	}
 	p := &Plan{}
 	p.scop, p.privates = s.expanded()
-	p.dependences = p.scop.Dependences()
+	if p.dependences = p.scop.Dependences(); len(p.dependences) > maxDependences {
+		return nil, fmt.Errorf("%w: they have %d dependences", ErrTooHard, len(p.dependences))
+	}
 	var err error
 	if p.root, err = newGraph(p.scop, p.dependences); err != nil {
 		return nil, err
