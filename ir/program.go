@@ -14,6 +14,9 @@ type Program struct {
 	// Library returns the function that computes a Lib statement with plain operations, or nil if there is none.
 	// The function belongs to the library and must not be modified.
 	Library func(name string, operand Type) *Func
+
+	// ShowSchedule, unless it is nil, is given the tree of each order that is found for the region's nest.
+	ShowSchedule func(tree string)
 }
 
 // A Stage is a set of rules about which operations may appear.
@@ -80,7 +83,9 @@ const (
 	Fused                           // it was merged into, or is computed within, the loop at Text
 	Spread                          // its iterations are shared among cores
 	Contracted                      // it is blocked as a matrix product; Text names the three loops
+	Scheduled                       // its nest also runs in another order, which Text describes
 	Bordered                        // the iterations near its ends run apart from the rest
+	Separated                       // a stencil in it is summed down columns first, and then across
 )
 
 // Remark records a remark about the loop at pos.

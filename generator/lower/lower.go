@@ -129,7 +129,7 @@ type lowerer struct {
 	outermost ast.Stmt  // which of the region's own statements holds it
 	rehearsal *rehearsal
 
-	allocates, combines, returnsFromLoop bool
+	allocates, combines, returnsFromLoop, swaps bool
 }
 
 // A frame is one activation of a Go function.

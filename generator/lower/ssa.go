@@ -131,7 +131,9 @@ func (l *lowerer) fillLoop(stmt *ir.Stmt, test, body func() *ir.Value) {
 	unchanged := ir.Subst{}
 	for k, c := range slices.Backward(loop.cells) {
 		if slices.Contains(inside.written, c) {
-			stmt.Nexts()[k] = inside.values[c]
+			next := inside.values[c]
+			stmt.Nexts()[k] = next
+			l.swaps = l.swaps || next.Type == ir.Ptr && next != stmt.Carried()[k] && slices.Contains(stmt.Carried(), next)
 			l.scope.write(c, stmt.Results[k])
 			continue
 		}

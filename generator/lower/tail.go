@@ -13,8 +13,8 @@ import (
 // declare variables, assign slices and return. It writes the function's results through pointers.
 
 // Tail lowers the longest tail of decl that it can, and returns the index of its first statement. The region is nil
-// unless the tail allocates, uses a combinator or returns from a loop: otherwise its loops do as well on their own.
-// The refusals are the statements before it that keep combinators from being compiled.
+// unless the tail allocates, uses a combinator, returns from a loop or swaps slices in one: otherwise its loops do as
+// well on their own. The refusals are the statements before it that keep combinators from being compiled.
 func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, refusals []ir.Remark) {
 	list := decl.Body.List
 	var err error
@@ -27,7 +27,7 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 		if last.combines && err != nil {
 			refusals = append(refusals, ir.Remark{Pos: source.Position(list[max(start, slices.Index(list, last.outermost))].Pos()), Text: err.Error()})
 		}
-		if err == nil && (last.allocates || last.returnsFromLoop || last.combines) {
+		if err == nil && (last.allocates || last.returnsFromLoop || last.combines || last.swaps) {
 			return region, start, refusals
 		}
 		if err == nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
 	"github.com/futgen/futgen/ir/origin"
+	"github.com/futgen/futgen/ir/poly"
 )
 
 // An Access is a Load or a Store.
@@ -80,4 +81,19 @@ func Accesses(g *guard.Guard) []Access {
 		accesses = append(accesses, a)
 	}
 	return accesses
+}
+
+// Slot says where a Load finds a word of a row's header: at field bytes into records of stride bytes, which are all alike.
+func Slot(g *guard.Guard, row *ir.Stmt) (stride, field int64, ok bool) {
+	if row.Args[1].Op() != ir.Window {
+		return 0, 0, false
+	}
+	stride = row.Args[1].Def.Size
+	terms := g.Polys.Of(row.Args[2]).Terms
+	for _, t := range terms {
+		if len(t.Monomial) == 0 {
+			field = (t.Coef%stride + stride) % stride
+		}
+	}
+	return stride, field, !slices.ContainsFunc(terms, func(t poly.Term) bool { return len(t.Monomial) > 0 && t.Coef%stride != 0 })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/affine"
 	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/poly"
 )
 
 // maxPairs is the work budget of a loop, in pairs of accesses.
@@ -93,13 +94,24 @@ func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
 	if p.disproved() {
 		return p.claim, true
 	}
+	// What stride claims might keep exclude from passing, so it is kept only if it settles the question.
+	tiled := *p
+	tiled.claim = g.Claim()
+	if tiled.stride(); tiled.strided != nil && tiled.disproved() {
+		p.claim.Include(tiled.claim)
+		return p.claim, true
+	}
 	return p.claim, loop == g.Loop && p.exclude(first, second) && p.exclude(second, first)
 }
 
 // ordered is the system in which one side's iteration comes before the other's.
 func (p *pair) ordered(earlier, later side) affine.Set {
-	order := affine.Less(p.index(earlier), p.index(later))
-	return append(slices.Clip(p.system), order)
+	order := affine.Set{affine.Less(p.index(earlier), p.index(later))}
+	for _, s := range p.strided {
+		of := func(m poly.Monomial, at side) affine.Expr { return affine.Term(1, p.variable(m, at)) }
+		order = append(order, affine.LessEq(of(s.product, earlier).Plus(of(s.factor, shared)), of(s.product, later)))
+	}
+	return slices.Concat(p.system, order)
 }
 
 func (p *pair) disproved() bool {

@@ -26,6 +26,7 @@ type pair struct {
 	claim     *guard.Claim
 	system    affine.Set
 	longLoops affine.Set // says that every loop whose length is an input is long
+	strided   []strided
 	variables []variable // indexed by affine.Var
 }
 
@@ -99,17 +100,10 @@ func (p *pair) equate(x, y *ir.Value) {
 	if !p.attempt(func(c *guard.Claim) bool { return p.cannotWrap(a, b) || c.Fits(a) && c.Fits(b) }) {
 		return
 	}
-	for _, stride := range p.strides(a, b) {
-		aHigh, aLow := a.Divide(stride)
-		bHigh, bLow := b.Divide(stride)
-		step := poly.Sum(poly.Term{Coef: commonFactor(aHigh, bHigh), Monomial: stride})
-		if !p.attempt(func(c *guard.Claim) bool { return p.within(c, aLow, bLow, step) && p.within(c, bLow, aLow, step) }) {
-			break
-		}
-		p.add(affine.Equal(p.exprOf(aHigh, first), p.exprOf(bHigh, second)))
-		a, b = aLow, bLow
+	ofA, ofB := Delinearise(p.g, p.claim, p.loop, []poly.Poly{a}, []poly.Poly{b}, false)
+	for k := range ofA[0] {
+		p.add(affine.Equal(p.exprOf(ofA[0][k], first), p.exprOf(ofB[0][k], second)))
 	}
-	p.add(affine.Equal(p.exprOf(a, first), p.exprOf(b, second)))
 }
 
 // cannotWrap reports whether a and b differ only by a constant and by one small multiple of the loop's index. Then
@@ -121,86 +115,57 @@ func (p *pair) cannotWrap(a, b poly.Poly) bool {
 	return constant && fixed && len(rest.Terms) == 0 && max(size, -size) <= 1<<20
 }
 
-// strides lists the products of invariants by which indices are multiplied, presumably the largest first: those
-// with more factors, then those of outer loops.
-func (p *pair) strides(polys ...poly.Poly) []poly.Monomial {
-	type use struct {
-		stride poly.Monomial
-		index  *ir.Value
-	}
-	var uses []use
-	for _, q := range polys {
-		for _, t := range q.Terms {
-			at := slices.IndexFunc(t.Monomial, func(a poly.Atom) bool { return p.g.LoopOf(a.Value) != nil })
-			if at < 0 {
-				continue
-			}
-			stride, _ := t.Without(t.Monomial[at : at+1])
-			if len(stride) > 0 && !stride.Any(p.g.Varies) {
-				uses = append(uses, use{stride, t.Monomial[at].Value})
-			}
-		}
-	}
-	slices.SortStableFunc(uses, func(a, b use) int {
-		if len(a.stride) != len(b.stride) {
-			return len(b.stride) - len(a.stride)
-		}
-		return p.g.CompareOrder(a.index, b.index)
-	})
-	var strides []poly.Monomial
-	for _, u := range uses {
-		if !slices.ContainsFunc(strides, func(m poly.Monomial) bool { return m.Compare(u.stride) == 0 }) {
-			strides = append(strides, u.stride)
-		}
-	}
-	return strides
-}
-
-// within claims that x in one iteration exceeds y in another by less than step.
-func (p *pair) within(c *guard.Claim, x, y, step poly.Poly) bool {
-	greatest, hasGreatest := c.Max(x, p.loop)
-	least, hasLeast := c.Min(y, p.loop)
-	return hasGreatest && hasLeast && c.NonNegative(step.Minus(greatest.Minus(least)).Add(-1))
-}
-
-// commonFactor is the greatest common divisor of all coefficients, or 1 if there are none.
-func commonFactor(polys ...poly.Poly) int64 {
-	divisor := int64(0)
-	for _, q := range polys {
-		for _, t := range q.Terms {
-			for n := max(t.Coef, -t.Coef); n != 0; {
-				divisor, n = n, divisor%n
-			}
-		}
-	}
-	return max(divisor, 1)
-}
-
 // bound adds the bounds of the loops on a path.
 func (p *pair) bound(s side, path guard.Path) {
 	for _, step := range path {
 		if !step.Stmt.Op.IsCounted() {
 			continue
 		}
-		exact := func(v *ir.Value) (e affine.Expr, ok bool) {
-			ok = p.attempt(func(c *guard.Claim) bool {
-				q, ok := c.Exact(v)
-				e = p.exprOf(q, s)
-				return ok
-			})
-			return e, ok
-		}
 		index := p.exprOf(p.g.Polys.Of(step.Stmt.Index()), s)
-		lo, hasLo := exact(step.Stmt.Lo())
-		hi, hasHi := exact(step.Stmt.Hi())
-		if hasLo {
-			p.add(affine.LessEq(lo, index))
+		los, his := p.limits(step.Stmt.Lo(), ir.Max), p.limits(step.Stmt.Hi(), ir.Min)
+		for _, lo := range los {
+			p.add(affine.LessEq(p.exprOf(lo, s), index))
 		}
-		if hasHi {
-			p.add(affine.Less(index, hi))
+		for _, hi := range his {
+			p.add(affine.Less(index, p.exprOf(hi, s)))
 		}
-		if _, fixed := p.polyOf(hi.Minus(lo)).Constant(); hasLo && hasHi && !fixed {
-			p.longLoops = append(p.longLoops, affine.LessEq(lo.Plus(affine.Constant(long)), hi))
+		if len(los) == 1 && len(his) == 1 {
+			if _, fixed := his[0].Minus(los[0]).Constant(); !fixed {
+				p.longLoops = append(p.longLoops, affine.LessEq(p.exprOf(los[0].Add(long), s), p.exprOf(his[0], s)))
+			}
 		}
 	}
 }
+
+// limits returns polynomials of which a loop's bound is the Max, or the Min, or none if it may overflow.
+func (p *pair) limits(bound *ir.Value, clamp ir.Op) (limits []poly.Poly) {
+	p.attempt(func(c *guard.Claim) bool {
+		exact := func(v *ir.Value) bool { _, ok := c.Exact(v); return ok }
+		q, ok := c.Exact(bound)
+		if x, y, s := p.g.Unclamp(q, clamp); ok && s != nil && !x.TooBig && !y.TooBig && exact(s.Args[0]) && exact(s.Args[1]) {
+			limits = []poly.Poly{x, y}
+		} else if ok {
+			limits = []poly.Poly{q}
+		}
+		return ok
+	})
+	return limits
+}
+
+// stride relates the two sides' products of the loop's index and an invariant, such as the start of a tile of
+// run-time size: from one iteration to a later one, the product grows by at least that invariant.
+func (p *pair) stride() {
+	index := p.g.Polys.Of(p.loop.Index()).Terms[0].Monomial
+	for _, v := range p.variables {
+		factor, ok := v.Without(index)
+		if !ok || v.side != first || len(factor) == 0 || factor.Any(p.inside) {
+			continue
+		}
+		if p.attempt(func(c *guard.Claim) bool { return c.NonNegative(poly.Sum(poly.Term{Coef: 1, Monomial: factor})) }) {
+			p.strided = append(p.strided, strided{v.Monomial, factor})
+		}
+	}
+}
+
+// A strided product is the loop's index times a factor that is not negative.
+type strided struct{ product, factor poly.Monomial }

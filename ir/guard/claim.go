@@ -76,6 +76,30 @@ func (c *Claim) NonNegative(p poly.Poly) bool {
 	return ok
 }
 
+// Holds claims a comparison of 64-bit integers.
+func (c *Claim) Holds(comparison *ir.Value) bool {
+	g := c.g
+	if comparison.Op() != ir.Lt && comparison.Op() != ir.Le || comparison.Arg(0).Type != ir.U64 && comparison.Arg(0).Type != ir.I64 {
+		return false
+	}
+	x := g.Polys.Of(comparison.Arg(0))
+	if x.IsAtom() && comparison.Op() == ir.Lt {
+		// The loop's own limit needs no reasoning about overflow.
+		loop := g.LoopOf(x.Terms[0].Monomial[0].Value)
+		if loop != nil && g.Range(loop.Lo()).Lo >= 0 {
+			if gap, fixed := g.Polys.Of(comparison.Arg(1)).Minus(g.Polys.Of(loop.Hi())).Constant(); fixed && gap == 0 {
+				return true
+			}
+		}
+	}
+	y, exact := c.Exact(comparison.Arg(1))
+	room := y.Minus(x)
+	if comparison.Op() == ir.Lt {
+		room = room.Add(-1)
+	}
+	return exact && c.NonNegative(x) && c.NonNegative(room)
+}
+
 // Compare builds the test that the invariant p is at least zero, or that it is zero.
 func (c *Claim) Compare(p poly.Poly, equality bool) (*ir.Value, bool) {
 	if !c.small(p) {

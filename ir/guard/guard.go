@@ -141,6 +141,24 @@ func (g *Guard) CompareOrder(a, b *ir.Value) int { return g.order[a] - g.order[b
 // LoopOf returns the loop whose index v is, or nil.
 func (g *Guard) LoopOf(v *ir.Value) *ir.Stmt { return g.loops[v] }
 
+// IsLength reports whether v counts the elements of a slice.
+func (g *Guard) IsLength(v *ir.Value) bool { return g.lengths[v] }
+
+// Unclamp returns the x and y for which p is op(x, y), where op is Min or Max, if it has such a term that varies.
+// That is so only if the operands of the term equal their polynomials.
+func (g *Guard) Unclamp(p poly.Poly, op ir.Op) (x, y poly.Poly, clamp *ir.Stmt) {
+	for _, t := range p.Terms {
+		if len(t.Monomial) != 1 || t.Coef != 1 {
+			continue
+		}
+		if v := t.Monomial[0].Value; v.Op() == op && v.Type == ir.I64 && g.Varies(v) {
+			rest := p.Minus(poly.Sum(t))
+			return rest.Plus(g.Polys.Of(v.Arg(0))), rest.Plus(g.Polys.Of(v.Arg(1))), v.Def
+		}
+	}
+	return x, y, nil
+}
+
 // Hoist moves s, which the caller takes out of the nest, before it.
 func (g *Guard) Hoist(s *ir.Stmt) {
 	g.Before.Append(s)
@@ -189,4 +207,26 @@ func (g *Guard) AssumeSafe(when *ir.Value, s *ir.Stmt) bool {
 	size := b.Op(ir.Mul, base.Arg(1), ir.Int(ir.I64, base.Def.Size))
 	g.Assume(when, b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, size)), s.Text+" is in range")
 	return true
+}
+
+// TestFirst moves some assumptions to the head of the guard, if they need only arithmetic on the parameters.
+func TestFirst(f *ir.Func, assumptions []*ir.Stmt) {
+	for _, assumption := range slices.Backward(assumptions) {
+		needed, early := map[*ir.Stmt]bool{assumption: true}, true
+		var moved, others []*ir.Stmt
+		for _, s := range slices.Backward(f.Body.Stmts) {
+			if !needed[s] {
+				others = append(others, s)
+				continue
+			}
+			moved, early = append(moved, s), early && (s == assumption || s.Speculable())
+			for _, v := range s.Args {
+				needed[v.Def] = true
+			}
+		}
+		if early {
+			f.Body.Stmts = append(others, moved...)
+			slices.Reverse(f.Body.Stmts)
+		}
+	}
 }

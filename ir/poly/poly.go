@@ -112,6 +112,37 @@ func (p Poly) Constant() (int64, bool) {
 	return 0, false
 }
 
+// KeepGreatest adds p to a list of which only the greatest matters, so that no two are a constant apart.
+func KeepGreatest(list []Poly, p Poly) []Poly { return keepExtreme(list, p, 1) }
+
+// KeepLeast is like KeepGreatest, for the least.
+func KeepLeast(list []Poly, p Poly) []Poly { return keepExtreme(list, p, -1) }
+
+func keepExtreme(list []Poly, p Poly, sign int64) []Poly {
+	for k, q := range list {
+		if gap, ok := p.Minus(q).Constant(); ok {
+			if gap*sign > 0 {
+				list[k] = p
+			}
+			return list
+		}
+	}
+	return append(list, p)
+}
+
+// CommonFactor is the greatest common divisor of all coefficients, or 1 if there are none.
+func CommonFactor(polys ...Poly) int64 {
+	divisor := int64(0)
+	for _, q := range polys {
+		for _, t := range q.Terms {
+			for n := max(t.Coef, -t.Coef); n != 0; {
+				divisor, n = n, divisor%n
+			}
+		}
+	}
+	return max(divisor, 1)
+}
+
 // IsAtom reports whether p is a single atom.
 func (p Poly) IsAtom() bool {
 	return len(p.Terms) == 1 && p.Terms[0].Coef == 1 && len(p.Terms[0].Monomial) == 1

@@ -42,7 +42,7 @@ func remove(g *guard.Guard) {
 		}
 		when, varying := g.Conditions(path)
 		claim := g.Claim()
-		if holds(g, claim, s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
+		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
 			claim.Assume(when, "no "+s.Text)
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
@@ -61,29 +61,6 @@ func assumeRuns(g *guard.Guard) {
 	if g.Range(lo).Lo < 0 {
 		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop runs")
 	}
-}
-
-// holds claims a comparison of 64-bit integers.
-func holds(g *guard.Guard, claim *guard.Claim, c *ir.Value) bool {
-	if c.Op() != ir.Lt && c.Op() != ir.Le || c.Arg(0).Type != ir.U64 && c.Arg(0).Type != ir.I64 {
-		return false
-	}
-	x := g.Polys.Of(c.Arg(0))
-	if x.IsAtom() && c.Op() == ir.Lt {
-		// The loop's own limit needs no reasoning about overflow.
-		loop := g.LoopOf(x.Terms[0].Monomial[0].Value)
-		if loop != nil && g.Range(loop.Lo()).Lo >= 0 {
-			if gap, fixed := g.Polys.Of(c.Arg(1)).Minus(g.Polys.Of(loop.Hi())).Constant(); fixed && gap == 0 {
-				return true
-			}
-		}
-	}
-	y, exact := claim.Exact(c.Arg(1))
-	room := y.Minus(x)
-	if c.Op() == ir.Lt {
-		room = room.Add(-1)
-	}
-	return exact && claim.NonNegative(x) && claim.NonNegative(room)
 }
 
 // steers reports whether control depends on a loop's index, or can leave a loop early, on the way along path.

@@ -46,6 +46,14 @@ func Run(p *ir.Program) error {
 	return nil
 }
 
+// Everywhere is the pass for a region of several nests.
+func Everywhere(p *ir.Program) error {
+	for _, s := range p.Region().Body.Stmts {
+		Choose(p, s)
+	}
+	return nil
+}
+
 // Choose marks the lane loops within one statement, and returns them.
 func Choose(p *ir.Program, s *ir.Stmt) []*ir.Stmt {
 	chosen := Best(p, s)

@@ -51,7 +51,7 @@ func maySkip(g *guard.Guard, a depend.Access) bool {
 func largestWindow(g *guard.Guard, windows []*ir.Value) *ir.Value {
 	h := hull{g: g, lows: []poly.Poly{{}}}
 	for _, window := range windows {
-		h.highs = keepExtreme(h.highs, windowSize(g, window), 1)
+		h.highs = poly.KeepGreatest(h.highs, windowSize(g, window))
 	}
 	_, size := h.ends()
 	return size
@@ -87,25 +87,12 @@ func (h *hull) add(s *ir.Stmt) bool {
 	} else {
 		return false
 	}
-	h.lows, h.highs = keepExtreme(h.lows, lo, -1), keepExtreme(h.highs, hi, 1)
+	h.lows, h.highs = poly.KeepLeast(h.lows, lo), poly.KeepGreatest(h.highs, hi)
 	return !hi.TooBig
 }
 
 func windowSize(g *guard.Guard, window *ir.Value) poly.Poly {
 	return g.Polys.Of(window.Arg(1)).Times(poly.Const(window.Def.Size))
-}
-
-// keepExtreme adds p to a list of which only the greatest matters, or the least if sign is negative.
-func keepExtreme(list []poly.Poly, p poly.Poly, sign int64) []poly.Poly {
-	for k, q := range list {
-		if gap, ok := p.Minus(q).Constant(); ok {
-			if gap*sign > 0 {
-				list[k] = p
-			}
-			return list
-		}
-	}
-	return append(list, p)
 }
 
 func (h *hull) ends() (lo, hi *ir.Value) {
@@ -124,11 +111,11 @@ func (h *hull) ends() (lo, hi *ir.Value) {
 // slice or array.
 func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	b, first := g.Before, accesses[0]
-	stride, field, _ := slotOf(g, first.Row)
+	stride, field, _ := depend.Slot(g, first.Row)
 	h := hull{g: g}
 	var countAt, count, size int64
 	for _, a := range accesses {
-		if s, f, ok := slotOf(g, a.Row); !ok || s != stride || f != field || a.Base().Op() != ir.Window || !h.add(a.Row) {
+		if s, f, ok := depend.Slot(g, a.Row); !ok || s != stride || f != field || a.Base().Op() != ir.Window || !h.add(a.Row) {
 			return nil
 		}
 		n := a.Base().Arg(1)
@@ -163,19 +150,4 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, i64(field)), b.Op(ir.Min, hi, limit), i64(stride), i64(countAt), i64(count))
 	rows.Def.Size = size
 	return rows
-}
-
-// slotOf says where a Load finds its pointer: at field bytes into records of stride bytes, which are all alike.
-func slotOf(g *guard.Guard, row *ir.Stmt) (stride, field int64, ok bool) {
-	if row.Args[1].Op() != ir.Window {
-		return 0, 0, false
-	}
-	stride = row.Args[1].Def.Size
-	terms := g.Polys.Of(row.Args[2]).Terms
-	for _, t := range terms {
-		if len(t.Monomial) == 0 {
-			field = (t.Coef%stride + stride) % stride
-		}
-	}
-	return stride, field, !slices.ContainsFunc(terms, func(t poly.Term) bool { return len(t.Monomial) > 0 && t.Coef%stride != 0 })
 }

@@ -30,7 +30,6 @@ const (
 // A splitter splits the loops of one region.
 type splitter struct {
 	p    *ir.Program
-	g    *guard.Guard
 	work map[*ir.Stmt]*ir.Value // the nanoseconds of one iteration, computed before the nest
 	n    int                    // how many loops have been split
 }
@@ -41,7 +40,7 @@ func Run(p *ir.Program) error {
 	if err != nil {
 		return err
 	}
-	sp := &splitter{p: p, g: g, work: map[*ir.Stmt]*ir.Value{}}
+	sp := &splitter{p: p, work: map[*ir.Stmt]*ir.Value{}}
 	outer, home := g.Loop, g.Func.Body
 	if outer.Op == ir.While { // it drives a search
 		home = outer.Body()
@@ -53,11 +52,7 @@ func Run(p *ir.Program) error {
 	if len(histograms) > 0 {
 		inner, onlyThose = nil, false
 	}
-	for _, loop := range append(inner, outer) {
-		if sp.work[loop] = iterationWork(g, loop, 1); !sp.work[loop].IsConst() {
-			sp.work[loop].Name = "work"
-		}
-	}
+	sp.weigh(g, append(inner, outer))
 	if !vectorised {
 		if outer != g.Loop {
 			return ir.Decline("it is a search that vectors would not speed up")
@@ -66,9 +61,27 @@ func Run(p *ir.Program) error {
 		g.Before.Assume(large, "the loop is long enough to share")
 	}
 	g.Close()
-	delayOverlapTests(g)
+	delayOverlapTests(g.Func)
 	ir.RemoveWindows(g.Func)
 
+	sp.splitInner(outer, inner)
+	if !sp.split(outer, home, histograms, onlyThose, !vectorised) && !vectorised {
+		return ir.Decline("finding where each block of it starts would take as long as running it")
+	}
+	return nil
+}
+
+// weigh builds the work of each loop, before the nest.
+func (sp *splitter) weigh(g *guard.Guard, loops []*ir.Stmt) {
+	for _, loop := range loops {
+		if sp.work[loop] = iterationWork(g, loop, 1); !sp.work[loop].IsConst() {
+			sp.work[loop].Name = "work"
+		}
+	}
+}
+
+// splitInner splits some loops within outer, and makes loops of the other Scremas there that are not kernels.
+func (sp *splitter) splitInner(outer *ir.Stmt, inner []*ir.Stmt) {
 	for s := range outer.Body().All() {
 		if s.Op == ir.Screma && s.Flags&ir.Lanes == 0 && !slices.Contains(inner, s) && outer.Flags&ir.Lanes == 0 {
 			s.MakeSequential()
@@ -77,10 +90,6 @@ func Run(p *ir.Program) error {
 	for _, loop := range inner {
 		sp.split(loop, outer.BlockOf(loop), nil, false, false)
 	}
-	if !sp.split(outer, home, histograms, onlyThose, !vectorised) && !vectorised {
-		return ir.Decline("finding where each block of it starts would take as long as running it")
-	}
-	return nil
 }
 
 // sharedInside returns the loops directly inside outer that are split too, and whether it has no others.
@@ -169,9 +178,11 @@ func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, inne
 }
 
 // delayOverlapTests moves the dearest tests to the end of the guard, so that a short loop fails before them.
-func delayOverlapTests(g *guard.Guard) {
-	stmts := g.Func.Body.Stmts
-	guardPart := stmts[:slices.Index(stmts, g.Loop)]
+func delayOverlapTests(region *ir.Func) {
+	guardPart := region.Body.Stmts
+	for len(guardPart) > 0 && guardPart[len(guardPart)-1].Op != ir.Assume {
+		guardPart = guardPart[:len(guardPart)-1]
+	}
 	delayed := map[*ir.Value]bool{}
 	var early, late []*ir.Stmt
 	for _, s := range guardPart {

@@ -1,0 +1,97 @@
+// Package rotate unrolls a time loop that swaps its buffers by the period of the swap. Each copy of the body then
+// reads and writes buffers that never change, as dependence analysis needs.
+//
+//	loop t in 0..n (cur = a, next = b) { step next, cur; yield next, cur }
+//
+// becomes
+//
+//	loop r in 0..(n+1)/2 { step b, a; if 2*r+1 < n { step a, b } }; cur, next = the pair that n%2 selects
+package rotate
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+)
+
+// maxPeriod covers the three buffers of a leapfrog scheme, and one more.
+const maxPeriod = 4
+
+// Run runs the pass.
+func Run(p *ir.Program) error {
+	g, err := guard.Open(p.Region())
+	if err != nil {
+		return err
+	}
+	loop, b := g.Loop, g.Before
+	if loop.Op != ir.Loop || loop.Again() != ir.True || !loop.Body().HasLoop() {
+		return nil
+	}
+	phases := phasesOf(loop)
+	if len(phases) < 2 {
+		return nil
+	}
+	i64 := func(n int) *ir.Value { return ir.Int(ir.I64, int64(n)) }
+	period, steps := i64(len(phases)), b.Op(ir.Sub, loop.Hi(), loop.Lo())
+	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, i64(0), steps)), "the loop runs")
+	count := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, steps, i64(1)), period), i64(1))
+	count.Name = "rounds"
+
+	last, finals := b.Op(ir.Rem, steps, period), slices.Clone(phases[0])
+	for k, phase := range phases[1:] {
+		for at, v := range phase {
+			if v.Type != ir.Version {
+				finals[at] = b.Op(ir.Select, b.Op(ir.Eq, last, i64(k+1)), v, finals[at])
+			}
+		}
+	}
+
+	rounds := b.In(&ir.Block{}).Loop(i64(0), count)
+	rounds.Flags, rounds.Index().Name = loop.Flags, "round"
+	for k, phase := range phases {
+		b := b.In(rounds.Body())
+		done := b.Op(ir.Add, b.Op(ir.Mul, rounds.Index(), period), i64(k))
+		step := func(b *ir.Builder) []*ir.Value {
+			b.Inline(loop.Body(), append([]*ir.Value{b.Op(ir.Add, loop.Lo(), done)}, phase...)...)
+			return nil
+		}
+		if k == 0 {
+			step(b)
+		} else {
+			b.If(b.Op(ir.Lt, done, steps), step, func(*ir.Builder) []*ir.Value { return nil })
+		}
+	}
+	g.Close()
+	body, results := g.Func.Body, ir.Subst{}
+	body.Stmts[slices.Index(body.Stmts, loop)] = rounds
+	results.Bind(loop.Results, finals)
+	results.Apply(body)
+	ir.Rethread(g.Func)
+	return nil
+}
+
+// phasesOf returns what a loop carries into each iteration of its period. It returns nil unless the loop passes
+// pointers around, and does nothing else to its scalars.
+func phasesOf(loop *ir.Stmt) [][]*ir.Value {
+	if !slices.ContainsFunc(loop.Results, func(v *ir.Value) bool { return v.Type == ir.Ptr }) {
+		return nil
+	}
+	phases := [][]*ir.Value{loop.Inits()}
+	for len(phases) <= maxPeriod {
+		now := phases[len(phases)-1]
+		next := slices.Clone(now)
+		for k, v := range loop.Nexts() {
+			if from := slices.Index(loop.Carried(), v); from >= 0 {
+				next[k] = now[from]
+			} else if v.Type != ir.Version {
+				return nil
+			}
+		}
+		if slices.Equal(next, phases[0]) {
+			return phases
+		}
+		phases = append(phases, next)
+	}
+	return nil
+}
