@@ -50,7 +50,8 @@ type Scope struct {
 }
 
 // A Span is Count integers from First on. Count is often the constant 1. It may be negative where the Scope's body
-// does not touch the array.
+// does not touch the array. Where statements are distributed it is the length of a source loop, so the caller should
+// weigh the memory that this takes.
 type Span struct{ First, Count affine.Expr }
 
 func (*Loop) step()     {}

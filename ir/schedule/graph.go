@@ -48,6 +48,7 @@ func newGraph(s *Scop, dependences []Dependence) (graph, error) {
 		return slices.Compare(s.Statements[a].Position, s.Statements[b].Position)
 	})
 	for _, d := range dependences {
+		d.Pairs = filter(d.Pairs, func(c affine.Constraint) bool { return !isConstantEnd(c) })
 		generators, ok := d.Pairs.Generators()
 		if !ok {
 			return graph{}, ErrTooHard
@@ -55,6 +56,13 @@ func newGraph(s *Scop, dependences []Dependence) (graph, error) {
 		g.edges = append(g.edges, &edge{d, generators})
 	}
 	return g, nil
+}
+
+// isConstantEnd reports whether c ends a loop of several iterations at a constant. Edges do without such ends, and so
+// hold more pairs, which is safe. Otherwise a loop could be skewed or shifted by its whole length, to no purpose.
+func isConstantEnd(c affine.Constraint) bool {
+	v, coef := deepest(c.Expr)
+	return !c.Equality && v >= 0 && coef < 0 && c.Expr.Const() >= 2 && c.Expr.Replace(v, affine.Expr{}).IsConstant()
 }
 
 // only returns the subgraph of some statements.

@@ -83,35 +83,3 @@ func (s *Scop) users(array int) (statements []int) {
 	}
 	return slices.Compact(statements)
 }
-
-// A private array has a copy for each iteration of some outer loops.
-type private struct{ array, loops int }
-
-// expanded returns s with the copies of each private array told apart by leading subscripts. That removes the
-// dependences which come only from reusing storage; a Scope later takes back the storage that the new order can spare.
-func (s *Scop) expanded() (*Scop, []private) {
-	e := *s
-	e.Statements = slices.Clone(s.Statements)
-	for i := range e.Statements {
-		e.Statements[i].Accesses = slices.Clone(e.Statements[i].Accesses)
-	}
-	var privates []private
-	for array, a := range s.Arrays {
-		if !a.Temporary {
-			continue
-		}
-		var copies []Subscript
-		for k := range s.PrivateLoops(array) {
-			copies = append(copies, Subscript{Expr: index(k)})
-		}
-		if len(copies) == 0 {
-			continue
-		}
-		privates = append(privates, private{array, len(copies)})
-		for _, r := range s.refs(array) {
-			access := &e.Statements[r.Statement].Accesses[r.Access]
-			access.Subscripts = slices.Concat(copies, access.Subscripts)
-		}
-	}
-	return &e, privates
-}

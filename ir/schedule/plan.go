@@ -38,8 +38,7 @@ func New(s *Scop, options Options) (*Plan, error) {
 		return nil, fmt.Errorf("%w: they have %d statements with %d accesses", ErrTooHard, len(s.Statements), accesses)
 	}
 	p := &Plan{}
-	p.scop, p.privates = s.expanded()
-	if p.dependences = p.scop.Dependences(); len(p.dependences) > maxDependences {
+	if p.privatise(s); len(p.dependences) > maxDependences {
 		return nil, fmt.Errorf("%w: they have %d dependences", ErrTooHard, len(p.dependences))
 	}
 	var err error

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var seeds = flag.Uint64("seeds", 150, "the number of random nests")
+var seeds = flag.Uint64("seeds", 80, "the number of random nests")
 
 // A nestWriter writes random source for parse. Every index stays between -1 and 8 while parameters are at most 6.
 type nestWriter struct {

@@ -7,7 +7,7 @@ import (
 )
 
 // maxSkew bounds the coefficients of a row. Larger ones make poor loops, and long searches.
-const maxSkew = 4
+const maxSkew = 8
 
 // The unknowns of the integer program for one member, in the order in which they are minimised. The first two are
 // Pluto's measure of proximity; both are zero exactly for a coincident member. The rows' coefficients follow, inner

@@ -39,7 +39,7 @@ func Index(k int) affine.Var { return affine.Var(k) }
 type Array struct {
 	Name string
 	// Temporary says that nothing reads the array afterwards, and that the caller can give it new storage if Code
-	// has a Scope for it.
+	// has a Scope for it. If it has none, the array stays as it is.
 	Temporary bool
 }
 

@@ -5,7 +5,7 @@ import "slices"
 // Tile turns b, a band of p.Tree that is not itself over tiles, into loops over tiles, coincident ones first, and
 // returns it. There is one size for each member; a member whose size is below 2 gets no tile loop. The loops within a
 // tile become b.Child: they are distributed over the statements as far out as dependences allow, and join the bands
-// below where they can. Those bands may be tiled in turn.
+// below where they can. Those bands may be tiled in turn. With no tile loop at all, b is left without members.
 func (p *Plan) Tile(b *Band, sizes []int64) *Band {
 	g, found := p.root.at(p.Tree, b)
 	if !found {
