@@ -67,6 +67,9 @@ func describe(said map[ir.RemarkKind]string) string {
 	if has(ir.Bordered) {
 		text += "; its borders run apart"
 	}
+	if has(ir.Separated) {
+		text += "; its stencil is summed down and then across"
+	}
 	if has(ir.NotVectorised) && !has(ir.Vectorised) {
 		text += "; not vectorised: " + said[ir.NotVectorised]
 	}

@@ -161,3 +161,44 @@ func Distances(y []int, x []uint8, pattern []int8) {
 		y[i] = sum
 	}
 }
+
+// call vector: Plain[uint8](n), Plain[uint8](n), rows, cols
+// call fallback: x := Plain[uint8](n); x, x, rows, cols
+//
+//futgen:entry
+func Separable(y, x []uint8, h, w int) (total int) {
+	down, across := [4]int{2, -6, 3, 2}, [6]int{-3, 9, 0, 6, 9, 3}
+	for r := range h { // want "is parallel"
+		for c := range w { // want "borders run apart; its stencil is summed down and then across"
+			sum := 7
+			for j := range 4 { // want "unrolled"
+				for i := range 6 { // want "unrolled"
+					sum += down[j] * across[i] * int(x[min(max(r+j-1, 0), h-1)*w+min(max(c+i-2, 0), w-1)])
+				}
+			}
+			y[r*w+c] = uint8(sum / 5)
+			total += sum
+		}
+	}
+	return total
+}
+
+// Only the first sum has weights that are a column times a row.
+//
+// call vector: Plain[int32](n), Plain[int32](n), rows, cols
+//
+//futgen:entry
+func Boxes(y, x []int32, h, w int) {
+	for r := range h - 4 { // want "is parallel"
+		for c := 3; c < w-1; c++ { // want "vectorised; its stencil"
+			box, ramp := int32(c), int32(0)
+			for j := range 5 { // want "unrolled"
+				for i := range 5 { // want "unrolled"
+					box -= x[(r+j)*w+c+i-3]
+					ramp += int32(i+j+1) * x[(r+j)*w+c+i-3]
+				}
+			}
+			y[r*w+c] = box ^ ramp
+		}
+	}
+}
