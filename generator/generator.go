@@ -28,6 +28,8 @@ type Options struct {
 	Explain bool      // report what became of each loop
 	Dump    string    // report the IR after this pass
 	Report  io.Writer // receives what Explain and Dump ask for
+
+	Miniature bool // for tests: see compile.Options
 }
 
 // Passes returns the names that Options.Dump accepts.
@@ -103,7 +105,7 @@ func (r *run) compileEntries() (jobs []*job) {
 }
 
 func (r *run) compile(j *job) (err error) {
-	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump})
+	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, Miniature: r.Miniature})
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}

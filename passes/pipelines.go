@@ -3,8 +3,12 @@
 package passes
 
 import (
+	"slices"
+
+	"github.com/futgen/futgen/passes/borders"
 	"github.com/futgen/futgen/passes/bounds"
 	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/contract"
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/deadfuncs"
 	"github.com/futgen/futgen/passes/doublebuffer"
@@ -18,6 +22,7 @@ import (
 	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
 	"github.com/futgen/futgen/passes/multicore"
+	"github.com/futgen/futgen/passes/narrow"
 	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
@@ -25,6 +30,9 @@ import (
 	"github.com/futgen/futgen/passes/pool"
 	"github.com/futgen/futgen/passes/promote"
 	"github.com/futgen/futgen/passes/raise"
+	"github.com/futgen/futgen/passes/rotate"
+	"github.com/futgen/futgen/passes/schedule"
+	"github.com/futgen/futgen/passes/separable"
 	"github.com/futgen/futgen/passes/shortcircuit"
 	"github.com/futgen/futgen/passes/simplify"
 	"github.com/futgen/futgen/passes/slab"
@@ -74,11 +82,42 @@ var Standard = Pipeline{
 
 // CPU follows Standard, and makes the kernels and blocks that Sequential and Multicore share.
 var CPU = Pipeline{
+	{"narrow", narrow.Run, thenTidy}, // before the passes that weigh lanes, of which narrow types have more
 	{"layout", layout.Run, thenTidy},
+	{"borders", borders.Run, asIs},
+	{"separable", separable.Run, thenTidy}, // after borders, which takes the clamps out of a stencil
 	{"chooselanes", chooselanes.Run, asIs},
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},
 	{"vectormath", vectormath.Run, asIs},
+}
+
+// Contraction stands in for Standard and CPU on a copy of a nest, and makes of it a matrix product that is tried first.
+var Contraction = slices.Concat(Standard.before("promote"), Pipeline{
+	{"isolate", contract.Isolate, asIs},
+	{"faults", faults.Run, asIs},
+	{"raise", raise.Inside, asIs}, // the outermost loop may be the one that folds
+	{"dissolve", operators.Dissolve, thenTidy},
+	{"overlap", overlap.Run, thenTidy},
+	{"contract", contract.Run, thenTidy},
+	{"contractlanes", contract.Finish, asIs},
+	{"outline", outline.Run, thenTidy},
+	{"vectormath", vectormath.Run, asIs},
+})
+
+// Scheduling stands in for Standard and CPU on a copy of a nest, and gives it another order, which is tried first.
+func Scheduling(machine schedule.Machine) Pipeline {
+	return slices.Concat(Standard.before("unroll"), Pipeline{
+		{"rotate", rotate.Run, thenTidy}, // once the time loop counts, and before anything needs its buffers fixed
+	}, Standard.before("faults").from("unroll"), Pipeline{
+		{"raise", raise.Inside, asIs},
+		{"dissolve", operators.Dissolve, thenTidy},
+		{"overlap", overlap.Run, thenTidy}, // while the extents are still easy to find
+		{"narrow", narrow.Run, thenTidy},
+		{"schedule", machine.Run, thenTidy},
+		{"chooselanes", chooselanes.Everywhere, asIs},
+		{"split", split.Everywhere, asIs},
+	}, CPU.from("outline"))
 }
 
 // Sequential follows CPU, for the tag futgen_seq.
@@ -98,9 +137,11 @@ var Host = Pipeline{
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
 		for _, pass := range pipeline {
-			names = append(names, pass.Name)
+			if !slices.Contains(names, pass.Name) {
+				names = append(names, pass.Name)
+			}
 		}
 	}
 	return names

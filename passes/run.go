@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/check"
@@ -53,6 +54,14 @@ func (pipeline Pipeline) Run(p *ir.Program, observe func(pass string, p *ir.Prog
 	}
 	return nil
 }
+
+// before returns the passes that precede the named one.
+func (pipeline Pipeline) before(name string) Pipeline {
+	return pipeline[:slices.IndexFunc(pipeline, func(pass Pass) bool { return pass.Name == name })]
+}
+
+// from returns the named pass and those that follow it.
+func (pipeline Pipeline) from(name string) Pipeline { return pipeline[len(pipeline.before(name)):] }
 
 func tidy(p *ir.Program) {
 	for _, f := range p.Funcs {

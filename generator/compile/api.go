@@ -11,10 +11,13 @@ import (
 	"github.com/futgen/futgen/passes"
 )
 
-// Options say what to print while compiling.
+// Options are the settings of a unit.
 type Options struct {
 	Dump   string // the pass after which the IR is printed, if any
 	DumpTo io.Writer
+
+	// Miniature, which is for tests, reorders nests at any size and cuts them into tiles of a few iterations.
+	Miniature bool
 }
 
 // Passes returns the names that Options.Dump accepts.
@@ -41,6 +44,11 @@ type Region struct {
 	// Start is, for a tail, its first statement. The function then has no outputs, and if it ran the results are
 	// written and the source must return them.
 	Start ast.Stmt
+
+	// Otherwise is a region for the same loop, to be tried if this one does not run.
+	Otherwise *Region
+	// Partial says that the loop will often run as written, so that the loops inside it should be regions too.
+	Partial bool
 }
 
 // An Operand is a local or package variable, or a field of one that is reached without crossing a pointer.

@@ -72,6 +72,24 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
+	special, err := u.compileSpecial(*lowered, name)
+	if err != nil {
+		return nil, err
+	}
+	region, err := u.compileNest(lowered, name)
+	if special == nil {
+		return region, err
+	}
+	if declined, ok := errors.AsType[*ir.Declined](err); ok {
+		u.notes, err = append(u.notes, Note{Pos: p.Region().Pos, Text: "loop otherwise stays Go: " + declined.Reason}), nil
+	}
+	special.Otherwise, special.Partial = region, region == nil
+	return special, err
+}
+
+// compileNest makes the region that serves a prepared loop at any size.
+func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) {
+	p := lowered.Program
 	if err := u.optimise(p); err != nil {
 		return nil, err
 	}
@@ -113,7 +131,7 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	}
 	var inner []*ir.Program
 	if err := passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.optimise)
+		inner, err = nests.Extract(p, u.specialise, u.optimise)
 		return err
 	}); err != nil {
 		return nil, err
@@ -136,7 +154,11 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return nil, err
 		}
-		p.Remarks = append(p.Remarks, nest.Remarks...)
+		if note, kind := specialNote(nest); kind == "" {
+			p.Remarks = append(p.Remarks, nest.Remarks...)
+		} else if !slices.Contains(u.notes, note) {
+			u.notes = append(u.notes, note)
+		}
 	}
 	u.names[name] = true
 	u.notes = append(u.notes, explain(p.Remarks)...)
@@ -193,7 +215,7 @@ func (u *Unit) nameFor(pos ir.Pos) string {
 }
 
 func (u *Unit) dump(pass string, p *ir.Program) {
-	if pass == u.Dump {
+	if pass == u.Dump && pass != scheduling {
 		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
 }

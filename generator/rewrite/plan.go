@@ -141,7 +141,7 @@ func (p *planner) offerTail(fn *function) *compile.Region {
 	return region
 }
 
-// offer asks the compiler for a region, and reports whether loop became one.
+// offer asks the compiler for a region, and reports whether that covers the loops inside it.
 func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 	at := p.reach.contextAt(fn, append(slices.Clip(stack), loop))
 	site := compile.Site{Decl: fn.decl, Loop: loop, Exact: at.exact, Recoverable: at.recoverable}
@@ -163,12 +163,14 @@ func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 		if region, p.err = p.compiler.Compile(site); region == nil || p.err != nil {
 			return false
 		}
-		if why := p.rewriter.tryCall(p.entry, fn, loop, region); why != "" {
-			p.reasons[loop], p.dropped[p.pkg.Position(loop.Pos())] = why, true
-			return false
+		for tried := region; tried != nil; tried = tried.Otherwise {
+			if why := p.rewriter.tryCall(p.entry, fn, loop, tried); why != "" {
+				p.reasons[loop], p.dropped[p.pkg.Position(loop.Pos())] = why, true
+				return false
+			}
 		}
 		p.regions[loop] = region
-		return true
+		return !region.Partial
 	}
 	return false
 }

@@ -16,12 +16,15 @@ import (
 // guard makes n, the copy of loop with its label if it has one, the fallback of the loop's region.
 // It returns n itself if there is no region.
 func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
-	region := c.regions[loop]
+	return c.guardWith(c.regions[loop], n, loop.Pos())
+}
+
+func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) dst.Stmt {
 	if region == nil {
 		return n
 	}
-	try, fallback := c.tryKernel(region, loop.Pos())
-	fallback.List = []dst.Stmt{n}
+	try, fallback := c.tryKernel(region, pos)
+	fallback.List = []dst.Stmt{c.guardWith(region.Otherwise, n, pos)}
 	for line := range strings.Lines(region.Comment) {
 		try.Decs.Start.Append("// " + strings.TrimSpace(line))
 	}

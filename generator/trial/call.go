@@ -23,14 +23,18 @@ type Call struct {
 
 // claims are tests of what happened at the largest size.
 var claims = map[string]func(driver.Report, Variant) bool{
-	"compiled": compiled,
-	"parallel": parallel,
-	"vector":   func(r driver.Report, v Variant) bool { return parallel(r, v) && r.Counts.Assembly > 0 == v.assembly },
-	"alone":    func(r driver.Report, _ Variant) bool { return r.Counts.Shared == 0 },
-	"fallback": func(r driver.Report, _ Variant) bool { return r.Counts.Failed > 0 },
-	"panics":   func(r driver.Report, _ Variant) bool { return r.Panic != "" },
-	"any":      unconditional,
-	"near":     unconditional,
+	"compiled":  compiled,
+	"parallel":  parallel,
+	"vector":    func(r driver.Report, v Variant) bool { return parallel(r, v) && r.Counts.Assembly > 0 == v.assembly },
+	"blocked":   func(r driver.Report, v Variant) bool { return parallel(r, v) && r.Counts.Products > 0 },
+	"plain":     func(r driver.Report, _ Variant) bool { return r.Counts.Products == 0 },
+	"reordered": func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled > 0 },
+	"inorder":   func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled == 0 },
+	"alone":     func(r driver.Report, _ Variant) bool { return r.Counts.Shared == 0 },
+	"fallback":  func(r driver.Report, _ Variant) bool { return r.Counts.Failed > 0 },
+	"panics":    func(r driver.Report, _ Variant) bool { return r.Panic != "" },
+	"any":       unconditional,
+	"near":      unconditional,
 }
 
 func compiled(r driver.Report, _ Variant) bool { return r.Counts.Passed > 0 && r.Counts.Failed == 0 }

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -56,6 +57,10 @@ func addProbes(file *ast.File) (added bool) {
 			assembly[f.Name.Name] = true
 		case file.Name.Name == "rt" && f.Name.Name == "For":
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.ExprStmt{X: probe("Shared")}))
+		case isRegion(f) && strings.Contains(f.Name.Name, "Product"):
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Product", ast.NewIdent("&ran"))}))
+		case isRegion(f) && strings.Contains(f.Name.Name, "Scheduled"):
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Scheduled", ast.NewIdent("&ran"))}))
 		case isRegion(f):
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Region", ast.NewIdent("&ran"))}))
 		}

@@ -29,6 +29,10 @@
 //	compiled   a guard passes and none fails
 //	parallel   compiled, and a loop is offered to other cores
 //	vector     parallel, and assembly runs in the variants that have it
+//	blocked    parallel, and a blocked matrix product runs
+//	plain      no blocked matrix product runs
+//	reordered  a nest runs in the order that the scheduler found
+//	inorder    none does
 //	alone      no loop is offered to other cores
 //	fallback   a guard fails
 //	panics     the source panics, which otherwise it must not
@@ -59,6 +63,8 @@ const (
 
 // A Module is a temporary module of cases.
 type Module struct {
+	Miniature bool // nests are reordered at any size, in tiny tiles
+
 	dir   string
 	calls []*Call
 }
@@ -97,7 +103,7 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, err
 	}
 	var explained strings.Builder
-	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained})
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, Miniature: m.Miniature})
 	if err == nil {
 		err = c.readComments(name, source)
 	}

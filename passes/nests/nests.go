@@ -20,9 +20,10 @@ import (
 // are related.
 const maxRecomputed = 64
 
-// Extract offers each nest of p to optimise, and returns the programs of those that it accepts.
-func Extract(p *ir.Program, optimise func(*ir.Program) error) ([]*ir.Program, error) {
-	e := &extractor{host: p, optimise: optimise}
+// Extract offers each nest of p to optimise, and returns the programs of those that it accepts. If contract makes
+// another program of a nest, that is tried first.
+func Extract(p *ir.Program, contract func(*ir.Program) (*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
+	e := &extractor{host: p, contract: contract, optimise: optimise}
 	err := e.block(p.Region().Body)
 	return e.accepted, err
 }
@@ -36,51 +37,64 @@ func Finish(p *ir.Program) error {
 
 type extractor struct {
 	host     *ir.Program
+	contract func(*ir.Program) (*ir.Program, error)
 	optimise func(*ir.Program) error
 	accepted []*ir.Program
 }
 
-func (e *extractor) block(b *ir.Block) error {
-	for k, s := range b.Stmts {
+func (e *extractor) block(b *ir.Block) (err error) {
+	for _, s := range b.Stmts {
 		if s.Op.IsLoop() && s.Flags&ir.Sequential == 0 {
-			try, err := e.offer(s)
-			if err != nil {
-				return err
-			}
-			if try != nil {
-				b.Stmts[k] = try
-				continue
-			}
+			err = e.offer(b, s)
+		} else {
+			err = e.inside(s)
 		}
-		for _, inner := range s.Blocks {
-			if err := e.block(inner); err != nil {
-				return err
-			}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// offer returns the Try that replaces a loop, or nil.
-func (e *extractor) offer(loop *ir.Stmt) (*ir.Stmt, error) {
+func (e *extractor) inside(s *ir.Stmt) error {
+	for _, inner := range s.Blocks {
+		if err := e.block(inner); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// offer makes regions of a loop that stands in home, or else of the loops inside it.
+func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
 	f, args := outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
-	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Clone()
-	f = nest.Region()
-	ownMemories(f)
-	err := e.optimise(nest)
+	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Fork()
+	product, err := e.contract(nest)
+	if err != nil {
+		return err
+	}
+	if product != nil {
+		home = e.accept(home, loop, product, args)
+	}
+	err = e.optimise(nest)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
 		// Fusion can leave a loop of nothing but checks, which the guard then does the work of.
-		if len(loop.Results) > 0 || f.Body.HasLoop() {
+		if len(loop.Results) > 0 || nest.Region().Body.HasLoop() {
 			e.host.Remark(loop.Pos, ir.NotParallel, declined.Reason)
-			return nil, nil
+			return e.inside(loop)
 		}
 		nest.Remarks, err = nil, Finish(nest)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		e.accept(home, loop, nest, args)
 	}
-	e.accepted = append(e.accepted, nest)
+	return err
+}
 
+// accept replaces a loop, which stands in home, by a Try of nest. It returns the block that then holds the loop.
+func (e *extractor) accept(home *ir.Block, loop *ir.Stmt, nest *ir.Program, args []*ir.Value) *ir.Block {
+	e.accepted = append(e.accepted, nest)
+	f, args := nest.Region(), slices.Clone(args)
 	used := map[*ir.Value]bool{}
 	for use := range f.Body.Uses() {
 		used[*use] = true
@@ -97,7 +111,8 @@ func (e *extractor) offer(loop *ir.Stmt) (*ir.Stmt, error) {
 		loop.AddResult(v)
 	}
 	try.Blocks = []*ir.Block{{Stmts: []*ir.Stmt{loop}, Yield: slices.Clone(loop.Results)}}
-	return try, nil
+	home.Stmts[slices.Index(home.Stmts, loop)] = try
+	return try.Blocks[0]
 }
 
 // outline copies a loop into a region, and returns the region's arguments.
@@ -132,36 +147,4 @@ func outline(loop *ir.Stmt, name string) (*ir.Func, []*ir.Value) {
 
 func isIndexArithmetic(s *ir.Stmt) bool {
 	return s.Op.IsScalar() && s.Speculable() && s.Op != ir.Lib && s.Args[0].Type.IsInteger() && !s.Result().Type.IsFloat()
-}
-
-// ownMemories gives f copies of its arrays and memories, since its passes record in them what its guard must test.
-func ownMemories(f *ir.Func) {
-	memories, arrays := map[*ir.Memory]*ir.Memory{}, map[*ir.Array]*ir.Array{}
-	memoryFor := func(m *ir.Memory) *ir.Memory {
-		if memories[m] == nil {
-			memories[m] = new(*m)
-		}
-		return memories[m]
-	}
-	own := func(values []*ir.Value) {
-		for _, v := range values {
-			if v.Local != nil {
-				v.Local = &ir.Local{Memory: memoryFor(v.Local.Memory), Size: v.Local.Size}
-			}
-			if v.Array == nil {
-				continue
-			}
-			if arrays[v.Array] == nil {
-				arrays[v.Array] = new(*v.Array)
-				arrays[v.Array].Memory = memoryFor(v.Array.Memory)
-			}
-			v.Array = arrays[v.Array]
-		}
-	}
-	for s := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).All() {
-		own(s.Results)
-		for _, b := range s.Blocks {
-			own(b.Params)
-		}
-	}
 }

@@ -20,7 +20,12 @@ import (
 )
 
 // Run runs the pass.
-func Run(p *ir.Program) error {
+func Run(p *ir.Program) error { return run(p, true) }
+
+// Inside is like Run, but lets the outermost loop stay a loop.
+func Inside(p *ir.Program) error { return run(p, false) }
+
+func run(p *ir.Program, outermost bool) error {
 	g, err := guard.Open(p.Region())
 	if err != nil {
 		return err
@@ -41,7 +46,7 @@ func Run(p *ir.Program) error {
 			if s.Flags&ir.Prefix != 0 {
 				scans = append(scans, s)
 			}
-		case s == g.Loop:
+		case s == g.Loop && outermost:
 			return ir.Decline("%s", reason)
 		default:
 			p.Remark(s.Pos, ir.NotParallel, reason)

@@ -6,14 +6,18 @@ import "sync/atomic"
 // Counts says how often each thing happened.
 type Counts struct {
 	Passed, Failed int64 // guards
+	Products       int64 // guards of blocked products that passed; their failures are not counted
+	Scheduled      int64 // likewise, of nests in another order
 	Shared         int64 // loops offered to other cores
 	Assembly       int64 // calls of assembly
 }
 
-var passed, failed, shared, assembly atomic.Int64
+var passed, failed, products, scheduled, shared, assembly atomic.Int64
 
 // Take returns the counts since it was last called.
-func Take() Counts { return Counts{passed.Swap(0), failed.Swap(0), shared.Swap(0), assembly.Swap(0)} }
+func Take() Counts {
+	return Counts{passed.Swap(0), failed.Swap(0), products.Swap(0), scheduled.Swap(0), shared.Swap(0), assembly.Swap(0)}
+}
 
 // Region is deferred by a region. One that panics has passed its guard, but is not counted.
 func Region(ran *bool) {
@@ -24,6 +28,22 @@ func Region(ran *bool) {
 		passed.Add(1)
 	} else {
 		failed.Add(1)
+	}
+}
+
+// Product is deferred by the region of a blocked product, which another backs up.
+func Product(ran *bool) {
+	if *ran {
+		passed.Add(1)
+		products.Add(1)
+	}
+}
+
+// Scheduled is like Product, for a nest in another order.
+func Scheduled(ran *bool) {
+	if *ran {
+		passed.Add(1)
+		scheduled.Add(1)
 	}
 }
 
