@@ -23,7 +23,7 @@ type Access struct {
 	*ir.Stmt
 	Path  guard.Path
 	Piece Piece
-	Row   *ir.Stmt // when the base pointer varies, the Load that fetches it
+	Row   *ir.Stmt // in a piece of rows, the Load that fetches the base pointer
 
 	// Allocs are, when the base pointer is always one that the nest allocates, the statements that may have done so.
 	Allocs []*ir.Value
@@ -80,7 +80,25 @@ func Accesses(g *guard.Guard) []Access {
 		}
 		accesses = append(accesses, a)
 	}
+	for k := range accesses {
+		accesses[k].joinRows(accesses)
+	}
 	return accesses
+}
+
+// joinRows moves an access to a fixed row, such as a border, to the piece of the rows that vary, if there is one. As
+// a piece of its own it could not be among them.
+func (a *Access) joinRows(accesses []Access) {
+	pointer := a.Piece.Pointer
+	if pointer == nil || a.Piece.Rows || pointer.Op() != ir.Load {
+		return
+	}
+	for _, other := range accesses {
+		if other.Row != nil && other.Piece.Memory == a.Piece.Memory && slices.Equal(other.Row.Args[:2], pointer.Def.Args[:2]) {
+			a.Piece, a.Row = other.Piece, pointer.Def
+			return
+		}
+	}
 }
 
 // Slot says where a Load finds a word of a row's header: at field bytes into records of stride bytes, which are all alike.

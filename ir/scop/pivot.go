@@ -7,13 +7,21 @@ import (
 	"github.com/futgen/futgen/ir/schedule"
 )
 
-// SplitAtPivot cuts a loop in three where all its iterations read what just one of them writes, as the rows of an
+// SplitAtPivots cuts a loop in three where all its iterations read what just one of them writes, as the rows of an
 // elimination read the pivot's: into the iterations before that one, itself, and those after. The first and the last
 // part may then be parallel. It reports whether it found such a loop.
-func (n *Nest) SplitAtPivot() bool {
-	for _, s := range n.Statements {
-		for depth := 1; depth < s.Depth(); depth++ {
-			if pivot, ok := pivotOf(s, schedule.Index(depth)); ok {
+func (n *Nest) SplitAtPivots() (found bool) {
+	for 3*len(n.Statements) <= maxStatements && n.splitAtPivot() {
+		found = true
+	}
+	return found
+}
+
+// splitAtPivot cuts the innermost such loop.
+func (n *Nest) splitAtPivot() bool {
+	for depth := maxDepth - 1; depth > 0; depth-- {
+		for _, s := range n.Statements {
+			if pivot, ok := pivotOf(s, schedule.Index(depth)); ok && depth < s.Depth() {
 				n.split(s.Position[:depth+1], pivot)
 				return true
 			}
@@ -35,7 +43,8 @@ func pivotOf(s schedule.Statement, index affine.Var) (affine.Expr, bool) {
 				if w.Unknown || r.Unknown || w.Expr.Coef(index) != 1 || !isOuter(pivot, index) {
 					continue
 				}
-				if append(affine.Set{affine.Equal(affine.Term(1, index), pivot)}, s.Domain...).IsEmpty() == affine.No {
+				at := affine.Equal(affine.Term(1, index), pivot)
+				if s.Domain.And(at).IsEmpty() == affine.No && !s.Domain.Implies(at) {
 					return pivot, true
 				}
 			}
@@ -44,6 +53,7 @@ func pivotOf(s schedule.Statement, index affine.Var) (affine.Expr, bool) {
 	return affine.Expr{}, false
 }
 
+// isOuter reports whether e depends only on the loops around that of index.
 func isOuter(e affine.Expr, index affine.Var) bool {
 	for v := range e.Terms() {
 		if v >= index {

@@ -104,12 +104,12 @@ func (n *Nest) open(s *ir.Stmt, at place) bool {
 		var arms [2]affine.Set
 		for k, arm := range s.Blocks {
 			var convex bool
-			if arms[k], convex = n.conditions(s.Args[0], k == 0); !convex && arm.Contains(ir.Store) {
+			if arms[k], convex = n.conditions(s.Args[0], k == 0); !convex && matters(arm) {
 				return false
 			}
 		}
 		for k, arm := range s.Blocks {
-			if arm.Contains(ir.Store) {
+			if matters(arm) {
 				n.block(arm, at.given(arms[k]))
 			}
 		}
@@ -120,8 +120,7 @@ func (n *Nest) open(s *ir.Stmt, at place) bool {
 
 func (n *Nest) block(b *ir.Block, at place) {
 	for _, run := range n.runs(b) {
-		stores := (&ir.Block{Stmts: run}).Contains(ir.Store)
-		if !stores || len(run) == 1 && n.open(run[0], at) {
+		if !matters(&ir.Block{Stmts: run}) || len(run) == 1 && n.open(run[0], at) {
 			continue
 		}
 		n.bodies = append(n.bodies, body{at.loops, run})
@@ -129,6 +128,9 @@ func (n *Nest) block(b *ir.Block, at place) {
 		at.position[len(at.loops)]++
 	}
 }
+
+// matters reports whether b does more than check: it stores, or may never end.
+func matters(b *ir.Block) bool { return b.Contains(ir.Store) || b.Contains(ir.While) }
 
 // nameOf names a statement after its last store.
 func nameOf(run []*ir.Stmt) (name string) {

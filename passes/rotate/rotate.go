@@ -6,6 +6,8 @@
 // becomes
 //
 //	loop r in 0..(n+1)/2 { step b, a; if 2*r+1 < n { step a, b } }; cur, next = the pair that n%2 selects
+//
+// A loop that picks its buffers by a remainder of its index, such as t%2, is unrolled likewise.
 package rotate
 
 import (
@@ -28,7 +30,10 @@ func Run(p *ir.Program) error {
 	if loop.Op != ir.Loop || loop.Again() != ir.True || !loop.Body().HasLoop() {
 		return nil
 	}
-	phases := phasesOf(loop)
+	phases, remainders := phasesOf(loop), remaindersOf(g)
+	if len(remainders) > 0 && len(ir.Scalars(loop.Results)) == 0 {
+		phases = slices.Repeat([][]*ir.Value{loop.Inits()}, int(remainders[0].modulus))
+	}
 	if len(phases) < 2 {
 		return nil
 	}
@@ -53,7 +58,18 @@ func Run(p *ir.Program) error {
 		b := b.In(rounds.Body())
 		done := b.Op(ir.Add, b.Op(ir.Mul, rounds.Index(), period), i64(k))
 		step := func(b *ir.Builder) []*ir.Value {
-			b.Inline(loop.Body(), append([]*ir.Value{b.Op(ir.Add, loop.Lo(), done)}, phase...)...)
+			m := ir.Subst{loop.Index(): b.Op(ir.Add, loop.Lo(), done)}
+			m.Bind(loop.Carried(), phase)
+			known := ir.Subst{}
+			for _, s := range loop.Body().Stmts {
+				b.Append(m.CloneStmt(s))
+			}
+			for _, r := range remainders {
+				if int64(len(phases))%r.modulus == 0 {
+					known[m[r.Value]] = ir.Int(ir.I64, (r.first+int64(k))%r.modulus)
+				}
+			}
+			known.Apply(b.Block)
 			return nil
 		}
 		if k == 0 {
@@ -94,4 +110,29 @@ func phasesOf(loop *ir.Stmt) [][]*ir.Value {
 		phases = append(phases, next)
 	}
 	return nil
+}
+
+// A remainder is that of a number which counts up with the loop's index, from first on.
+type remainder struct {
+	*ir.Value
+	first, modulus int64
+}
+
+func remaindersOf(g *guard.Guard) (all []remainder) {
+	// Past 2⁶³ the number would wrap around, which no loop lives to see.
+	const maxFirst = 1 << 32
+	for s := range g.Loop.All() {
+		if s.Op != ir.Rem && s.Op != ir.And || s.Result().Type != ir.I64 || !s.Args[1].IsConst() {
+			continue
+		}
+		modulus := s.Args[1].Int()
+		if s.Op == ir.And {
+			modulus = map[int64]int64{1: 2, 3: 4}[modulus]
+		}
+		first, fixed := g.Polys.Of(s.Args[0]).Minus(g.Polys.Of(g.Loop.Index())).Plus(g.Polys.Of(g.Loop.Lo())).Constant()
+		if fixed && 0 <= first && first < maxFirst && 2 <= modulus && modulus <= maxPeriod {
+			all = append(all, remainder{s.Result(), first, modulus})
+		}
+	}
+	return all
 }

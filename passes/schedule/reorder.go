@@ -11,9 +11,6 @@ import (
 // the source does, or walks memory far better.
 func (pl *planner) reorder() *proposal {
 	source := costOf(&ir.Block{Stmts: []*ir.Stmt{pl.g.Loop}}, nil)
-	if pl.g.Loop.Op == ir.Screma && source.jumps == 0 && pl.show == nil {
-		return nil
-	}
 	first := pl.outerParallel()
 	if first == nil && pl.nest.ShareScratch() {
 		first = pl.outerParallel()
@@ -21,7 +18,7 @@ func (pl *planner) reorder() *proposal {
 	if pl.improves(first, source) {
 		return first
 	}
-	if pl.g.Loop.Op == ir.Loop && pl.nest.SplitAtPivot() {
+	if pl.g.Loop.Op == ir.Loop && pl.nest.SplitAtPivots() {
 		if p := pl.outerParallel(); pl.improves(p, source) {
 			// The source's loop would fail its guard in every step, so this gains at any size.
 			p.summary, p.pays = "split at its pivot, so that the loops inside run in parallel", nil
@@ -80,10 +77,10 @@ func (pl *planner) tile(p *proposal, tree schedule.Tree, shared bool) {
 	deep := slices.ContainsFunc(band.Statements(), pl.nest.HasLoop)
 	switch {
 	case last > 0 && !deep && pl.crosses(band):
-		sizes[last-1], sizes[last] = 2*pl.Side, 2*pl.Side
+		sizes[last-1], sizes[last] = pl.Side, pl.Side
 	case shared || parallel <= 0:
 	case parallel == last && !deep:
-		sizes[parallel] = pl.rowLength() / 2 // strips of it go outside, and it stays innermost for its stride
+		sizes[parallel] = 2 * pl.rowLength() // strips of it go outside, and it stays innermost for its stride
 	default:
 		sizes[parallel] = pl.Side
 	}

@@ -77,6 +77,9 @@ func (m Machine) Run(p *ir.Program) error {
 	if best == nil {
 		return ir.Decline("no other order gains")
 	}
+	if len(best.pays) > 0 {
+		best.summary += ", when it is large"
+	}
 	pl.report(best.plan, best.summary)
 	p.Remark(g.Loop.Pos, ir.Scheduled, best.summary)
 

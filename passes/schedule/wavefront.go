@@ -22,7 +22,7 @@ func (pl *planner) wavefront() *proposal {
 	if !ok || len(band.Members) < 2 || slices.ContainsFunc(band.Members, isCoincident) || slices.ContainsFunc(band.Statements(), pl.nest.HasLoop) {
 		return nil
 	}
-	if below, ok := band.Child.(*schedule.Band); ok && len(below.Members) > 0 {
+	if _, deeper := band.Child.(*schedule.Band); deeper {
 		return nil
 	}
 	switch {
@@ -95,6 +95,7 @@ func mirror(m schedule.Member, shifted bool) schedule.Member {
 	return m
 }
 
+// withoutTime takes the skew by the outermost loop out of a member, and leaves its length in one step.
 func withoutTime(m schedule.Member) schedule.Member {
 	m.Rows = slices.Clone(m.Rows)
 	for k, row := range m.Rows {
@@ -104,22 +105,45 @@ func withoutTime(m schedule.Member) schedule.Member {
 }
 
 // pipeline tiles a nest in which each iteration waits for its neighbours, as in Gauss-Seidel relaxation or an
-// alignment of sequences. Within a tile the order stays the source's.
+// alignment of sequences. A chain of float operations is so slow that a tile is best run along its diagonals, strided
+// though they are. With integers it keeps the source's order.
 func (pl *planner) pipeline(plan *schedule.Plan, band *schedule.Band) *proposal {
-	last := len(band.Members) - 1
+	last, timed := len(band.Members)-1, pl.isTime(band)
+	diagonal := slices.ContainsFunc(pl.g.Loop.Writes(), func(a *ir.Array) bool { return a.Elem.IsFloat() })
 	sizes := slices.Repeat([]int64{pl.Side}, len(band.Members))
-	sizes[last] = 8 * pl.Side
-	if last > 1 && pl.isTime(band) {
-		sizes[0] = max(2, pl.Side/16)
+	if sizes[last] = 8 * pl.Side; diagonal {
+		sizes[last-1] = pl.Side / 2
 	}
-	pays := []*ir.Value{
-		pl.spans(band, band.Members[0], pl.Tiles*float64(sizes[0])),
-		pl.spans(band, withoutTime(band.Members[1]), pl.Tiles*float64(sizes[1])),
-		pl.spans(band, withoutTime(band.Members[last]), float64(pl.Side)),
+	if timed && last > 1 {
+		sizes[0] = 2
+	}
+	var pays []*ir.Value
+	for k, m := range band.Members {
+		least := pl.Tiles * float64(sizes[k])
+		if k == last && (diagonal || k > 1) {
+			least = pl.Tiles * float64(pl.Side/2)
+		}
+		if k > 0 {
+			m = withoutTime(m)
+		}
+		pays = append(pays, pl.spans(band, m, least))
 	}
 	plan.Tile(band, sizes).Wavefront(2)
+	if points, ok := band.Child.(*schedule.Band); ok && diagonal && len(points.Members) == len(sizes) {
+		band.Child = alongDiagonals(points)
+	}
 	if version := pl.emit(plan); version != nil {
 		return &proposal{plan, version, "tiled, with a wavefront of tiles in parallel", pays}
 	}
 	return nil
+}
+
+// alongDiagonals makes a wavefront of the last two members of a band, across the last but one.
+func alongDiagonals(b *schedule.Band) *schedule.Band {
+	last := len(b.Members) - 1
+	inner := &schedule.Band{Members: []schedule.Member{b.Members[last], b.Members[last-1]}, Child: b.Child}
+	if inner.Wavefront(2); last == 1 {
+		return inner
+	}
+	return &schedule.Band{Members: b.Members[:last-1], Child: inner}
 }

@@ -28,7 +28,7 @@ func RoundedTowardZero(x []int32, shift int) {
 //
 //futgen:entry
 func Tiles(x []int32, tile int) {
-	for start := 0; start < len(x); start += tile { // want "stays Go"
+	for start := 0; start < len(x); start += tile { // want "is parallel"
 		for i := start; i < min(start+tile, len(x)); i++ { // want "is parallel"
 			x[i] += int32(start)
 		}
@@ -52,7 +52,7 @@ func Clamped(y, x []int32, h, w int) {
 //futgen:entry
 func Transpose(y, x []int32, h, w int) {
 	at := 0
-	for r := range h { // want "is parallel"
+	for r := range h { // want "is parallel" "tiled"
 		for c := range w { // want "independent"
 			y[c*h+r] = x[at]
 			at++
@@ -142,7 +142,7 @@ func Move(x []int32, n, to, from int) {
 //
 //futgen:entry
 func Mirror(a []int32, n int) {
-	for i := range n { // want "is parallel"
+	for i := range n { // want "is parallel" "tiled"
 		for j := range i { // want "independent"
 			a[i*n+j], a[j*n+i] = a[j*n+i], a[i*n+j]
 		}
