@@ -26,7 +26,7 @@ var claims = map[string]func(driver.Report, Variant) bool{
 	"compiled":  compiled,
 	"parallel":  parallel,
 	"vector":    func(r driver.Report, v Variant) bool { return parallel(r, v) && r.Counts.Assembly > 0 == v.assembly },
-	"blocked":   func(r driver.Report, v Variant) bool { return parallel(r, v) && r.Counts.Products > 0 },
+	"blocked":   func(r driver.Report, v Variant) bool { return r.Counts.Products > 0 && r.Counts.Shared > 0 == v.goroutines },
 	"plain":     func(r driver.Report, _ Variant) bool { return r.Counts.Products == 0 },
 	"reordered": func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled > 0 },
 	"inorder":   func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled == 0 },

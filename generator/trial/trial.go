@@ -29,7 +29,7 @@
 //	compiled   a guard passes and none fails
 //	parallel   compiled, and a loop is offered to other cores
 //	vector     parallel, and assembly runs in the variants that have it
-//	blocked    parallel, and a blocked matrix product runs
+//	blocked    a blocked matrix product runs, and is offered to other cores
 //	plain      no blocked matrix product runs
 //	reordered  a nest runs in the order that the scheduler found
 //	inorder    none does

@@ -6,15 +6,21 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
 )
 
 // The sizes from which packing pays, and up to which its scratch memory is reasonable.
 const (
 	minSide    = 16
 	minSteps   = 48 * 48 * 48
+	minPacked  = 32 * 32 // elements
 	maxColumns = 1 << 16
 	maxPacked  = 1 << 26 // elements
 	maxIndex   = 1 << 40
+
+	// Transposing a right operand is dear, and long inner products of rows are fast as they are.
+	minRowsIfTransposed = 48
+	longDepth           = 128
 
 	// A scalar that is carried along a row may keep the collapsed nest out of vectors, which takes more to repay.
 	minDepthIfCarried = 128
@@ -28,10 +34,10 @@ func (s span) length(b *ir.Builder) *ir.Value { return b.Op(ir.Sub, s.hi, s.lo) 
 // A shape is the iterations of a contraction, in values from before the nest: a box, or one that is cut to a
 // triangle or trapezium because one bound of the columns moves with the row.
 type shape struct {
-	rows, columns, depth span      // the columns are those of the widest row
-	widest               *ir.Value // that row, whose columns include every other's
-	loSlope, hiSlope     int64     // how the bounds of the columns grow from row to row
-	quick                []*ir.Stmt
+	rows, columns, depth span       // the columns are those of the widest row
+	widest               *ir.Value  // that row, whose columns include every other's
+	loSlope, hiSlope     int64      // how the bounds of the columns grow from row to row
+	quick                []*ir.Stmt // the assumptions that turn small calls away
 }
 
 func (s *shape) isBox() bool { return s.loSlope == 0 && s.hiSlope == 0 }
@@ -136,8 +142,7 @@ func (s *surveyor) survey(loop *ir.Stmt) {
 	if loop == s.fold && len(ir.Scalars(s.column.Results)) > 0 {
 		least = minDepthIfCarried
 	}
-	b.Assume(b.Op(ir.Le, i64(least), own.length(b)), "the product is large enough to block")
-	s.quick = append(s.quick, b.Block.Stmts[len(b.Block.Stmts)-1])
+	s.assumeLarge(b.Op(ir.Le, i64(least), own.length(b)))
 	isSmall := func(v *ir.Value) *ir.Value {
 		return b.Op(ir.And, b.Op(ir.Lt, i64(-maxIndex), v), b.Op(ir.Lt, v, i64(maxIndex)))
 	}
@@ -191,10 +196,26 @@ func (s *surveyor) isConstant(loop *ir.Stmt, want span) *ir.Value {
 
 func (s *surveyor) assumeWorthwhile() {
 	b := s.b
-	b.Assume(b.Op(ir.Le, ir.Float(ir.F64, minSteps), volume(b, s.rows, s.columns, s.depth)), "the product is large enough to block")
-	s.quick = append(s.quick, b.Block.Stmts[len(b.Block.Stmts)-1])
+	s.assumeLarge(b.Op(ir.Le, ir.Float(ir.F64, minSteps), volume(b, s.rows, s.columns, s.depth)))
+	s.assumeLarge(b.Op(ir.Le, ir.Float(ir.F64, minPacked), volume(b, s.columns, s.depth)))
+	if s.transposes() {
+		s.assumeLarge(b.Op(ir.Or, b.Op(ir.Le, i64(minRowsIfTransposed), s.rows.length(b)), b.Op(ir.Lt, s.depth.length(b), i64(longDepth))))
+	}
 	b.Assume(b.Op(ir.And, b.Op(ir.Le, s.columns.length(b), i64(maxColumns)), b.Op(ir.Le, volume(b, s.columns, s.depth), ir.Float(ir.F64, maxPacked))),
 		"the packed operand is not huge")
+}
+
+func (s *surveyor) assumeLarge(ok *ir.Value) {
+	s.b.Assume(ok, "the product is large enough to block")
+	s.quick = append(s.quick, s.b.Block.Stmts[len(s.b.Block.Stmts)-1])
+}
+
+// transposes reports whether some right operand is read from memory in which the columns are not adjacent.
+func (c *contraction) transposes() bool {
+	shapes := lanes.Analyze(c.column)
+	return slices.ContainsFunc(c.ahead.stmts, func(s *ir.Stmt) bool {
+		return s.Op == ir.Load && c.indicesOf(s.Result()).has(c.set(c.fold, c.column)) && shapes.Address(s).Stride != int64(s.Result().Type.Size())
+	})
 }
 
 // volume builds the product of the lengths of some spans, as an F64.

@@ -113,14 +113,15 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	b, first := g.Before, accesses[0]
 	stride, field, _ := depend.Slot(g, first.Row)
 	h := hull{g: g}
-	var countAt, count, size int64
+	var countAt, size int64
+	count := ir.Zero(ir.I64)
 	for _, a := range accesses {
 		if s, f, ok := depend.Slot(g, a.Row); !ok || s != stride || f != field || a.Base().Op() != ir.Window || !h.add(a.Row) {
 			return nil
 		}
 		n := a.Base().Arg(1)
-		if size = a.Base().Def.Size; n.IsConst() {
-			count = n.Int()
+		if size = a.Base().Def.Size; g.Invariant(n) {
+			count = b.Op(ir.Max, count, n)
 			continue
 		}
 		if n.Op() != ir.Load {
@@ -147,7 +148,7 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, i64(stride*rowsPerIteration)), trips), "most rows of "+first.Piece.Memory.Name+" are used")
 	}
 	b.Assume(b.Op(ir.Ne, first.Piece.Pointer, ir.Zero(ir.Ptr)), first.Piece.Memory.Name+" exists")
-	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, i64(field)), b.Op(ir.Min, hi, limit), i64(stride), i64(countAt), i64(count))
+	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, i64(field)), b.Op(ir.Min, hi, limit), i64(stride), i64(countAt), count)
 	rows.Def.Size = size
 	return rows
 }

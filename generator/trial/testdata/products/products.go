@@ -438,3 +438,90 @@ func Combinators(a, b [][]float64) [][]float64 {
 		})
 	})
 }
+
+// Fresh fills rows that an earlier loop has made.
+//
+// call blocked: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Rows(Small[float64](m*d), m, d), Rows(Small[float64](d*w), d, w), w
+//
+//futgen:entry
+func Fresh(a, b [][]float64, n int) [][]float64 {
+	c := blank(len(a), n)
+	for i := range a { // want "blocked matrix product" "parallel"
+		for j := range n { // want "vectorised"
+			for k := range b { // want "independent"
+				c[i][j] += a[i][k] * b[k][j]
+			}
+		}
+	}
+	return c
+}
+
+func blank(rows, cols int) [][]float64 {
+	m := make([][]float64, rows)
+	for i := range m { // want "loop"
+		m[i] = make([]float64, cols)
+	}
+	return m
+}
+
+// Weighted has two operands on each side, a function of the indices among them.
+//
+// call blocked: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Wild[int64](m*w), Wild[int64](m*d), Wild[int64](d*w), m, w, d
+//
+//futgen:entry
+func Weighted(c, a, b []int64, m, n, d int) {
+	for j := range n { // want "blocked matrix product" "parallel"
+		for i := range m { // want "parallel|vectorised"
+			x := int64(i - j)
+			for k := range d { // want "parallel|vectorised"
+				x ^= (a[i*d+k] + b[k*n+j]) & (int64(i*k) | int64(j+k))
+			}
+			c[i*n+j] = x
+		}
+	}
+}
+
+// Indirect gathers its left operand, so that a check depends on data.
+//
+// call blocked: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Small[float32](m*w), Small[float32](9), Small[float32](d*w), Indices(m*d, 9), m, w, d
+// call panics: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); at := Indices(m*d, 9); Spoil(at); Small[float32](m*w), Small[float32](9), Small[float32](d*w), at, m, w, d
+//
+//futgen:entry
+func Indirect(c, levels, b []float32, at []int, m, n, d int) {
+	for i := range m { // want "blocked matrix product" "parallel"
+		for k := range d { // want "parallel|vectorised"
+			for j := range n { // want "parallel|vectorised"
+				c[i*n+j] += levels[at[i*d+k]] * b[k*n+j]
+			}
+		}
+	}
+}
+
+// Spoil makes the last index invalid.
+func Spoil(at []int) {
+	if len(at) > 0 {
+		at[len(at)-1] = -1
+	}
+}
+
+// Power multiplies what the round before has written.
+//
+// call blocked: m := Fifth(rows); Wild[uint32](m*m), Wild[uint32](m*m), Wild[uint32](m*m), m
+//
+//futgen:entry
+func Power(c, a, b []uint32, n int) {
+	for round := 0; round < n; round += 30 { // want "loop"
+		for i := range n { // want "blocked matrix product" "parallel"
+			for j := range n { // want "parallel|vectorised"
+				var x uint32
+				for k := range n { // want "parallel|vectorised"
+					x += a[i*n+k] * b[k*n+j]
+				}
+				c[i*n+j] = x
+			}
+		}
+		for at := range n * n { // want "parallel"
+			b[at] += c[at]
+		}
+	}
+}
