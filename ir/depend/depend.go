@@ -94,10 +94,7 @@ func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
 	if p.disproved() {
 		return p.claim, true
 	}
-	// What stride claims might keep exclude from passing, so it is kept only if it settles the question.
-	tiled := *p
-	tiled.claim = g.Claim()
-	if tiled.stride(); tiled.strided != nil && tiled.disproved() {
+	if tiled := p.asTiles(a.Path, b.Path); tiled.disproved() {
 		p.claim.Include(tiled.claim)
 		return p.claim, true
 	}

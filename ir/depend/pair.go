@@ -121,51 +121,25 @@ func (p *pair) bound(s side, path guard.Path) {
 		if !step.Stmt.Op.IsCounted() {
 			continue
 		}
+		exact := func(v *ir.Value) (e affine.Expr, ok bool) {
+			ok = p.attempt(func(c *guard.Claim) bool {
+				q, ok := c.Exact(v)
+				e = p.exprOf(q, s)
+				return ok
+			})
+			return e, ok
+		}
 		index := p.exprOf(p.g.Polys.Of(step.Stmt.Index()), s)
-		los, his := p.limits(step.Stmt.Lo(), ir.Max), p.limits(step.Stmt.Hi(), ir.Min)
-		for _, lo := range los {
-			p.add(affine.LessEq(p.exprOf(lo, s), index))
+		lo, hasLo := exact(step.Stmt.Lo())
+		hi, hasHi := exact(step.Stmt.Hi())
+		if hasLo {
+			p.add(affine.LessEq(lo, index))
 		}
-		for _, hi := range his {
-			p.add(affine.Less(index, p.exprOf(hi, s)))
+		if hasHi {
+			p.add(affine.Less(index, hi))
 		}
-		if len(los) == 1 && len(his) == 1 {
-			if _, fixed := his[0].Minus(los[0]).Constant(); !fixed {
-				p.longLoops = append(p.longLoops, affine.LessEq(p.exprOf(los[0].Add(long), s), p.exprOf(his[0], s)))
-			}
-		}
-	}
-}
-
-// limits returns polynomials of which a loop's bound is the Max, or the Min, or none if it may overflow.
-func (p *pair) limits(bound *ir.Value, clamp ir.Op) (limits []poly.Poly) {
-	p.attempt(func(c *guard.Claim) bool {
-		exact := func(v *ir.Value) bool { _, ok := c.Exact(v); return ok }
-		q, ok := c.Exact(bound)
-		if x, y, s := p.g.Unclamp(q, clamp); ok && s != nil && !x.TooBig && !y.TooBig && exact(s.Args[0]) && exact(s.Args[1]) {
-			limits = []poly.Poly{x, y}
-		} else if ok {
-			limits = []poly.Poly{q}
-		}
-		return ok
-	})
-	return limits
-}
-
-// stride relates the two sides' products of the loop's index and an invariant, such as the start of a tile of
-// run-time size: from one iteration to a later one, the product grows by at least that invariant.
-func (p *pair) stride() {
-	index := p.g.Polys.Of(p.loop.Index()).Terms[0].Monomial
-	for _, v := range p.variables {
-		factor, ok := v.Without(index)
-		if !ok || v.side != first || len(factor) == 0 || factor.Any(p.inside) {
-			continue
-		}
-		if p.attempt(func(c *guard.Claim) bool { return c.NonNegative(poly.Sum(poly.Term{Coef: 1, Monomial: factor})) }) {
-			p.strided = append(p.strided, strided{v.Monomial, factor})
+		if _, fixed := p.polyOf(hi.Minus(lo)).Constant(); hasLo && hasHi && !fixed {
+			p.longLoops = append(p.longLoops, affine.LessEq(lo.Plus(affine.Constant(long)), hi))
 		}
 	}
 }
-
-// A strided product is the loop's index times a factor that is not negative.
-type strided struct{ product, factor poly.Monomial }

@@ -38,7 +38,7 @@ func (pl *planner) improves(p *proposal, source cost) bool {
 	}
 	switch c := costOf(p.version.Block, p.version.Tiles); {
 	case c.waits*clearly <= source.waits && c.jumps <= source.jumps:
-		p.summary = "reordered, with a parallel loop outermost"
+		p.summary, p.pays = "reordered, with a parallel loop outermost", append(p.pays, pl.exceeds(pl.Small))
 	case c.jumps*2 <= source.jumps && source.jumps > 0 && c.waits <= source.waits*clearly:
 		p.summary, p.pays = "reordered or tiled, so that it walks along rows", append(p.pays, pl.exceeds(pl.Near))
 	default:

@@ -25,6 +25,7 @@ import (
 
 // A Machine holds the sizes that tiles are cut to.
 type Machine struct {
+	Small     float64 // the bytes up to which a nest is too quick to share
 	Near, Far float64 // the bytes beyond which a bad stride is felt, and beyond which a sweep waits for memory
 	Row       int64   // the bytes of a tile's rows: enough to hide the call of a kernel, and to be prefetched
 	Side      int64   // the iterations of a tile in other directions
@@ -32,7 +33,7 @@ type Machine struct {
 }
 
 // CPU suits a core with half a megabyte of its own cache, or more.
-var CPU = Machine{Near: 1 << 20, Far: 8 << 20, Row: 4096, Side: 32, Tiles: 4}
+var CPU = Machine{Small: 32 << 10, Near: 1 << 20, Far: 8 << 20, Row: 4096, Side: 32, Tiles: 4}
 
 // Miniature lets tests reach every order, and every edge of a tile, with small inputs.
 var Miniature = Machine{Row: 48, Side: 4}

@@ -67,13 +67,13 @@ func Paths(d []int32, n int) {
 	}
 }
 
-// Shingled has tiles that overlap, unless there is only one.
+// Shingled has tiles that overlap.
 //
-// call fallback: Plain[int32](n), 1000
+// call compiled: Plain[int32](n), 1000
 //
 //futgen:entry
 func Shingled(a []int32, size int) {
-	for s := 0; s < len(a); s += size { // want "is parallel"
+	for s := 0; s < len(a); s += size { // want "stays Go"
 		for i := s; i < min(s+size+1, len(a)); i++ { // want "parallel and vectorised"
 			a[i] = 3*a[i] + int32(s)
 		}
