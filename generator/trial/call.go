@@ -38,6 +38,12 @@ var claims = map[string]func(driver.Report, Variant) bool{
 	"makes2":   makes(2),
 	"any":      unconditional,
 	"near":     unconditional,
+	"blocked": func(r driver.Report, v Variant) bool {
+		return r.Counts.Products > 0 && r.Counts.Shared > 0 == v.goroutines
+	},
+	"plain":     func(r driver.Report, _ Variant) bool { return r.Counts.Products == 0 },
+	"reordered": func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled > 0 },
+	"inorder":   func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled == 0 },
 }
 
 func compiled(r driver.Report, _ Variant) bool { return r.Counts.Passed > 0 && r.Counts.Failed == 0 }

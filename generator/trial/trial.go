@@ -29,6 +29,10 @@
 //	compiled   a guard passes and none fails
 //	parallel   compiled, and a loop is offered to other cores
 //	vector     parallel, and assembly runs in the variants that have it
+//	blocked    a blocked matrix product runs, and is offered to other cores
+//	plain      no blocked matrix product runs
+//	reordered  a nest runs in the order that the scheduler found
+//	inorder    none does
 //	alone      no loop is offered to other cores
 //	fallback   a guard fails
 //	tail       a tail runs; compiled is then about its nests
@@ -63,6 +67,8 @@ const (
 
 // A Module is a temporary module of cases.
 type Module struct {
+	Miniature bool // nests are reordered at any size, in tiny tiles
+
 	dir   string
 	calls []*Call
 }
@@ -101,7 +107,7 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, err
 	}
 	var explained strings.Builder
-	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained})
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, Miniature: m.Miniature})
 	if err == nil {
 		err = c.readComments(name, source)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
 	"github.com/futgen/futgen/ir/origin"
+	"github.com/futgen/futgen/ir/poly"
 )
 
 // An Access is a Load or a Store.
@@ -22,7 +23,7 @@ type Access struct {
 	*ir.Stmt
 	Path  guard.Path
 	Piece Piece
-	Row   *ir.Stmt // when the base pointer varies, the Load that fetches it
+	Row   *ir.Stmt // in a piece of rows, the Load that fetches the base pointer
 
 	// Allocs are, when the base pointer is always one that the nest allocates, the statements that may have done so.
 	Allocs []*ir.Value
@@ -79,5 +80,38 @@ func Accesses(g *guard.Guard) []Access {
 		}
 		accesses = append(accesses, a)
 	}
+	for k := range accesses {
+		accesses[k].joinRows(accesses)
+	}
 	return accesses
+}
+
+// joinRows moves an access to a fixed row, such as a border, to the piece of the rows that vary, if there is one. As
+// a piece of its own it could not be among them.
+func (a *Access) joinRows(accesses []Access) {
+	pointer := a.Piece.Pointer
+	if pointer == nil || a.Piece.Rows || pointer.Op() != ir.Load {
+		return
+	}
+	for _, other := range accesses {
+		if other.Row != nil && other.Piece.Memory == a.Piece.Memory && slices.Equal(other.Row.Args[:2], pointer.Def.Args[:2]) {
+			a.Piece, a.Row = other.Piece, pointer.Def
+			return
+		}
+	}
+}
+
+// Slot says where a Load finds a word of a row's header: at field bytes into records of stride bytes, which are all alike.
+func Slot(g *guard.Guard, row *ir.Stmt) (stride, field int64, ok bool) {
+	if row.Args[1].Op() != ir.Window {
+		return 0, 0, false
+	}
+	stride = row.Args[1].Def.Size
+	terms := g.Polys.Of(row.Args[2]).Terms
+	for _, t := range terms {
+		if len(t.Monomial) == 0 {
+			field = (t.Coef%stride + stride) % stride
+		}
+	}
+	return stride, field, !slices.ContainsFunc(terms, func(t poly.Term) bool { return len(t.Monomial) > 0 && t.Coef%stride != 0 })
 }

@@ -26,6 +26,7 @@ type pair struct {
 	claim     *guard.Claim
 	system    affine.Set
 	longLoops affine.Set // says that every loop whose length is an input is long
+	strided   []strided
 	variables []variable // indexed by affine.Var
 }
 
@@ -99,17 +100,10 @@ func (p *pair) equate(x, y *ir.Value) {
 	if !p.attempt(func(c *guard.Claim) bool { return p.cannotWrap(a, b) || c.Fits(a) && c.Fits(b) }) {
 		return
 	}
-	for _, stride := range p.strides(a, b) {
-		aHigh, aLow := a.Divide(stride)
-		bHigh, bLow := b.Divide(stride)
-		step := poly.Sum(poly.Term{Coef: commonFactor(aHigh, bHigh), Monomial: stride})
-		if !p.attempt(func(c *guard.Claim) bool { return p.within(c, aLow, bLow, step) && p.within(c, bLow, aLow, step) }) {
-			break
-		}
-		p.add(affine.Equal(p.exprOf(aHigh, first), p.exprOf(bHigh, second)))
-		a, b = aLow, bLow
+	ofA, ofB := Delinearise(p.g, p.claim, p.loop, []poly.Poly{a}, []poly.Poly{b}, false)
+	for k := range ofA[0] {
+		p.add(affine.Equal(p.exprOf(ofA[0][k], first), p.exprOf(ofB[0][k], second)))
 	}
-	p.add(affine.Equal(p.exprOf(a, first), p.exprOf(b, second)))
 }
 
 // cannotWrap reports whether a and b differ only by a constant and by one small multiple of the loop's index. Then
@@ -119,61 +113,6 @@ func (p *pair) cannotWrap(a, b poly.Poly) bool {
 	step, rest := b.Divide(p.g.Polys.Of(p.loop.Index()).Terms[0].Monomial)
 	size, fixed := step.Constant()
 	return constant && fixed && len(rest.Terms) == 0 && max(size, -size) <= 1<<20
-}
-
-// strides lists the products of invariants by which indices are multiplied, presumably the largest first: those
-// with more factors, then those of outer loops.
-func (p *pair) strides(polys ...poly.Poly) []poly.Monomial {
-	type use struct {
-		stride poly.Monomial
-		index  *ir.Value
-	}
-	var uses []use
-	for _, q := range polys {
-		for _, t := range q.Terms {
-			at := slices.IndexFunc(t.Monomial, func(a poly.Atom) bool { return p.g.LoopOf(a.Value) != nil })
-			if at < 0 {
-				continue
-			}
-			stride, _ := t.Without(t.Monomial[at : at+1])
-			if len(stride) > 0 && !stride.Any(p.g.Varies) {
-				uses = append(uses, use{stride, t.Monomial[at].Value})
-			}
-		}
-	}
-	slices.SortStableFunc(uses, func(a, b use) int {
-		if len(a.stride) != len(b.stride) {
-			return len(b.stride) - len(a.stride)
-		}
-		return p.g.CompareOrder(a.index, b.index)
-	})
-	var strides []poly.Monomial
-	for _, u := range uses {
-		if !slices.ContainsFunc(strides, func(m poly.Monomial) bool { return m.Compare(u.stride) == 0 }) {
-			strides = append(strides, u.stride)
-		}
-	}
-	return strides
-}
-
-// within claims that x in one iteration exceeds y in another by less than step.
-func (p *pair) within(c *guard.Claim, x, y, step poly.Poly) bool {
-	greatest, hasGreatest := c.Max(x, p.loop)
-	least, hasLeast := c.Min(y, p.loop)
-	return hasGreatest && hasLeast && c.NonNegative(step.Minus(greatest.Minus(least)).Add(-1))
-}
-
-// commonFactor is the greatest common divisor of all coefficients, or 1 if there are none.
-func commonFactor(polys ...poly.Poly) int64 {
-	divisor := int64(0)
-	for _, q := range polys {
-		for _, t := range q.Terms {
-			for n := max(t.Coef, -t.Coef); n != 0; {
-				divisor, n = n, divisor%n
-			}
-		}
-	}
-	return max(divisor, 1)
 }
 
 // bound adds the bounds of the loops on a path.

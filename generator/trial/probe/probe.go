@@ -7,17 +7,19 @@ import "sync/atomic"
 type Counts struct {
 	Passed, Failed int64 // guards; a tail counts only if it fails
 	Tails          int64 // tails that ran
+	Products       int64 // guards of blocked products that passed; their failures are not counted
+	Scheduled      int64 // likewise, of nests in another order
 	Shared         int64 // loops offered to other cores
 	Assembly       int64 // calls of assembly
 	Made           int64 // blocks from the heap
 	Recycled       int64 // blocks from the pool, or from an earlier iteration
 }
 
-var passed, failed, tails, shared, assembly, made, recycled atomic.Int64
+var passed, failed, tails, products, scheduled, shared, assembly, made, recycled atomic.Int64
 
 // Take returns the counts since it was last called.
 func Take() Counts {
-	return Counts{passed.Swap(0), failed.Swap(0), tails.Swap(0), shared.Swap(0), assembly.Swap(0), made.Swap(0), recycled.Swap(0)}
+	return Counts{passed.Swap(0), failed.Swap(0), tails.Swap(0), products.Swap(0), scheduled.Swap(0), shared.Swap(0), assembly.Swap(0), made.Swap(0), recycled.Swap(0)}
 }
 
 // Region is deferred by the region of a loop. One that panics has passed its guard, but is not counted.
@@ -34,6 +36,22 @@ func leave(panicked any, ran bool, count *atomic.Int64) {
 		count = &failed
 	}
 	count.Add(1)
+}
+
+// Product is deferred by the region of a blocked product, which another backs up.
+func Product(ran *bool) {
+	if *ran {
+		passed.Add(1)
+		products.Add(1)
+	}
+}
+
+// Scheduled is like Product, for a nest in another order.
+func Scheduled(ran *bool) {
+	if *ran {
+		passed.Add(1)
+		scheduled.Add(1)
+	}
 }
 
 // Shared notes a loop that is offered to other cores.
