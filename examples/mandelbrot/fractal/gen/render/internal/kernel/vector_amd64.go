@@ -21,9 +21,9 @@ func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit
 	status := int64(-1)
 	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 { // too short to need a pause
 		if rt.AVX512 && uint64(hi-lo) >= 25 {
-			status = loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+			loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
 		} else {
-			status = loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+			loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
 		}
 	} else {
 		var state [113]uint64
