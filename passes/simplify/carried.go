@@ -55,13 +55,26 @@ func (c *carrier) fix(s *ir.Stmt, k int) {
 
 func (c *carrier) dropUnchanged(s *ir.Stmt) {
 	for k := len(s.Results) - 1; k >= 0; k-- {
-		if next := c.subst.Of(s.Nexts()[k]); next == s.Carried()[k] || next == c.subst.Of(s.Inits()[k]) {
+		if c.keepsInit(s, k) {
 			c.fix(s, k)
 			replace(c.subst, s.Results[k], s.Inits()[k])
 			s.DropResult(k)
 			c.changed = true
 		}
 	}
+}
+
+// keepsInit reports whether the kth carried value is always its init. It may be swapped with others that are, as the
+// offsets of two buffers are.
+func (c *carrier) keepsInit(s *ir.Stmt, k int) bool {
+	init := c.subst.Of(s.Inits()[k])
+	for range s.Results {
+		next := c.subst.Of(s.Nexts()[k])
+		if k = slices.Index(s.Carried(), next); k < 0 || c.subst.Of(s.Inits()[k]) != init {
+			return next == init
+		}
+	}
+	return true
 }
 
 func (c *carrier) useAgain(s *ir.Stmt) {
