@@ -5,5 +5,6 @@
 //   - similarity searches embeddings, with a method and sums.
 //
 // From the root of the module, go run ./examples/NAME runs one, and go generate ./examples/... refreshes all their output.
+// The folder products spells the matrix product in many ways, with a script that times each.
 // The folder bench holds the scoreboard, which times futgen against other compilers.
 package examples

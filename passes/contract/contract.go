@@ -88,7 +88,21 @@ func Run(p *ir.Program) error {
 func Finish(p *ir.Program) error {
 	finish(p, p.Region().Body)
 	ir.RemoveWindows(p.Region())
+	leaveGuard(p)
 	return nil
+}
+
+// leaveGuard moves all that follows the guard into a function, so that the calls which it turns away need neither a
+// large frame nor their local arrays on the heap.
+func leaveGuard(p *ir.Program) {
+	region := p.Region()
+	body, end := region.Body, len(region.Body.Stmts)
+	for body.Stmts[end-1].Op != ir.Assume {
+		end--
+	}
+	f, args := ir.Enclose(&ir.Block{Stmts: body.Stmts[end:], Yield: body.Yield}, region.Name+"Blocks", ir.Plain, region.Pos)
+	body.Stmts, p.Funcs = body.Stmts[:end], append(p.Funcs, f)
+	body.Yield = slices.Clone((&ir.Builder{Block: body, Pos: region.Pos}).Call(f, args...))
 }
 
 func finish(p *ir.Program, b *ir.Block) {

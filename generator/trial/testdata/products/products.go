@@ -525,3 +525,19 @@ func Power(c, a, b []uint32, n int) {
 		}
 	}
 }
+
+// Fixed multiplies arrays that live on the stack.
+//
+// call blocked: [64][64]int32(Wild[[64]int32](64)), [64][64]int32(Wild[[64]int32](64))
+//
+//futgen:entry
+func Fixed(a, b [64][64]int32) (c [64][64]int32) {
+	for i := range 64 { // want "blocked matrix product" "parallel"
+		for j := range 64 { // want "parallel|vectorised"
+			for k := range 64 { // want "parallel|vectorised"
+				c[i][j] += a[i][k] * b[k][j]
+			}
+		}
+	}
+	return c
+}

@@ -147,7 +147,7 @@ func TotalWithin(x []int64) {
 //
 //futgen:entry
 func MatMul(c, a, b []float64, n, inner, m int) {
-	for i := range n { // want "is parallel"
+	for i := range n { // want "blocked matrix product" "is parallel"
 		for k := range inner { // want "not parallel|sum into"
 			for j := range m { // want "vectorised"
 				c[i*m+j] += a[i*inner+k] * b[k*m+j]
