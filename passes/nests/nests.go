@@ -20,10 +20,10 @@ import (
 // are related.
 const maxRecomputed = 64
 
-// Extract offers each nest of p to optimise, and returns the programs of those that it accepts. If contract makes
+// Extract offers each nest of p to optimise, and returns the programs of those that it accepts. If specialise makes
 // another program of a nest, that is tried first.
-func Extract(p *ir.Program, contract func(*ir.Program) (*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
-	e := &extractor{host: p, contract: contract, optimise: optimise}
+func Extract(p *ir.Program, specialise func(*ir.Program) (*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
+	e := &extractor{host: p, specialise: specialise, optimise: optimise}
 	err := e.block(p.Region().Body)
 	return e.accepted, err
 }
@@ -36,10 +36,10 @@ func Finish(p *ir.Program) error {
 }
 
 type extractor struct {
-	host     *ir.Program
-	contract func(*ir.Program) (*ir.Program, error)
-	optimise func(*ir.Program) error
-	accepted []*ir.Program
+	host       *ir.Program
+	specialise func(*ir.Program) (*ir.Program, error)
+	optimise   func(*ir.Program) error
+	accepted   []*ir.Program
 }
 
 func (e *extractor) block(b *ir.Block) (err error) {
@@ -69,12 +69,12 @@ func (e *extractor) inside(s *ir.Stmt) error {
 func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
 	f, args := outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
 	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Fork()
-	product, err := e.contract(nest)
+	special, err := e.specialise(nest)
 	if err != nil {
 		return err
 	}
-	if product != nil {
-		home = e.accept(home, loop, product, args)
+	if special != nil {
+		home = e.accept(home, loop, special, args)
 	}
 	err = e.optimise(nest)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
