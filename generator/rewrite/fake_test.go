@@ -24,6 +24,9 @@ type fakeCompiler struct {
 func (f *fakeCompiler) Notes() []compile.Note { return f.notes }
 
 func (f *fakeCompiler) Compile(site compile.Site) (*compile.Region, error) {
+	if site.Loop == nil { // a tail
+		return nil, nil
+	}
 	f.sites = append(f.sites, site)
 	if !f.pkg.Directives(site.Loop).Independent {
 		return nil, nil

@@ -143,7 +143,7 @@ func Move(x []int32, n, to, from int) {
 //futgen:entry
 func Mirror(a []int32, n int) {
 	for i := range n { // want "is parallel" "tiled"
-		for j := range i { // want "independent"
+		for j := range i { // want "is parallel and vectorised"
 			a[i*n+j], a[j*n+i] = a[j*n+i], a[i*n+j]
 		}
 	}
