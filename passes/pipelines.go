@@ -91,6 +91,7 @@ var CPU = Pipeline{
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},
 	{"vectormath", vectormath.Run, asIs},
+	{"unrollbins", unroll.Histograms, thenTidy},
 }
 
 // Contraction stands in for Standard and CPU on a copy of a nest, and makes of it a matrix product that is tried first.
