@@ -7,7 +7,8 @@
 //	screma x { t[x] = Σᵣ u[r]*a[row r + x] }; screma x { ... Σₖ v[k]*t[x+k] ... }
 //
 // so that 5 by 5 weights take 10 loads and not 25. That is exact for integers, which wrap around, and never done for
-// floats. The loop must be inside the nest, and its iterations about to become lanes.
+// floats. The loop must be inside the nest, and its iterations about to become lanes. It must not be in a scan, whose
+// totals are found by a copy without stores.
 package separable
 
 import (
@@ -27,7 +28,7 @@ func Run(p *ir.Program) error {
 	changed := false
 	for _, loop := range chooselanes.Best(p, g.Loop) {
 		// A check might be all that makes a load safe.
-		if loop == g.Loop || g.Loop.Op == ir.While || loop.Flags&ir.Prefix != 0 || loop.Body().Contains(ir.Check) {
+		if loop == g.Loop || g.Loop.Op == ir.While || isInScan(g.Loop, loop) || loop.Body().Contains(ir.Check) {
 			continue
 		}
 		for _, st := range stencilsIn(loop) {
@@ -42,6 +43,16 @@ func Run(p *ir.Program) error {
 		ir.Rethread(g.Func)
 	}
 	return nil
+}
+
+// isInScan reports whether loop, or one around it within the nest, is a scan.
+func isInScan(nest, loop *ir.Stmt) bool {
+	for s := range nest.All() {
+		if s.Flags&ir.Prefix != 0 && slices.Contains(slices.Collect(s.All()), loop) {
+			return true
+		}
+	}
+	return false
 }
 
 // separate makes loop take the stencil from sums of its columns, and returns the statements that compute those.

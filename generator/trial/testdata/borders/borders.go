@@ -202,3 +202,26 @@ func Boxes(y, x []int32, h, w int) {
 		}
 	}
 }
+
+// RunningBoxes has its stencil in a scan, whose totals are found without making any store.
+//
+// call compiled: Plain[int32](rows), Plain[uint8](n), rows, cols
+//
+//futgen:entry
+func RunningBoxes(totals []int32, x []uint8, h, w int) {
+	var total int32
+	for r := range h - 4 { // want "running sum"
+		var row int32
+		for c := range w - 4 { // want "vectorised .sum into row.$"
+			var box int32
+			for j := range 5 { // want "unrolled"
+				for i := range 5 { // want "unrolled"
+					box += int32(x[(r+j)*w+c+i])
+				}
+			}
+			row += box >> 3
+		}
+		total += row
+		totals[r] = total
+	}
+}
