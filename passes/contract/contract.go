@@ -97,7 +97,7 @@ func Finish(p *ir.Program) error {
 func leaveGuard(p *ir.Program) {
 	region := p.Region()
 	body, end := region.Body, len(region.Body.Stmts)
-	for body.Stmts[end-1].Op != ir.Assume {
+	for end > 0 && body.Stmts[end-1].Op != ir.Assume {
 		end--
 	}
 	f, args := ir.Enclose(&ir.Block{Stmts: body.Stmts[end:], Yield: body.Yield}, region.Name+"Blocks", ir.Plain, region.Pos)

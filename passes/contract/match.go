@@ -58,7 +58,7 @@ func match(g *guard.Guard, path guard.Path) *contraction {
 		return nil
 	}
 	c.ahead = c.newSlicer(c.top)
-	if !c.foldsOnly() || !c.separate(c.next) || !c.isProduct() || !c.isMeasurable() {
+	if !c.foldsOnly() || !c.separate(c.next) || !c.isProduct() || c.approximatesTwice() || !c.isMeasurable() {
 		return nil
 	}
 	return c
@@ -154,6 +154,14 @@ func (c *contraction) separate(v *ir.Value) bool {
 func (c *contraction) isProduct() bool {
 	return len(c.left) <= maxOperands && len(c.right) <= maxOperands && len(c.steps) <= maxSteps &&
 		c.indicesOf(c.left...).has(c.set(c.row, c.fold)) && c.indicesOf(c.right...).has(c.set(c.fold, c.column))
+}
+
+// approximatesTwice reports whether packing would compute one approximation on both sides, where it might differ.
+func (c *contraction) approximatesTwice() bool {
+	right := c.ahead.needs(c.path.Block(), c.right...)
+	return slices.ContainsFunc(c.ahead.needs(c.path.Block(), c.left...), func(s *ir.Stmt) bool {
+		return !isReproducible(s) && slices.Contains(right, s)
+	})
 }
 
 // isIndependent reports whether the iterations of a loop may run in any order, as they are.

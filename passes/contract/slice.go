@@ -60,6 +60,8 @@ func (c *contraction) traceIndices() {
 // isPure reports whether s, apart from its blocks, can at most read and panic.
 func isPure(s *ir.Stmt) bool { return s.Op == ir.If || s.Op != ir.Call && s.Repeatable() }
 
+func isReproducible(s *ir.Stmt) bool { return (&ir.Block{Stmts: []*ir.Stmt{s}}).IsReproducible() }
+
 // A slicer computes, before a loop of the path, values that one iteration of the loops from there on would compute.
 //
 // A load may rely on any check that the source makes before it. So a slicer repeats all of those, and is only ever
@@ -129,8 +131,10 @@ func (sl *slicer) canCompute(values ...*ir.Value) bool {
 func (sl *slicer) canRun(s *ir.Stmt) bool {
 	ok, known := sl.verdicts[s]
 	if !known {
-		ok = !slices.ContainsFunc(slices.Collect(s.All()), func(s *ir.Stmt) bool { return !isPure(s) || s.Op == ir.Load && !sl.isStable(s) }) &&
-			sl.canCompute(s.Free()...)
+		// What does not change with k stays in the nest too, and two copies of an approximation need not agree.
+		single := isReproducible(s) || sl.c.indicesOf(s.Results...).has(sl.c.set(sl.c.fold))
+		ok = single && sl.canCompute(s.Free()...) &&
+			!slices.ContainsFunc(slices.Collect(s.All()), func(s *ir.Stmt) bool { return !isPure(s) || s.Op == ir.Load && !sl.isStable(s) })
 		sl.verdicts[s] = ok
 	}
 	return ok
@@ -139,8 +143,8 @@ func (sl *slicer) canRun(s *ir.Stmt) bool {
 // A point gives an index to some loops of the path.
 type point map[*ir.Stmt]*ir.Value
 
-// compute builds what values are at a point, after the checks on the way to a block.
-func (sl *slicer) compute(b *ir.Builder, at point, last *ir.Block, values ...*ir.Value) []*ir.Value {
+// needs lists, in order, the statements that give some values, and that make the checks on the way to a block.
+func (sl *slicer) needs(last *ir.Block, values ...*ir.Value) []*ir.Stmt {
 	needed := map[*ir.Stmt]bool{}
 	for _, s := range sl.checks(last) {
 		needed[s] = true
@@ -155,14 +159,17 @@ func (sl *slicer) compute(b *ir.Builder, at point, last *ir.Block, values ...*ir
 			}
 		}
 	}
+	return slices.DeleteFunc(slices.Clone(sl.stmts), func(s *ir.Stmt) bool { return !needed[s] })
+}
+
+// compute builds what values are at a point, after the checks on the way to a block.
+func (sl *slicer) compute(b *ir.Builder, at point, last *ir.Block, values ...*ir.Value) []*ir.Value {
 	m := ir.Subst{}
 	for loop, index := range at {
 		m[loop.Index()] = index
 	}
-	for _, s := range sl.stmts {
-		if needed[s] {
-			b.Append(m.CloneStmt(s))
-		}
+	for _, s := range sl.needs(last, values...) {
+		b.Append(m.CloneStmt(s))
 	}
 	return m.Each(values)
 }

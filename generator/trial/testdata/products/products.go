@@ -1,7 +1,11 @@
 // Package products tests contractions, which are blocked as matrix products when they are large.
 package products
 
-import "github.com/futgen/futgen/runtimes/soac"
+import (
+	"math"
+
+	"github.com/futgen/futgen/runtimes/soac"
+)
 
 // Depth gives a third side to go with rows and cols. At the largest size it takes two slabs, of different lengths.
 func Depth(rows int) int { return rows + 2 }
@@ -540,4 +544,58 @@ func Fixed(a, b [64][64]int32) (c [64][64]int32) {
 		}
 	}
 	return c
+}
+
+// Unguarded has constant sizes and no memory, which leaves its guard nothing to test.
+//
+// call blocked: rows
+//
+//futgen:entry
+func Unguarded(seed int) (all int) {
+	for i := range 96 { // want "blocked matrix product" "parallel"
+		for j := range 64 { // want "parallel|vectorised"
+			x := 0
+			for k := range 128 { // want "parallel|vectorised"
+				x += (i ^ k ^ seed) * (k | j)
+			}
+			all ^= x
+		}
+	}
+	return all
+}
+
+// Offsets uses an approximation both in its fold and after it. With operands of zero, the two cancel.
+//
+// call plain: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Plain[float64](m), Plain[float64](w), make([]float64, m*d), make([]float64, d*w), m, w, d
+//
+//futgen:entry
+func Offsets(c, s, a, b []float64, m, n, d int) {
+	for i := range m { // want "is parallel"
+		h := 0.0
+		for j := range n { // want "not parallel"
+			e, x := math.Exp(s[j]), 0.0
+			for k := range d { // want "vectorised"
+				x = max(x, a[i*d+k]*b[k*n+j]+e)
+			}
+			h = math.Atan(h) + (x - e)
+		}
+		c[i] = h
+	}
+}
+
+// Cosines has an approximation that only its right operand uses.
+//
+// call blocked near: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Plain[float64](m*w), Plain[float64](m*d), m, w, d
+//
+//futgen:entry
+func Cosines(c, a []float64, m, n, d int) {
+	for i := range m { // want "blocked matrix product" "parallel"
+		for j := range n { // want "parallel|vectorised"
+			x := 0.0
+			for k := range d { // want "parallel|vectorised"
+				x += a[i*d+k] * math.Cos(float64(j*k)/float64(d))
+			}
+			c[i*n+j] = x
+		}
+	}
 }
