@@ -18,7 +18,7 @@ type scratch struct {
 // findScratch tells the scheduler that it may privatise an array, if that is scratch.
 func (n *Nest) findScratch(at int) {
 	x := &n.arrays[at]
-	if !x.written || x.piece.Rows {
+	if !x.written || x.piece.Rows || x.Elem == ir.Ptr { // the collector does not look into private storage
 		return
 	}
 	var loops []*ir.Stmt
@@ -52,8 +52,6 @@ func (n *Nest) findScratch(at int) {
 		}
 		bytes = b.Op(ir.Max, bytes, last.Add(int64(x.Elem.Size())).Emit(b))
 	}
-	// The extent ignores branches, so it could be far beyond the slice.
-	n.claim.Require(b.Op(ir.Le, bytes, i64(maxScratch)))
 	x.scratch, n.Arrays[at].Temporary = scratch{loops, bytes}, true
 }
 
@@ -93,6 +91,8 @@ type private struct {
 
 func (n *Nest) allocate(b *ir.Builder, scope *schedule.Scope) private {
 	x := n.arrays[scope.Array]
+	// The extent ignores branches, so it could be far beyond the slice.
+	n.claim.Require(n.g.Before.Op(ir.Le, x.scratch.bytes, i64(maxScratch)))
 	storage := b.Typed(ir.Alloc, ir.Ptr, x.scratch.bytes)
 	storage.Name, storage.Def.Size, storage.Def.Flags = "private "+x.Name, 1, ir.Uninit|ir.Pooled
 	return private{scope, storage}

@@ -79,3 +79,22 @@ func Shingled(a []int32, size int) {
 		}
 	}
 }
+
+// Mirrored has scratch that holds pointers, which private storage would hide from the collector.
+//
+// call inorder: Rows(Plain[int32](2*rows), 2*rows, 1), min(rows, 100)
+//
+//futgen:entry
+func Mirrored(rows [][]int32, n int) (grid, scratch [][]int32) {
+	grid, scratch = make([][]int32, n*n), make([][]int32, n)
+	for i := range n { // want "not parallel"
+		for j := range n { // want "stores a pointer"
+			scratch[j] = rows[i+j]
+		}
+		scratch[0] = nil
+		for j := range n { // want "stores a pointer"
+			grid[i*n+j] = scratch[n-1-j]
+		}
+	}
+	return grid, scratch
+}
