@@ -65,7 +65,8 @@ type inequality struct {
 	hash uint64 // its direction
 }
 
-// newSystem returns s with all variables hidden, or false if s has overflowed.
+// newSystem returns s with all variables hidden. It returns false if s has overflowed, or is so large that reading it
+// spends the greatest budget.
 func newSystem(s Set) (*system, bool) {
 	p := &problem{vars: make([]Var, 0, 16)}
 	for _, c := range s {
@@ -95,7 +96,9 @@ func newSystem(s Set) (*system, bool) {
 			i, _ := slices.BinarySearch(p.vars, t.v)
 			v[i+1] = t.coef
 		}
-		sys.add(v, c.Equality)
+		if sys.add(v, c.Equality); p.steps > pivotBudget {
+			return nil, false
+		}
 	}
 	return sys, true
 }

@@ -64,6 +64,16 @@ func (s *Scop) Dependences() (all []Dependence) {
 	return all
 }
 
+// conflicts counts the pairs of accesses that Dependences compares.
+func (s *Scop) conflicts() (pairs int) {
+	for array := range s.Arrays {
+		refs := s.refs(array)
+		readers := len(filter(refs, func(r Ref) bool { return !s.access(r).writes() }))
+		pairs += len(refs)*len(refs) - readers*readers
+	}
+	return pairs
+}
+
 // between returns the dependences from one access to another of the same array, level by level.
 func (s *Scop) between(from, to Ref) (found []Dependence) {
 	a, b := s.access(from), s.access(to)

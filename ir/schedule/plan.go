@@ -15,6 +15,7 @@ type Options struct {
 const (
 	maxStatements  = 48
 	maxAccesses    = 400
+	maxConflicts   = 2000
 	maxDependences = 1500
 )
 
@@ -34,7 +35,7 @@ func New(s *Scop, options Options) (*Plan, error) {
 	for _, statement := range s.Statements {
 		accesses += len(statement.Accesses)
 	}
-	if len(s.Statements) > maxStatements || accesses > maxAccesses {
+	if len(s.Statements) > maxStatements || accesses > maxAccesses || s.conflicts() > maxConflicts {
 		return nil, fmt.Errorf("%w: they have %d statements with %d accesses", ErrTooHard, len(s.Statements), accesses)
 	}
 	p := &Plan{}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -89,5 +90,12 @@ func BenchmarkKernels(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestTooManyConflicts(t *testing.T) {
+	stores := strings.Repeat("a[i] = a[i+1] + a[i+2] + a[i+3] + a[i+4]\n", 20)
+	if _, err := New(parse("for i := range span(0, n) {"+stores+"}"), Options{}); !errors.Is(err, ErrTooHard) || !strings.Contains(err.Error(), "accesses") {
+		t.Errorf("got %v, and not a refusal before any access is compared", err)
 	}
 }
