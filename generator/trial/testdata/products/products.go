@@ -599,3 +599,23 @@ func Cosines(c, a []float64, m, n, d int) {
 		}
 	}
 }
+
+// Advancing moves along its right operand, and the check at each k is right only if the one before has passed.
+//
+// call plain: m, w, d := Fifth(rows), Fifth(cols), Depth(rows); Small[float32](m*w), Small[float32](m*d), Rows(Small[float32](2*d*w), 2, d*w), m, w, d
+// call plain panics: m, w, d := 16, 16*cols, 16*rows; make([]float32, m*w), make([]float32, m*d), Rows(make([]float32, w), 1, w), m, w, d
+//
+//futgen:entry
+func Advancing(c, a []float32, batch [][]float32, m, n, d int) {
+	for _, b := range batch { // want "may run out"
+		for k := range d { // want "stays Go"
+			row := b[:n]
+			b = b[n:]
+			for i := range m { // want "parallel"
+				for j := range n { // want "vectorised"
+					c[i*n+j] += a[k*m+i] * row[j]
+				}
+			}
+		}
+	}
+}
