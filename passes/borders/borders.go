@@ -26,6 +26,9 @@ import (
 	"github.com/futgen/futgen/passes/simplify"
 )
 
+// maxCopied is the work budget: the size of a region, times the loops that are each tried on a copy of it.
+const maxCopied = 40_000
+
 // worthwhile is the share of its cost that a nest may keep, for a second copy of a body to be justified.
 const worthwhile = 0.8
 
@@ -36,7 +39,7 @@ func Run(p *ir.Program) error {
 		return err
 	}
 	for range len(scremas(g.Loop)) {
-		if !splitBest(p) {
+		if len(scremas(g.Loop))*p.Region().Body.Size() > maxCopied || !splitBest(p) {
 			break
 		}
 	}
