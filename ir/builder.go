@@ -1,6 +1,9 @@
 package ir
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Builder appends statements to a block. It does not simplify.
 type Builder struct {
@@ -51,6 +54,27 @@ func (b *Builder) Convert(t Type, x *Value) *Value {
 		return x
 	}
 	return b.Typed(Convert, t, x)
+}
+
+// FloorDiv returns the I64 x divided by a positive number, rounded down. x must be far from the least integer.
+func (b *Builder) FloorDiv(x *Value, divisor int64) *Value {
+	switch {
+	case divisor == 1:
+		return x
+	case divisor&(divisor-1) == 0:
+		return b.Op(Shr, x, Int(U64, int64(bits.TrailingZeros64(uint64(divisor)))))
+	}
+	lowered := b.Op(Select, b.Op(Lt, x, Zero(I64)), b.Op(Sub, x, Int(I64, divisor-1)), x)
+	return b.Op(Div, lowered, Int(I64, divisor))
+}
+
+// Scratch adds an array of count elements that is not cleared, and lasts to the end of the block. It returns a version
+// of the array, for [Rethread] to put right, and its base pointer.
+func (b *Builder) Scratch(name string, elem Type, count *Value) (version, base *Value) {
+	base = b.Typed(Alloc, Ptr, count)
+	base.Name, base.Def.Size, base.Def.Flags = name, int64(elem.Size()), Uninit|Pooled
+	array := &Array{Name: name, Elem: elem, Memory: &Memory{Name: name, Fresh: true, Alone: true}}
+	return &Value{Type: Version, Name: name, Array: array}, base
 }
 
 // Check returns x, once ok has been checked. The cause is worded as Go's run time words it.

@@ -21,6 +21,9 @@ func (s *Stmt) MakeSequential() {
 	s.Op, s.Blocks, s.Flags = Loop, s.Blocks[:1], s.Flags&^(Ordered|Prefix)
 }
 
+// MakeMap turns a Loop without accumulators, whose iterations are independent, into a Screma.
+func (s *Stmt) MakeMap() { s.Op, s.Blocks = Screma, append(s.Blocks, &Block{}, &Block{}) }
+
 // Enclose copies a block into a new function that yields what it yields. The function takes the block's parameters
 // and then the values from outside that the block uses, which Enclose also returns.
 func Enclose(b *Block, name string, kind Kind, pos Pos) (f *Func, free []*Value) {

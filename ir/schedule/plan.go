@@ -2,7 +2,7 @@ package schedule
 
 import "fmt"
 
-// Options steer the scheduler. PPCG sets both.
+// Options steer the scheduler. PPCG sets both, for a GPU; a CPU wants outer loops shared, and never sets the second.
 type Options struct {
 	// OuterCoincidence keeps a band only if it has a parallel loop. Otherwise the next loop of the source stays as it
 	// is, and the search goes on inside it. Without this, a stencil's time loop joins its space loops in a skewed band.

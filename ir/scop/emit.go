@@ -1,7 +1,6 @@
 package scop
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -63,7 +62,7 @@ func (e *emitter) loop(b *ir.Builder, l *schedule.Loop) {
 	when(b, b.Op(ir.Lt, lo, hi), func(b *ir.Builder) {
 		loop := b.In(&ir.Block{}).Loop(lo, hi)
 		if l.Parallel {
-			loop.Op, loop.Blocks = ir.Screma, append(loop.Blocks, &ir.Block{}, &ir.Block{})
+			loop.MakeMap()
 		}
 		if l.Tile > 1 {
 			loop.Index().Name, e.version.Tiles = "tile", append(e.version.Tiles, loop)
@@ -82,20 +81,13 @@ func (n *Nest) limit(b *ir.Builder, bounds []schedule.Bound, op ir.Op, indices m
 		if op == ir.Max {
 			bias--
 		}
-		v := floorDivide(b, n.value(b, bound.Expr.Plus(affine.Constant(bias)), indices), bound.Divisor)
+		v := b.FloorDiv(n.value(b, bound.Expr.Plus(affine.Constant(bias)), indices), bound.Divisor)
 		if limit != nil {
 			v = b.Op(op, limit, v)
 		}
 		limit = v
 	}
 	return limit
-}
-
-func floorDivide(b *ir.Builder, x *ir.Value, divisor int64) *ir.Value {
-	if divisor&(divisor-1) == 0 {
-		return b.Op(ir.Shr, x, ir.Int(ir.U64, int64(bits.TrailingZeros64(uint64(divisor)))))
-	}
-	return b.Op(ir.Div, b.Op(ir.Select, b.Op(ir.Lt, x, i64(0)), b.Op(ir.Sub, x, i64(divisor-1)), x), i64(divisor))
 }
 
 // hoist moves out of a loop that is known to run what each iteration would compute again, such as row pointers.

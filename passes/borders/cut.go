@@ -98,9 +98,9 @@ func (in *interior) ends(b *ir.Builder) (first, end *ir.Value) {
 	for _, c := range in.cuts {
 		switch rest := c.rest.Emit(b); {
 		case c.step > 0:
-			first = b.Op(ir.Max, first, b.Op(ir.Neg, floorDiv(b, rest, c.step)))
+			first = b.Op(ir.Max, first, b.Op(ir.Neg, b.FloorDiv(rest, c.step)))
 		case c.step < 0:
-			end = b.Op(ir.Min, end, b.Op(ir.Add, floorDiv(b, rest, -c.step), i64(1)))
+			end = b.Op(ir.Min, end, b.Op(ir.Add, b.FloorDiv(rest, -c.step), i64(1)))
 		default:
 			end = b.Op(ir.Select, b.Op(ir.Lt, rest, i64(0)), in.loop.Lo(), end)
 		}
@@ -109,12 +109,4 @@ func (in *interior) ends(b *ir.Builder) (first, end *ir.Value) {
 	end = b.Op(ir.Min, b.Op(ir.Max, end, first), in.loop.Hi())
 	first.Name, end.Name = "first", "end"
 	return first, end
-}
-
-// floorDiv builds x/d rounded down, for a positive d.
-func floorDiv(b *ir.Builder, x *ir.Value, d int64) *ir.Value {
-	if d == 1 {
-		return x
-	}
-	return b.Op(ir.Div, b.Op(ir.Select, b.Op(ir.Lt, x, i64(0)), b.Op(ir.Sub, x, i64(d-1)), x), i64(d))
 }

@@ -27,12 +27,8 @@ func each(b *ir.Builder, name string, over span) (*ir.Stmt, *ir.Builder) {
 // eachApart is like each, for independent iterations.
 func eachApart(b *ir.Builder, name string, over span) (*ir.Stmt, *ir.Builder) {
 	loop, body := each(b, name, over)
-	makeMap(loop)
+	loop.MakeMap()
 	return loop, body
-}
-
-func makeMap(loop *ir.Stmt) {
-	loop.Op, loop.Blocks = ir.Screma, append(loop.Blocks, &ir.Block{}, &ir.Block{})
 }
 
 // eachPiece adds a loop over the pieces of a span, and also returns the span of one.
@@ -46,7 +42,7 @@ func upTo(n *ir.Value) span { return span{i64(0), n} }
 
 // share marks a loop over pieces for several cores.
 func share(pieces *ir.Stmt) {
-	makeMap(pieces)
+	pieces.MakeMap()
 	pieces.Flags |= ir.Nest
 }
 
@@ -79,10 +75,8 @@ func replace(f *ir.Func, s *ir.Stmt, with ...*ir.Stmt) {
 type matrix struct{ array, memory, stride *ir.Value }
 
 func newMatrix(b *ir.Builder, name string, t ir.Type, rows, stride *ir.Value) matrix {
-	array := &ir.Array{Name: name, Elem: t, Memory: &ir.Memory{Name: name, Fresh: true, Alone: true}}
-	memory := b.Typed(ir.Alloc, ir.Ptr, b.Op(ir.Mul, rows, stride))
-	memory.Name, memory.Def.Size, memory.Def.Flags = name, int64(t.Size()), ir.Uninit|ir.Pooled
-	return matrix{&ir.Value{Type: ir.Version, Name: name, Array: array}, memory, stride}
+	array, memory := b.Scratch(name, t, b.Op(ir.Mul, rows, stride))
+	return matrix{array, memory, stride}
 }
 
 // matrices makes one for each value.

@@ -64,10 +64,8 @@ func (t *tiler) overTile(b *ir.Builder, m ir.Subst) *ir.Stmt {
 type buffer struct{ array, memory *ir.Value }
 
 func newBuffer(b *ir.Builder, like *ir.Value, rows int64) buffer {
-	array := &ir.Array{Name: "tile", Elem: like.Type, Memory: &ir.Memory{Name: "tile", Fresh: true, Alone: true}}
-	memory := b.Typed(ir.Alloc, ir.Ptr, i64(rows*tileSize))
-	memory.Name, memory.Def.Size, memory.Def.Flags = "tile", int64(like.Type.Size()), ir.Uninit|ir.Pooled
-	return buffer{&ir.Value{Type: ir.Version, Name: array.Name, Array: array}, memory}
+	array, memory := b.Scratch("tile", like.Type, i64(rows*tileSize))
+	return buffer{array, memory}
 }
 
 // at builds the operands of an access to a buffer, for a row of it and an iteration of the original loop.
@@ -110,7 +108,7 @@ func (t *tiler) pack(b *ir.Builder, r row) buffer {
 	}
 	walk := b.Loop(r.along.Lo(), b.Op(ir.Select, reached, r.along.Hi(), r.along.Lo()))
 	across := b.In(walk.Body()).Loop(t.first, t.last)
-	across.Op, across.Blocks = ir.Screma, append(across.Blocks, &ir.Block{}, &ir.Block{})
+	across.MakeMap()
 	b = b.In(across.Body())
 	x := b.Op(ir.Load, r.load.Args[0], r.load.Args[1], r.offset.Emit(b))
 	b.Op(ir.Store, append(t.at(b, buf, b.Op(ir.Sub, walk.Index(), r.along.Lo()), across.Index()), x)...)

@@ -60,14 +60,12 @@ func separate(loop *ir.Stmt, st *stencil, down, across []int64) []*ir.Stmt {
 	t, lo, hi := st.root.Result().Type, loop.Lo(), loop.Hi()
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
 	count := b.Op(ir.Select, b.Op(ir.Lt, lo, hi), b.Op(ir.Add, b.Op(ir.Sub, hi, lo), i64(int64(len(across)-1))), i64(0))
-	memory := b.Typed(ir.Alloc, ir.Ptr, count)
-	memory.Name, memory.Def.Size, memory.Def.Flags = "columns", int64(t.Size()), ir.Uninit|ir.Pooled
-	array := &ir.Array{Name: memory.Name, Elem: t, Memory: &ir.Memory{Name: memory.Name, Fresh: true, Alone: true}}
-	sums := &ir.Value{Type: ir.Version, Name: array.Name, Array: array}
+	sums, memory := b.Scratch("columns", t, count)
 	size := i64(int64(t.Size()))
 
 	columns := b.Loop(i64(0), count)
-	columns.Op, columns.Flags, columns.Blocks = ir.Screma, ir.Lanes, append(columns.Blocks, &ir.Block{}, &ir.Block{})
+	columns.MakeMap()
+	columns.Flags = ir.Lanes
 	inside := b.In(columns.Body())
 	sum := weigh(inside, t, down, func(r int) *ir.Value {
 		row := st.rows[r]

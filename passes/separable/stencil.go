@@ -86,8 +86,7 @@ func (f *finder) collect(st *stencil, v *ir.Value, weight int64) {
 	f.taken[v.Def] = true
 }
 
-// isExact reports whether v is a sum in which nothing wraps around, so that a wider type may take
-// it apart.
+// isExact reports whether v is a sum in which nothing wraps around, so that a wider type may take it apart.
 func isExact(v *ir.Value, uses map[*ir.Value]int) bool {
 	_, _, ok := bounds(v, uses)
 	return ok
