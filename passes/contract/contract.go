@@ -19,6 +19,9 @@
 // Each total takes its steps in the order of k. Where the start can be had ahead of time, the step may therefore be
 // any arithmetic. Elsewhere it must be associative: the totals start neutral, and are combined with the accumulator.
 //
+// An approximated function, such as math.Exp, may be part of an operand only if it changes with k and one side alone
+// uses it. Otherwise it would be computed twice, perhaps with two results.
+//
 // The result is a region of its own, whose guard turns away small, skinny, ragged and overlapping operands. Those go
 // on to the region that the other pipelines make of the same nest.
 package contract
