@@ -121,6 +121,10 @@ const (
 	SizeFault     = "makeslice: len out of range"
 )
 
+// ColdFault is the Text of a Check that stands for source text which panics or returns an error. If one fails, that
+// text must run. See passes/cold.
+const ColdFault = "panic or error return"
+
 var opNames = [numOps]string{
 	Add: "add", Sub: "sub", Mul: "mul", Div: "div", Rem: "rem", Neg: "neg", Min: "min", Max: "max",
 	And: "and", Or: "or", Xor: "xor", Not: "not", Shl: "shl", Shr: "shr",

@@ -36,6 +36,9 @@ type Func struct {
 	Pos  Pos
 	Body *Block
 
+	// Retreats says of a region that when a check in it fails, it reports that it has not run.
+	Retreats bool
+
 	// Vector is, for a kernel, the same function with each Lib expanded: the form that becomes assembly.
 	Vector *Func
 	// Approximate says of such a form that its last bits may differ from those of the kernel.

@@ -30,7 +30,7 @@ const (
 	Prefix                        // a Screma whose body also reads its accumulators, and must see the Loop's values
 	Nest                          // the loop that its region was made for
 	Scatter                       // a Store that other iterations may repeat, with the same value; and the one loop of which that holds
-	Cursor                        // a Check that later iterations of its loops rely on, since it keeps a moving slice within its memory
+	Cursor                        // a Check that keeps a moving slice within its memory; and each loop that moves it, whose later iterations rely on the check
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
@@ -90,6 +90,9 @@ func (s *Stmt) Repeatable() bool {
 func (s *Stmt) Approximates() bool {
 	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, s.Text)
 }
+
+// IsCursorCheck reports whether s is a Check that is flagged Cursor.
+func (s *Stmt) IsCursorCheck() bool { return s.Op == Check && s.Flags&Cursor != 0 }
 
 // IsAccess reports whether s is a Load or a Store.
 func (s *Stmt) IsAccess() bool { return s.Op == Load || s.Op == Store }

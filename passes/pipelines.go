@@ -8,10 +8,12 @@ import (
 	"github.com/futgen/futgen/passes/borders"
 	"github.com/futgen/futgen/passes/bounds"
 	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/contract"
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/deadfuncs"
 	"github.com/futgen/futgen/passes/doublebuffer"
+	"github.com/futgen/futgen/passes/edge"
 	"github.com/futgen/futgen/passes/faults"
 	"github.com/futgen/futgen/passes/firstorder"
 	"github.com/futgen/futgen/passes/fuse"
@@ -46,10 +48,12 @@ import (
 var Basic = Pipeline{
 	{"inline", inline.Run, asIs},
 	{"deadfuncs", deadfuncs.Run, asIs},
+	{"straighten", cold.Straighten, asIs},
 	{"pin", raise.PinRunningTotals, asIs}, // before simplify, which drops dead stores
 	{"simplify", simplify.Run, asIs},
 	{"cse", cse.Run, thenTidy}, // after simplify, which finds the arrays that loops only read
 	{"operators", operators.Classify, thenTidy},
+	{"foresee", cold.Foresee, thenTidy},
 }
 
 // Whole follows Basic in a region that allocates. It works on plain loops, across nests, and without their guards.
@@ -75,6 +79,7 @@ var Standard = Pipeline{
 	{"bounds", bounds.Run, thenTidy},
 	{"invariants", invariants.Run, thenTidy}, // unrolling and the loss of checks have made more
 	{"promote", promote.Run, thenTidy},       // after bounds, since an element that is checked in the loop varies
+	{"edge", edge.Run, thenTidy},
 	{"faults", faults.Run, asIs},
 	{"raise", raise.Run, asIs},
 	{"dissolve", operators.Dissolve, thenTidy},
@@ -122,6 +127,11 @@ func Scheduling(machine schedule.Machine) Pipeline {
 	}, CPU.from("outline"))
 }
 
+// Probe follows Standard on a copy of a nest that has cold paths, and leaves what finds out whether one is taken.
+var Probe = Pipeline{
+	{"probe", cold.Probe, thenTidy},
+}
+
 // Sequential follows CPU, for the tag futgen_seq.
 var Sequential = Pipeline{
 	{"firstorder", firstorder.Run, asIs},
@@ -139,7 +149,7 @@ var Host = Pipeline{
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
 )
 
@@ -37,6 +38,14 @@ func explain(remarks []ir.Remark) (notes []Note) {
 		notes[k].Parallel = parallel[note.Pos.String()]
 	}
 	return notes
+}
+
+// inlinedNote is a sentence that names the code of other packages in a region, if there is any.
+func inlinedNote(region *lower.Region) string {
+	if len(region.Inlined) == 0 {
+		return ""
+	}
+	return " It holds copies of " + strings.Join(region.Inlined, ", ") + "."
 }
 
 func describe(said map[ir.RemarkKind]string) string {

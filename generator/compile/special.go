@@ -7,6 +7,7 @@ import (
 	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/contract"
 	"github.com/futgen/futgen/passes/schedule"
 	"github.com/futgen/futgen/targets/golang"
@@ -47,7 +48,7 @@ func (u *Unit) attempt(nest *ir.Program, kind string, pipeline passes.Pipeline) 
 // compileSpecial makes the region that serves a prepared loop only when it is large and regular, or returns nil.
 func (u *Unit) compileSpecial(lowered lower.Region, name string) (*Region, error) {
 	p, err := u.specialise(lowered.Program)
-	if p == nil || err != nil {
+	if p == nil || err != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
 		return nil, err
 	}
 	lowered.Program = p

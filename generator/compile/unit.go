@@ -12,6 +12,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/irtext"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/targets/golang"
 )
@@ -55,13 +56,20 @@ func (u *Unit) Compile(site Site) (*Region, error) {
 }
 
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Imported: u.pkg.Imported}
+}
+
+// coldSource is for a region that the source text can take over from.
+func (u *Unit) coldSource() *lower.Source {
+	source := u.source()
+	source.ColdPaths = true
+	return source
 }
 
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(u.source(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = lower.Loop(u.coldSource(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 		return err
 	}); err != nil {
 		return nil, err
@@ -90,7 +98,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 // compileNest makes the region that serves a prepared loop at any size.
 func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) {
 	p := lowered.Program
-	if err := u.optimise(p); err != nil {
+	if err := u.optimiseLoop(p); err != nil {
 		return nil, err
 	}
 	region := &Region{Func: "Loop" + name, Outputs: lowered.Outputs}
@@ -101,7 +109,7 @@ func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) 
 	notes := explain(p.Remarks)
 	u.notes = append(u.notes, notes...)
 	own := notes[slices.IndexFunc(notes, func(n Note) bool { return n.Pos == p.Region().Pos })]
-	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", own.Pos, own.Text))
+	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", own.Pos, own.Text) + inlinedNote(lowered))
 	return region, nil
 }
 
@@ -109,11 +117,21 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	if site.Recoverable {
 		return nil, ir.Decline("its variables could be seen after a recover")
 	}
+	notes := len(u.notes)
+	region, err := u.compileTailOf(u.coldSource(), site)
+	if errors.Is(err, errColdTail) {
+		u.notes = u.notes[:notes]
+		return u.compileTailOf(u.source(), site)
+	}
+	return region, err
+}
+
+func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var lowered *lower.Region
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(u.source(), site.Decl, site.Exact)
+		lowered, start, refusals = lower.Tail(source, site.Decl, site.Exact)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -128,6 +146,9 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	name, err := u.prepare(lowered, "from")
 	if err != nil {
 		return nil, err
+	}
+	if checkGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
+		return nil, errColdTail
 	}
 	var inner []*ir.Program
 	if err := passes.Guarded("nests", func() (err error) {
@@ -162,7 +183,7 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	}
 	u.names[name] = true
 	u.notes = append(u.notes, explain(p.Remarks)...)
-	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos))
+	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos) + inlinedNote(lowered))
 	return region, nil
 }
 

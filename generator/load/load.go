@@ -13,6 +13,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/dave/dst/decorator"
 	"golang.org/x/tools/go/packages"
@@ -37,15 +38,7 @@ type loader struct {
 
 // Load reads the package in config.Dir. Errors in its source are returned together, as Diagnostics.
 func Load(config Config) (*Package, error) {
-	l := &loader{config: config, Package: &Package{
-		Fset:       token.NewFileSet(),
-		Sizes:      types.SizesFor("gc", "amd64"),
-		funcs:      map[*types.Func]*ast.FuncDecl{},
-		directives: map[ast.Stmt]Directives{},
-		deps:       map[string]*packages.Package{},
-		ownOutput:  map[string]*types.Package{},
-	}}
-	l.decorator = decorator.NewDecorator(l.Fset)
+	l := &loader{config: config, Package: newPackage(token.NewFileSet())}
 	listed, err := l.list()
 	if err != nil {
 		return nil, err
@@ -82,6 +75,19 @@ func Load(config Config) (*Package, error) {
 		}
 	}
 	return l.Package, nil
+}
+
+func newPackage(fset *token.FileSet) *Package {
+	return &Package{
+		Fset:       fset,
+		Sizes:      types.SizesFor("gc", "amd64"),
+		decorator:  decorator.NewDecorator(fset),
+		funcs:      map[*types.Func]*ast.FuncDecl{},
+		directives: map[ast.Stmt]Directives{},
+		deps:       map[string]*packages.Package{},
+		sources:    &sync.Map{},
+		ownOutput:  map[string]*types.Package{},
+	}
 }
 
 func (l *loader) errorf(pos token.Pos, format string, args ...any) {

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"sync"
 
 	"github.com/dave/dst"
 	"github.com/dave/dst/decorator"
@@ -35,6 +36,8 @@ type Package struct {
 	funcs      map[*types.Func]*ast.FuncDecl
 	directives map[ast.Stmt]Directives
 	deps       map[string]*packages.Package // by import path, indirect ones included
+	sources    *sync.Map                    // from some of those to a function that returns their source
+	foreign    bool                         // it is a dependency from another module
 	ownOutput  map[string]*types.Package    // stand-ins for the output that the source imports
 	platforms  platforms
 }

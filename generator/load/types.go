@@ -49,7 +49,7 @@ func (l *loader) loadImports() error {
 	if len(paths) == 0 {
 		return nil
 	}
-	mode := packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedTypes | packages.NeedModule
+	mode := packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedTypes | packages.NeedModule | packages.NeedExportFile
 	roots, err := packages.Load(l.packagesConfig(mode), paths...)
 	if err != nil {
 		return goCommandError(err)
@@ -84,7 +84,7 @@ func (p *Package) Import(path string) (*types.Package, error) {
 // checkTypes type-checks the source. If that imports its own output, a first pass finds the
 // signatures of the entries, from which stand-ins for their packages are made.
 func (l *loader) checkTypes(path string) {
-	typeErrors := l.checkOnce(path)
+	typeErrors := l.checkOnce(path, l.Package)
 	if len(l.ownOutput) > 0 {
 		for output := range l.ownOutput {
 			l.ownOutput[output] = l.standIn(l.entryAt(output))
@@ -92,9 +92,13 @@ func (l *loader) checkTypes(path string) {
 		if len(l.errs) > 0 {
 			return
 		}
-		typeErrors = l.checkOnce(path)
+		typeErrors = l.checkOnce(path, l.Package)
 	}
 	l.errs = append(l.errs, typeErrors...)
+	l.findFuncs()
+}
+
+func (l *loader) findFuncs() {
 	for _, f := range l.files {
 		for _, decl := range f.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
@@ -109,7 +113,7 @@ func (l *loader) checkTypes(path string) {
 	}
 }
 
-func (l *loader) checkOnce(path string) (errs Diagnostics) {
+func (l *loader) checkOnce(path string, importer types.Importer) (errs Diagnostics) {
 	l.Info = &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Defs:         map[*ast.Ident]types.Object{},
@@ -120,7 +124,7 @@ func (l *loader) checkOnce(path string) (errs Diagnostics) {
 		Scopes:       map[ast.Node]*types.Scope{},
 		FileVersions: map[*ast.File]string{},
 	}
-	config := l.typesConfig(l.Package)
+	config := l.typesConfig(importer)
 	config.Error = func(err error) {
 		e := err.(types.Error)
 		if strings.HasPrefix(e.Msg, "\t") && len(errs) > 0 { // continues the previous error

@@ -30,6 +30,9 @@ func (l *lowerer) call(e *ast.CallExpr) []value {
 
 // apply lowers a call of f. e is its source, or nil for an operator's.
 func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
+	if f.builtin != nil {
+		return f.builtin(args)
+	}
 	f = inSoac(f)
 	l.combines = l.combines || f.source == soacLibrary().source
 	if results, ok := l.soacIntrinsic(f, args); ok {
@@ -39,25 +42,22 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 		if results, ok := l.intrinsic(f.object, args); ok {
 			return results
 		}
-		if f.source.Decl(f.object) == nil {
-			l.decline("the call of "+f.qualifiedName(), "cannot be inlined")
+		var found bool
+		if f, found = l.declared(f); !found {
+			l.decline("the call of "+qualifiedName(f.object), "cannot be inlined")
 		}
 	}
 	if f.signature().Variadic() && (e == nil || !e.Ellipsis.IsValid()) {
 		l.decline("the call of "+f.name, "gathers its arguments into a slice")
 	}
 	defer func(outer *Source) { l.Source = outer }(l.Source)
-	if l.Source = f.source; f.object == nil || !l.onScalarsAlone(f.object) {
-		return l.enter(f, args)
+	switch l.Source = f.source; {
+	case f.object != nil && l.imported:
+		return l.enterImported(f, args)
+	case f.object != nil && l.onScalarsAlone(f.object):
+		return l.callFunc(f, args)
 	}
-	return l.callFunc(f, args)
-}
-
-func (f function) qualifiedName() string {
-	if f.object.Pkg() == nil || f.object.Signature().Recv() != nil {
-		return f.name
-	}
-	return f.object.Pkg().Name() + "." + f.name
+	return l.enter(f, args)
 }
 
 // callee evaluates the function of a call, and its receiver if it has one.
@@ -93,7 +93,7 @@ func (l *lowerer) method(e *ast.SelectorExpr, declared types.Object) (function, 
 		receiver = p.load(l)
 	}
 	typeArgs := slices.Collect(types.Unalias(t).(*types.Named).TypeArgs().Types())
-	return function{name: method.Name(), object: method.Origin(), typeArgs: typeArgs, source: l.user}, []value{receiver}
+	return function{name: method.Name(), object: method.Origin(), typeArgs: typeArgs, source: l.Source}, []value{receiver}
 }
 
 // namedFunction recognises the name of a declared function, with or without type arguments.
@@ -159,7 +159,7 @@ func (l *lowerer) enter(f function, args []value) []value {
 		l.decline("the call of "+f.name, "is recursive")
 	}
 	caller, callee, signature := l.frame, frameFor(f), f.signature()
-	callee.callPath = fmt.Sprint(caller.callPath, " ", l.node)
+	callee.callPath, callee.signature = fmt.Sprint(caller.callPath, " ", l.node), signature
 	l.frame, l.active = callee, append(l.active, body)
 	for k, param := range parameters(signature) {
 		l.declare(param, assignable(l.resolve(param.Type()), args[k]))
@@ -196,7 +196,7 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 				return false
 			}
 		case *types.Func:
-			if u.Decl(object) != nil && !u.onScalarsAlone(object.Origin()) {
+			if u.Decl(object) != nil && !u.onScalarsAlone(object.Origin()) || u.Decl(object) == nil && !isArithmetic(object) {
 				return false
 			}
 		}
@@ -206,6 +206,11 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 	}
 	u.onScalars[fn] = signature.TypeParams().Len()+signature.RecvTypeParams().Len() == 0
 	return u.onScalars[fn]
+}
+
+// isArithmetic reports whether fn belongs to a package whose functions reach no memory.
+func isArithmetic(fn *types.Func) bool {
+	return fn.Pkg() != nil && (fn.Pkg().Path() == "math" || fn.Pkg().Path() == "math/bits")
 }
 
 // callFunc calls a function of scalars.

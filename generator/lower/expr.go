@@ -61,6 +61,9 @@ func (l *lowerer) values(e ast.Expr) []value {
 		if t, ok := scalarType(l.typeOf(e)); ok {
 			return []value{scalar{constantOf(t, c)}}
 		}
+		if part := complexPart(l.typeOf(e)); part != nil {
+			return []value{complexConstant(part, c)}
+		}
 		return []value{opaque{constant: c}}
 	}
 	if call, ok := e.(*ast.CallExpr); ok {
@@ -102,7 +105,7 @@ func (l *lowerer) requirePortableConstant(e ast.Expr) {
 
 func (l *lowerer) operation(e ast.Expr) value {
 	if l.Info.Types[e].IsNil() {
-		return nilReference
+		return reference{view: nilReference.view, untyped: true}
 	}
 	if f, ok := l.namedFunction(e); ok {
 		return f
@@ -129,6 +132,9 @@ func (l *lowerer) operation(e ast.Expr) value {
 		if e.Op == token.EQL || e.Op == token.NEQ {
 			return scalar{l.equality(e)}
 		}
+		if complexPart(l.typeOf(e)) != nil {
+			return l.complexBinary(e, e.Op, l.expr(e.X), l.expr(e.Y))
+		}
 		return scalar{l.binary(e.Op, l.scalar(e.X), l.rightOperand(e.Op, e.Y))}
 	}
 	l.unsupported(e)
@@ -140,9 +146,13 @@ func (l *lowerer) unary(e *ast.UnaryExpr) value {
 	case token.AND:
 		return addressOf(l.place(e.X))
 	case token.ADD:
-		return scalar{l.scalar(e.X)}
+		return l.expr(e.X)
 	case token.SUB:
-		return scalar{l.b.Op(ir.Neg, l.scalar(e.X))}
+		parts := flatten(nil, l.expr(e.X))
+		for k, x := range parts {
+			parts[k] = l.b.Op(ir.Neg, x)
+		}
+		return assembleFrom(l.typeOf(e), &parts)
 	case token.NOT, token.XOR:
 		return scalar{l.b.Op(ir.Not, l.scalar(e.X))}
 	}
@@ -206,10 +216,15 @@ func (l *lowerer) equality(e *ast.BinaryExpr) *ir.Value {
 			return l.b.Op(ir.Ne, s.Value, right.(scalar).Value)
 		}
 		equal = l.equal(l.typeOf(x), left, right)
-	} else {
-		l.unsupported(e)
+	} else if isString(l.typeOf(x)) && isString(l.typeOf(y)) {
+		equal = l.equalText(l.expr(x), l.expr(y))
 	}
-	if e.Op == token.NEQ {
+	switch {
+	case equal == nil:
+		l.unsupported(e)
+	case e.Op == token.NEQ && equal.IsConst():
+		return ir.Eval(ir.Not, ir.Bool, equal)
+	case e.Op == token.NEQ:
 		return l.b.Op(ir.Not, equal)
 	}
 	return equal
@@ -226,6 +241,10 @@ func (l *lowerer) isNil(e ast.Expr) *ir.Value {
 		}
 	case address, function:
 		return ir.False
+	case opaque:
+		if isNilInterface(v) {
+			return ir.True
+		}
 	}
 	l.unsupported(e)
 	return nil
@@ -281,8 +300,15 @@ func (l *lowerer) keyIndex(t types.Type, key ast.Expr) int {
 
 // assignable makes the conversion that Go implies when v is assigned to a variable of type t.
 func assignable(t types.Type, v value) value {
-	if _, isReference := v.(reference); types.IsInterface(t) || isReference && referent(t) == nil {
+	r, isReference := v.(reference)
+	switch {
+	case types.IsInterface(t) && isNilInterface(v):
+		return nilInterface
+	case types.IsInterface(t) || isReference && referent(t) == nil:
 		return opaque{}
+	case isReference:
+		r.untyped = false
+		return r
 	}
 	return v
 }
@@ -294,6 +320,10 @@ func (l *lowerer) conversion(e *ast.CallExpr) value {
 		if s, ok := v.(scalar); ok {
 			return scalar{l.b.Convert(t, s.Value)}
 		}
+	}
+	if part := complexPart(to); part != nil {
+		t, _ := scalarType(part)
+		return complexOf(l.convertComplex(t, v))
 	}
 	if types.IdenticalIgnoreTags(from.Underlying(), to.Underlying()) || l.Info.Types[e.Args[0]].IsNil() {
 		return assignable(to, v)

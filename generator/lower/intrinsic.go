@@ -33,6 +33,12 @@ func (l *lowerer) builtin(e *ast.CallExpr) value {
 		return l.copyBuiltin(e)
 	case "clear":
 		return l.clearBuiltin(e)
+	case "complex":
+		return complexOf(l.scalar(e.Args[0]), l.scalar(e.Args[1]))
+	case "real":
+		return l.expr(e.Args[0]).(aggregate)[0]
+	case "imag":
+		return l.expr(e.Args[0]).(aggregate)[1]
 	case "min", "max":
 		op := map[string]ir.Op{"min": ir.Min, "max": ir.Max}[id.Name]
 		result := l.scalar(e.Args[0])
@@ -56,6 +62,10 @@ var mathBitcasts = map[string]ir.Type{
 
 // intrinsic lowers a call of a function that the IR knows, and reports whether fn is one.
 func (l *lowerer) intrinsic(fn *types.Func, args []value) ([]value, bool) {
+	if fn.FullName() == "math.Sincos" { // Go's computes what its Sin and Cos do
+		x := flatten(nil, args[0])
+		return []value{scalar{l.lib("math.Sin", ir.F64, x)}, scalar{l.lib("math.Cos", ir.F64, x)}}, true
+	}
 	if fn.Pkg() == nil || fn.Signature().Recv() != nil || fn.Signature().Results().Len() != 1 {
 		return nil, false
 	}

@@ -86,7 +86,13 @@ func (l *lowerer) fallsThrough(fill func()) *ir.Value {
 }
 
 func (l *lowerer) statements(list []ast.Stmt) {
+	coldFrom := l.coldFrom(list)
 	for k, s := range list {
+		if k == coldFrom {
+			defer l.at(list[len(list)-1])()
+			l.b.Check(ir.False, ir.False, ir.ColdFault)
+			return
+		}
 		if reached := l.fallsThrough(func() { l.labelled(s, nil) }); reached != ir.True && k+1 < len(list) {
 			l.when(reached, func() { l.statements(list[k+1:]) })
 			return

@@ -94,6 +94,10 @@ type sequence struct {
 }
 
 func (l *lowerer) rangeStmt(s *ast.RangeStmt, label *types.Label) {
+	if is[*types.Signature](l.typeOf(s.X)) {
+		l.rangeFunc(s, label)
+		return
+	}
 	id, _ := s.Value.(*ast.Ident)
 	wantsElements := s.Value != nil && (id == nil || id.Name != "_")
 	seq := l.sequence(s.X, wantsElements)
@@ -139,7 +143,7 @@ func (l *lowerer) sequence(e ast.Expr, wantsElements bool) sequence {
 	}
 	r, ok := l.expr(e).(reference)
 	if !ok || !is[*types.Slice](t) {
-		l.decline("the range over "+types.ExprString(e), "is not over an integer, a slice or an array")
+		l.decline("the range over "+types.ExprString(e), "is not over an integer, a slice, an array or a function")
 	}
 	return sequence{length: r.len(), keyType: ir.I64, element: func(i *ir.Value) place { return l.element(r, referent(t), i) }}
 }

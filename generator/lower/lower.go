@@ -26,6 +26,12 @@ type Source struct {
 	Sizes types.Sizes
 	Declarations
 
+	// Imported, unless it is nil, finds the source of a function of another package, as [load.Package.Imported] does.
+	Imported func(*types.Func) (*load.Package, *types.Func)
+	// ColdPaths says that the caller can run the source text instead, should a check with [ir.ColdFault] fail.
+	ColdPaths bool
+
+	imported bool // it is another package's, and its statements take the position of the call
 	embedded bool // it is futgen's own, and its statements take the position of the call
 }
 
@@ -52,6 +58,7 @@ type Region struct {
 	Outputs []Operand // one for each scalar that the region yields
 
 	Allocates bool
+	Inlined   []string // the functions of other packages in it
 }
 
 // An Operand is a variable, or a field within it, or the address of either.
@@ -84,15 +91,27 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		classes.changed = false
 		l := newUnit(source, classes).newFunc("loop", ir.Region, stmts[0].Pos())
 		l.outside = newOutside(l, site.Decl, stmts)
+		l.frame.signature = signatureAround(source.Info, site.Decl, stmts[0])
 		if site.Exact {
 			l.b.Flags |= ir.Exact
 		}
 		if fill(l); !classes.changed {
 			outputs := l.outside.finish()
-			return &Region{l.program, l.outside.inputs, outputs, l.allocates}, nil
+			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.inlined}, nil
 		}
 	}
 	return nil, ir.Decline("its slices are assigned to each other in too many ways")
+}
+
+// signatureAround returns the type of the innermost function that holds s.
+func signatureAround(info *types.Info, decl *ast.FuncDecl, s ast.Stmt) *types.Signature {
+	t := info.TypeOf(decl.Name)
+	for node := range ast.Preorder(decl.Body) {
+		if literal, ok := node.(*ast.FuncLit); ok && literal.Pos() < s.Pos() && s.End() < literal.End() {
+			t = info.TypeOf(literal)
+		}
+	}
+	return t.(*types.Signature)
 }
 
 // A unit is the state shared by the functions of one program.
@@ -105,6 +124,7 @@ type unit struct {
 	funcs     map[*types.Func]*ir.Func
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered, to catch recursion
+	inlined   []string
 	steps     int
 }
 
@@ -137,6 +157,7 @@ type frame struct {
 	enclosing *frame // for a function literal, the frame that made it
 	places    map[*types.Var]place
 	typeArgs  map[*types.TypeParam]types.Type
+	signature *types.Signature
 	results   []place
 	targets   []*jumpTarget
 	callPath  string               // tells this activation from all others
@@ -166,7 +187,7 @@ func (l *lowerer) at(node ast.Node) (restore func()) {
 		panic(&ir.Declined{Reason: "it is too large once its calls are inlined"})
 	}
 	outerPos, outerNode := l.b.Pos, l.node
-	if l.node = node.Pos(); !l.embedded {
+	if l.node = node.Pos(); !l.embedded && !l.imported {
 		l.b.Pos = l.Position(node.Pos())
 	}
 	return func() { l.b.Pos, l.node = outerPos, outerNode }

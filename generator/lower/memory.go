@@ -35,9 +35,9 @@ func (l *lowerer) newReference(b *ir.Builder, m *memory, t types.Type, data, len
 	at := target{m, 0, l.sizeOf(referent(t))}
 	if is[*types.Pointer](t) {
 		length = b.Op(ir.Select, b.Op(ir.Ne, data, ir.Zero(ir.Ptr)), i64(1), i64(0))
-		return reference{at, view{data, i64(1), i64(1), i64(0), length, length}}
+		return reference{target: at, view: view{data, i64(1), i64(1), i64(0), length, length}}
 	}
-	return reference{at, view{data, length, capacity, i64(0), length, capacity}}
+	return reference{target: at, view: view{data, length, capacity, i64(0), length, capacity}}
 }
 
 // element is the place of r's element at an index that is known to be in range.
@@ -51,13 +51,16 @@ func (l *lowerer) element(r reference, elem types.Type, index *ir.Value) memoryP
 
 // reference is a slice of n elements, or a pointer, that starts at p.
 func (p memoryPlace) reference(n int64) reference {
-	return reference{p.target, view{p.data, p.count, p.count, p.offset, i64(n), i64(n)}}
+	return reference{target: p.target, view: view{p.data, p.count, p.count, p.offset, i64(n), i64(n)}}
 }
 
 func (p memoryPlace) part(l *lowerer, k int) place {
 	l.requirePortable(p.typ)
 	if array, ok := p.typ.Underlying().(*types.Array); ok {
 		return l.element(p.reference(array.Len()), array.Elem(), i64(int64(k))).named(p.text)
+	}
+	if part := complexPart(p.typ); part != nil {
+		return p.field(l, l.partOffset(p.typ, k), part)
 	}
 	s := p.typ.Underlying().(*types.Struct)
 	return p.field(l, l.partOffset(s, k), s.Field(k).Type()).named(partName(p.text, s, k))
@@ -67,6 +70,9 @@ func (p memoryPlace) part(l *lowerer, k int) place {
 func (l *lowerer) partOffset(t types.Type, k int) int64 {
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		return l.Sizes.Offsetsof(slices.Collect(s.Fields()))[k]
+	}
+	if part := complexPart(t); part != nil {
+		return int64(k) * l.sizeOf(part)
 	}
 	return int64(k) * l.sizeOf(t.Underlying().(*types.Array).Elem())
 }

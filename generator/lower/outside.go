@@ -41,13 +41,35 @@ func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
 		if v.Kind() == types.PackageVar || o.shared[v] {
 			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), v.Type())
-		} else if o.isTail && referent(v.Type()) != nil {
+		} else if referent(v.Type()) != nil && o.mayMove(v) {
 			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), v.Type())
 		} else {
 			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: v.Type()}
 		}
 	}
 	return o.places[v]
+}
+
+// mayMove reports whether the region may assign to a slice from outside, which it has no way to hand back. A loop
+// may if it only cuts the slice down, and nothing looks at it afterwards.
+func (o *outside) mayMove(v *types.Var) bool {
+	if o.isTail {
+		return true
+	}
+	info, cuts := o.l.user.Info, false
+	for node := range ast.Preorder(o.stmts[0]) {
+		s, ok := node.(*ast.AssignStmt)
+		for k := 0; ok && k < len(s.Lhs); k++ {
+			if holder(info, s.Lhs[k]) != v {
+				continue
+			}
+			cut, isCut := s.Rhs[min(k, len(s.Rhs)-1)].(*ast.SliceExpr)
+			if cuts = isCut && holder(info, cut.X) == v; !cuts {
+				return false
+			}
+		}
+	}
+	return cuts && !o.isNeededLater(v)
 }
 
 func (o *outside) input(operand Operand, params ...*ir.Value) {
@@ -82,7 +104,7 @@ func (o *outside) byValue(operand Operand, name string, t types.Type) place {
 		o.scalars = append(o.scalars, outsideScalar{operand, c, param})
 		return scalarPlace{c}
 	}
-	if is[*types.Array](t) {
+	if is[*types.Array](t) || complexPart(t) != nil {
 		p := o.inMemory(operand, name, t)
 		if isPointerFree(t) {
 			p.memory.Alone, p.data.Local = true, &ir.Local{Memory: p.memory.Memory, Size: o.l.sizeOf(t)}
@@ -101,8 +123,10 @@ func (o *outside) byValue(operand Operand, name string, t types.Type) place {
 		o.input(operand, data, length, capacity)
 	}
 	r := o.l.newReference(o.l.b.In(&o.prelude), o.memory(operand, name), t, data, length, capacity)
-	if o.isTail {
-		return o.l.newReferencePlace(o.l.scope.root(), name, t, r)
+	if o.isTail || operand.Path == nil && o.mayMove(operand.Var) {
+		p := o.l.newReferencePlace(o.l.scope.root(), name, t, r)
+		p.fromOutside = true
+		return p
 	}
 	return &fixedPlace{name, r}
 }
@@ -135,7 +159,7 @@ func (o *outside) isNeededLater(v *types.Var) bool {
 	for node := range ast.Preorder(o.decl.Body) {
 		switch n := node.(type) {
 		case *ast.Ident:
-			needed = needed || n.Pos() > region.End() && o.l.Info.Uses[n] == v
+			needed = needed || n.Pos() > region.End() && o.l.user.Info.Uses[n] == v
 		case *ast.BranchStmt:
 			needed = needed || n.Tok == token.GOTO
 		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:

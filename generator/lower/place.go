@@ -21,6 +21,12 @@ type composite interface {
 // newPlace declares a variable of type t, in registers, that holds v.
 func (l *lowerer) newPlace(name string, t types.Type, v value) place {
 	l.requirePortable(t)
+	if t == errorType && isNilInterface(v) {
+		return errorPlace{name}
+	}
+	if is[*types.Signature](t) && isZero(v) {
+		return &functionPlace{name: name, scope: l.scope, value: opaque{}}
+	}
 	if o, isOpaque := v.(opaque); isOpaque || types.IsInterface(t) {
 		if !l.embedded { // futgen's own source never assigns to its opaque parameters
 			o = opaque{}
@@ -138,6 +144,8 @@ type referencePlace struct {
 	target  target
 	cells   [viewFields]*cell
 	touches int // how many loads and stores have been lowered
+
+	fromOutside bool // it is declared outside the region
 }
 
 func (p *referencePlace) load(l *lowerer) value {
@@ -152,6 +160,7 @@ func (p *referencePlace) load(l *lowerer) value {
 
 func (p *referencePlace) store(l *lowerer, v value) {
 	p.touches++
+	l.swaps = l.swaps || p.fromOutside && l.scope.innermostLoop() != nil
 	r, ok := v.(reference)
 	switch {
 	case !ok:

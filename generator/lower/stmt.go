@@ -60,7 +60,14 @@ func (l *lowerer) statement(s ast.Stmt, label *types.Label) {
 		l.increment(s)
 	case *ast.IfStmt:
 		l.optional(s.Init)
-		l.branch(l.condition(s.Cond), func() { l.labelled(s.Body, nil) }, func() { l.optional(s.Else) })
+		switch c := l.condition(s.Cond); c {
+		case ir.True:
+			l.labelled(s.Body, nil)
+		case ir.False: // as err != nil is, whose arm could not be lowered
+			l.optional(s.Else)
+		default:
+			l.branch(c, func() { l.labelled(s.Body, nil) }, func() { l.optional(s.Else) })
+		}
 	case *ast.SwitchStmt:
 		l.withTarget(breakJump, label, func() { l.switchStmt(s) })
 	case *ast.ForStmt:
@@ -116,6 +123,11 @@ func (l *lowerer) assignment(s *ast.AssignStmt) {
 	if s.Tok != token.ASSIGN && s.Tok != token.DEFINE {
 		op := s.Tok - token.ADD_ASSIGN + token.ADD
 		l.evaluateCalls(s.Rhs...)
+		if complexPart(l.typeOf(s.Lhs[0])) != nil {
+			p := l.place(s.Lhs[0])
+			p.store(l, l.complexBinary(s.Lhs[0], op, p.load(l), l.expr(s.Rhs[0])))
+			return
+		}
 		l.update(s.Lhs[0], op, func(ir.Type) *ir.Value { return l.rightOperand(op, s.Rhs[0]) })
 		return
 	}
@@ -167,7 +179,7 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 	var tag value = scalar{ir.True}
 	var tagType types.Type = types.Typ[types.Bool]
 	if s.Tag != nil {
-		if tag, tagType = l.full(s.Tag), l.typeOf(s.Tag); !isPlain(tagType) {
+		if tag, tagType = l.full(s.Tag), l.typeOf(s.Tag); !isPlain(tagType) && !isString(tagType) {
 			l.unsupported(s.Tag)
 		}
 	}
@@ -176,10 +188,15 @@ func (l *lowerer) switchStmt(s *ast.SwitchStmt) {
 
 	var matches func(cases []ast.Expr) *ir.Value
 	matches = func(cases []ast.Expr) *ir.Value {
-		if !isPlain(l.typeOf(cases[0])) {
+		var first *ir.Value
+		if t := l.typeOf(cases[0]); isPlain(t) {
+			first = l.equal(tagType, tag, l.full(cases[0]))
+		} else if isString(t) {
+			first = l.equalText(tag, l.full(cases[0]))
+		}
+		if first == nil {
 			l.unsupported(cases[0])
 		}
-		first := l.equal(tagType, tag, l.full(cases[0]))
 		if len(cases) == 1 {
 			return first
 		}

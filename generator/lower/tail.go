@@ -104,7 +104,7 @@ func (p *resultPlace) set(l *lowerer, t types.Type, v value, offset int64) {
 		for k, part := range parts {
 			p.set(l, partTypes[k], part, offset+l.partOffset(t, k))
 		}
-	case v != value(opaque{zero: true}):
+	case !isZero(v) || types.IsInterface(t) && !isNilInterface(v):
 		l.decline("the result", "is of a kind that is not compiled")
 	}
 	for k, word := range words {
@@ -114,6 +114,11 @@ func (p *resultPlace) set(l *lowerer, t types.Type, v value, offset int64) {
 		}
 		l.scope.write(p.words[at], word)
 	}
+}
+
+func isZero(v value) bool {
+	o, ok := v.(opaque)
+	return ok && o.zero
 }
 
 // write stores the kth result through its pointer.

@@ -12,6 +12,8 @@ import (
 // maxLeaves is the most scalars that an array may hold and still dissolve into registers.
 const maxLeaves = 32
 
+var byteType = types.Typ[types.Uint8]
+
 var scalarTypes = map[types.BasicKind]ir.Type{
 	types.Bool: ir.Bool,
 	types.Int8: ir.I8, types.Int16: ir.I16, types.Int32: ir.I32, types.Int64: ir.I64, types.Int: ir.I64,
@@ -39,7 +41,7 @@ func referent(t types.Type) types.Type {
 		return t.Elem()
 	case *types.Basic:
 		if t.Info()&types.IsString != 0 {
-			return types.Typ[types.Uint8]
+			return byteType
 		}
 	}
 	return nil
@@ -50,8 +52,11 @@ func is[T types.Type](t types.Type) bool {
 	return ok
 }
 
-// partTypes returns the fields of a struct or the elements of a small array.
+// partTypes returns the fields of a struct, the elements of a small array or the parts of a complex number.
 func partTypes(t types.Type) (parts []types.Type, ok bool) {
+	if part := complexPart(t); part != nil {
+		return []types.Type{part, part}, true
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
 		for field := range t.Fields() {

@@ -22,6 +22,7 @@ type (
 	reference struct {
 		target // zero when the reference is known to be nil
 		view
+		untyped bool // it is the identifier nil
 	}
 
 	// An address is a pointer to a variable that lives in registers.
@@ -35,12 +36,15 @@ type (
 		literal   *ast.FuncLit
 		enclosing *frame
 		source    *Source // where its body is
+
+		builtin func(args []value) []value // if it has no body of its own
 	}
 
 	// An opaque is a value that a region can only pass around: a map, an interface, a large array.
 	opaque struct {
-		zero     bool           // it is known to be its type's zero value
-		constant constant.Value // if it is a constant
+		zero        bool           // it is known to be its type's zero value
+		isInterface bool           // of a zero value
+		constant    constant.Value // if it is a constant
 	}
 )
 
@@ -79,7 +83,7 @@ func zeroOf(t types.Type) value {
 		return nilReference
 	}
 	if _, ok := partTypes(t); !ok {
-		return opaque{zero: true}
+		return opaque{zero: true, isInterface: types.IsInterface(t)}
 	}
 	return buildAggregate(t, func(_ int, part types.Type) value { return zeroOf(part) })
 }

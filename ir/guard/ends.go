@@ -15,7 +15,7 @@ func (c *Claim) Ends(loop *ir.Stmt) bool {
 	g := c.g
 	switch {
 	case loop.Op == ir.While:
-		return false
+		return shedsBits(loop)
 	case loop.Again() == ir.True && g.Invariant(loop.Lo(), loop.Hi()), g.walksMemory(loop):
 		return true
 	case g.Range(loop.Lo()).IsSmall() && (g.Range(loop.Hi()).IsSmall() || g.isChecked(loop.Hi())):
@@ -24,6 +24,33 @@ func (c *Claim) Ends(loop *ir.Stmt) bool {
 	lo, loExact := c.Exact(loop.Lo())
 	hi, hiExact := c.Exact(loop.Hi())
 	return loExact && hiExact && c.NonNegative(lo.Minus(hi).Add(longest))
+}
+
+// shedsBits reports whether a While runs until an integer is zero, and takes a bit from it in every iteration.
+func shedsBits(loop *ir.Stmt) bool {
+	test := loop.Test().Yield[0]
+	if test.Op() != ir.Ne && test.Op() != ir.Lt || !test.Arg(0).Type.IsInteger() {
+		return false
+	}
+	zero, x := test.Arg(0), test.Arg(1)
+	if test.Op() == ir.Ne && x.IsConst() {
+		zero, x = x, zero
+	}
+	k := slices.Index(loop.Test().Params, x)
+	if k < 0 || zero != ir.Zero(x.Type) {
+		return false
+	}
+	w, next := loop.Carried()[k], loop.Nexts()[k]
+	isOneLess := func(v *ir.Value) bool {
+		return v.Op() == ir.Add && v.Arg(0) == w && v.Arg(1) == ir.Int(w.Type, -1) || v.Op() == ir.Sub && v.Arg(0) == w && v.Arg(1) == ir.Int(w.Type, 1)
+	}
+	switch next.Op() {
+	case ir.And:
+		return slices.Contains(next.Def.Args, w) && slices.ContainsFunc(next.Def.Args, isOneLess)
+	case ir.Shr:
+		return next.Arg(0) == w && next.Arg(1).IsConst() && next.Arg(1).Bits() > 0 && (!w.Type.IsSigned() || test.Op() == ir.Lt)
+	}
+	return false
 }
 
 // walksMemory reports whether each iteration of a loop accesses another element, so that it ends or fails.

@@ -49,7 +49,7 @@ type body struct {
 // Extract returns the model of g's nest, or nil if it has none. What it needs before the nest it adds to g.Before.
 func Extract(g *guard.Guard) *Nest {
 	for s := range g.Loop.All() {
-		ordered := s.Flags&(ir.Sequential|ir.Independent|ir.Scatter|ir.Cursor|ir.Lanes) != 0
+		ordered := s.Flags&(ir.Sequential|ir.Independent|ir.Scatter|ir.Lanes) != 0 || s.IsCursorCheck()
 		if ordered || s.Fold != 0 || s.Op == ir.Alloc || s.Op == ir.Call {
 			return nil
 		}

@@ -110,7 +110,7 @@ func isNumber(v *ir.Value) bool { return v.Type.IsInteger() || v.Type.IsFloat() 
 func (c *contraction) foldsOnly() bool {
 	for s := range c.fold.All() {
 		switch {
-		case s.Flags&ir.Cursor != 0: // packing takes the values of k in any order
+		case s.IsCursorCheck(): // packing takes the values of k in any order
 			return false
 		case slices.Contains(c.loops, s):
 			if c.update != nil && len(ir.Scalars(s.Results)) > 0 {

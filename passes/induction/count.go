@@ -83,9 +83,39 @@ func count(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	when, _ := g.Conditions(path)
 	claim.Assume(when, "the loop at "+loop.Pos.String()+" ends without overflow")
 	insertBefore(g, loop, path, append(stmts, b.Block.Stmts...))
+	dropTested(loop)
 	loop.Op, loop.Args, loop.Blocks = ir.Loop, append([]*ir.Value{lo, hi}, loop.Args...), loop.Blocks[:1]
 	loop.Body().Params = append([]*ir.Value{{Type: ir.I64}}, loop.Body().Params...)
 	return true
+}
+
+// dropTested removes the checks that a While's test implies, as len(a) >= 4 does those of a[3] and a[4:].
+func dropTested(loop *ir.Stmt) {
+	least := map[*ir.Value]int64{} // of each carried length
+	for _, c := range conjuncts(loop.Test().Yield[0]) {
+		if k := slices.Index(loop.Test().Params, c.Arg(1)); k >= 0 && c.Arg(0).IsConst() && c.Arg(0).Type == ir.I64 && c.Op() != ir.Ne {
+			least[loop.Carried()[k]] = atLeast(c)
+		}
+	}
+	for s := range loop.Body().All() {
+		if s.Op != ir.Check {
+			continue
+		}
+		c := s.Args[0]
+		if (c.Op() == ir.Lt || c.Op() == ir.Le) && c.Arg(0).IsConst() && c.Arg(0).Type == ir.U64 && c.Arg(1).Op() == ir.Convert {
+			if need := atLeast(c); need > 0 && need <= least[c.Arg(1).Arg(0)] {
+				s.Args[0] = ir.True
+			}
+		}
+	}
+}
+
+// atLeast returns the least y of which "constant < y" or "constant <= y" holds.
+func atLeast(c *ir.Value) int64 {
+	if c.Op() == ir.Lt {
+		return c.Arg(0).Int() + 1
+	}
+	return c.Arg(0).Int()
 }
 
 func conjuncts(c *ir.Value) []*ir.Value {

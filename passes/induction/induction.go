@@ -147,12 +147,37 @@ func closeForms(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	if len(closed) == 0 {
 		return false
 	}
+	if movesCursor(loop, closed) {
+		loop.Flags |= ir.Cursor
+	}
 	closed.Apply(loop.Body())
 	loop.Body().Stmts = append(first.Block.Stmts, loop.Body().Stmts...)
 	insertBefore(g, loop, path, before.Block.Stmts)
 	finals.Apply(g.Func.Body)
 	finals.Apply(g.Before.Block)
 	return true
+}
+
+// movesCursor reports whether a cursor's check in loop depends on a stepped variable.
+func movesCursor(loop *ir.Stmt, stepped ir.Subst) bool {
+	moved := map[*ir.Value]bool{}
+	for s := range loop.Body().All() {
+		if !slices.ContainsFunc(s.Free(), func(v *ir.Value) bool { return moved[v] || stepped[v] != nil }) {
+			continue
+		}
+		if s.IsCursorCheck() {
+			return true
+		}
+		for _, v := range s.Results {
+			moved[v] = true
+		}
+		for _, b := range s.Blocks {
+			for _, v := range b.Params {
+				moved[v] = true
+			}
+		}
+	}
+	return false
 }
 
 // valueAt builds the value, at an index, of a variable that starts as init and grows by step.

@@ -104,7 +104,7 @@ func raise(g *guard.Guard, loop *ir.Stmt, path guard.Path, accesses []depend.Acc
 		return "", "it can stop early"
 	}
 	for s := range loop.All() {
-		if s.Flags&ir.Cursor != 0 {
+		if s.IsCursorCheck() && loop.Flags&ir.Cursor != 0 {
 			return "", "the slice at " + s.Pos.String() + " may run out, and later iterations rely on its check"
 		}
 	}

@@ -55,6 +55,15 @@ func Unpin(p, pinned unsafe.Pointer, size int64) {
 // Fault returns the [runtime.Error] for a check that failed at the source position pos.
 func Fault(cause, pos string) error { return fault{cause, pos} }
 
+// Retreat, when deferred, recovers from a [Fault]. It is for a region that has changed nothing, so that the source
+// text can run in its place, and fail in its own way.
+func Retreat() {
+	r := recover()
+	if _, isFault := r.(fault); r != nil && !isFault {
+		panic(r)
+	}
+}
+
 type fault struct{ cause, pos string }
 
 func (f fault) Error() string { return "runtime error: " + f.cause + " at " + f.pos }

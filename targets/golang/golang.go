@@ -62,6 +62,9 @@ func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 	if token.IsExported(name) {
 		w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
 	}
+	if f.Retreats {
+		w.line("defer %s()", w.qualified("rt", "Retreat"))
+	}
 	w.block(f.Body)
 	w.line("return %s\n}", strings.Join(append(w.operands(f.Body.Yield), "true"), ", "))
 	return w.decl()

@@ -1,0 +1,89 @@
+package cold
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/passes/simplify"
+)
+
+// Probe is the pass that cuts a raised nest down to its checks. The region yields true if they all pass.
+func Probe(p *ir.Program) error {
+	region, cold := p.Region(), Remaining(p)
+	g, err := guard.Open(region)
+	if err != nil {
+		return err
+	}
+	stale := map[*ir.Stmt]bool{}
+	findStale(region.Body, g.Loop, new([]*ir.Array), stale)
+	for s := range (&ir.Stmt{Blocks: []*ir.Block{region.Body}}).All() {
+		for _, b := range s.Blocks {
+			b.Stmts = slices.DeleteFunc(slices.Clone(b.Stmts), storesOutside)
+		}
+	}
+	region.Body.Yield, region.Retreats = []*ir.Value{ir.True}, true
+	ir.Rethread(region)
+	simplify.RemoveDead(region)
+	for s := range region.Body.All() {
+		if stale[s] || g.Loop.Op != ir.Screma {
+			return ir.Decline("whether it reaches the %s at %s may depend on what it has written", cold.Text, cold.Pos)
+		}
+	}
+	return nil
+}
+
+// findStale finds the loads that may read what the region has stored. The iterations of the nest are independent.
+func findStale(b *ir.Block, nest *ir.Stmt, stored *[]*ir.Array, stale map[*ir.Stmt]bool) {
+	for _, s := range b.Stmts {
+		if s.Op == ir.Store || s.Op.IsLoop() && s != nest {
+			*stored = append(*stored, slices.DeleteFunc(s.Writes(), func(a *ir.Array) bool { return a.Memory.Fresh })...)
+		}
+		stale[s] = s.Op == ir.Load && ir.MayMeet(s.Reads(), *stored)
+		for _, inner := range s.Blocks {
+			findStale(inner, nest, stored, stale)
+		}
+	}
+}
+
+// Drop removes the cold checks of a region, whose probe will have made them.
+func Drop(p *ir.Program) {
+	body, checked := p.Region().Body, ir.Subst{}
+	for s := range (&ir.Stmt{Blocks: []*ir.Block{body}}).All() {
+		for _, b := range s.Blocks {
+			b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool {
+				if isCold(s) {
+					checked[s.Result()] = s.Args[1]
+				}
+				return isCold(s)
+			})
+		}
+	}
+	checked.Apply(body)
+	simplify.Func(p.Region())
+}
+
+// Consult ends the guard of a region with a call of its probe.
+func Consult(p, probe *ir.Program) {
+	body, callee := p.Region().Body, probe.Region()
+	used := map[*ir.Value]bool{}
+	for use := range callee.Body.Uses() {
+		used[*use] = true
+	}
+	var args []*ir.Value
+	for k, param := range ir.Scalars(callee.Body.Params) {
+		if used[param] {
+			args = append(args, ir.Scalars(body.Params)[k])
+		}
+	}
+	callee.Body.Params = slices.DeleteFunc(callee.Body.Params, func(v *ir.Value) bool { return !used[v] })
+	b := &ir.Builder{Block: &ir.Block{}, Pos: callee.Pos}
+	try := b.Stmt(ir.Try, args...)
+	try.Callee, try.Blocks = callee, []*ir.Block{{Yield: []*ir.Value{ir.False}}}
+	b.Assume(try.AddResult(&ir.Value{Type: ir.Bool, Name: "clear"}), "no "+ir.ColdFault)
+	end := len(body.Stmts)
+	for end > 0 && body.Stmts[end-1].Op != ir.Assume {
+		end--
+	}
+	body.Stmts = slices.Insert(body.Stmts, end, b.Block.Stmts...)
+}
