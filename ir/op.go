@@ -45,6 +45,7 @@ const (
 
 	// Lib calls the pure function of the standard library that Text names, such as "math.Exp" or "bits.Len32".
 	// On F32 a function of package math means float32(f(float64(x))). Integer results are I64.
+	// runtime.GOMAXPROCS and runtime.NumCPU count as pure, and take a zero.
 	Lib
 
 	// Window p, count is the pointer p, and says that every access based on it lies in the count elements of Size

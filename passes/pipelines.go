@@ -39,6 +39,7 @@ import (
 	"github.com/futgen/futgen/passes/simplify"
 	"github.com/futgen/futgen/passes/slab"
 	"github.com/futgen/futgen/passes/split"
+	"github.com/futgen/futgen/passes/stage"
 	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
@@ -127,6 +128,13 @@ func Scheduling(machine schedule.Machine) Pipeline {
 	}, CPU.from("outline"))
 }
 
+// Staging stands in for Standard and CPU on a copy of a loop that reads ahead of its store, which is tried first.
+var Staging = slices.Concat(Standard.before("faults"), Pipeline{
+	{"readahead", stage.Isolate, asIs},
+}, Standard.from("faults"), Pipeline{
+	{"stage", stage.Run, thenTidy},
+}, CPU.from("outline"))
+
 // Probe follows Standard on a copy of a nest that has cold paths, and leaves what finds out whether one is taken.
 var Probe = Pipeline{
 	{"probe", cold.Probe, thenTidy},
@@ -149,7 +157,7 @@ var Host = Pipeline{
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -4,13 +4,23 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes"
 	"github.com/futgen/futgen/passes/cold"
 )
 
-// errColdTail declines a tail from whose cold paths there is no way back. A shorter one may have none.
-var errColdTail = ir.Decline("it may fail after it has written")
+// errColdTail declines a tail for what only coldSource lets it hold. A shorter one may do without.
+var errColdTail = ir.Decline("it may fail after it has written, or would run goroutines one by one")
+
+// sharesForked reports whether the nests of a tail share among cores each loop that its source runs in goroutines.
+func sharesForked(tail *lower.Region, nests []*ir.Program) bool {
+	return !slices.ContainsFunc(tail.Forked, func(pos ir.Pos) bool {
+		return !slices.ContainsFunc(nests, func(nest *ir.Program) bool {
+			return slices.ContainsFunc(nest.Remarks, func(r ir.Remark) bool { return r.Pos == pos && r.Kind == ir.Raised })
+		})
+	})
+}
 
 // optimiseLoop is optimise for a loop's own region, which must be able to give way to the source on a cold path.
 func (u *Unit) optimiseLoop(p *ir.Program) error {

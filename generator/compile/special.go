@@ -10,6 +10,7 @@ import (
 	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/contract"
 	"github.com/futgen/futgen/passes/schedule"
+	"github.com/futgen/futgen/passes/stage"
 	"github.com/futgen/futgen/targets/golang"
 )
 
@@ -27,6 +28,9 @@ func (u *Unit) specialise(nest *ir.Program) (p *ir.Program, err error) {
 			machine = schedule.Miniature
 		}
 		p, err = u.attempt(nest, "Scheduled", passes.Scheduling(machine))
+	}
+	if p == nil && err == nil && stage.Possible(nest) {
+		p, err = u.attempt(nest, "Scheduled", passes.Staging)
 	}
 	return p, err
 }

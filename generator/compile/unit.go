@@ -165,6 +165,9 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		}
 		return nil, ir.Decline("nothing in it gains")
 	}
+	if !sharesForked(lowered, inner) {
+		return nil, errColdTail
+	}
 	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ import (
 // unconditional, and otherwise a filter, and either can be parallel.
 
 // maxRehearsal is the most operations that counting may take, per iteration.
-const maxRehearsal = 40
+const maxRehearsal = 48
 
 // A rehearsal is a lowering that drops stores.
 type rehearsal struct {
@@ -46,6 +46,10 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 		for _, arg := range e.Args[1:] {
 			values = append(values, l.expr(arg))
 		}
+	}
+	if c := l.frame.collections[e]; c != nil {
+		c.add(l, elem, values[0])
+		return r
 	}
 	if !slices.Contains(l.frame.reserved, e) {
 		r = l.reserve(r, elem, added)
@@ -190,10 +194,11 @@ func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
 	for _, a := range variables {
 		l.frame.reserved = slices.Concat(l.frame.reserved, a.calls)
 	}
-	lengths := l.rehearse(variables, depth, lower)
+	lengths, isMap := l.rehearse(loop, variables, depth, lower)
 	if lengths == nil {
-		l.frame.reserved = outer
-		lower()
+		if l.frame.reserved = outer; !isMap || !l.collect(loop, variables[0], lower) {
+			lower()
+		}
 		return
 	}
 	var before []reference
@@ -208,8 +213,9 @@ func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
 	}
 }
 
-// rehearse returns the lengths that the variables will have after the loop, or nil.
-func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (lengths []*ir.Value) {
+// rehearse returns the lengths that the variables will have after the loop. If those take too long to find, it
+// reports whether the loop would be a map, were one variable appended to afterwards.
+func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lower func()) (lengths []*ir.Value, isMap bool) {
 	r, block := &rehearsal{}, &ir.Block{}
 	hasRoom := false
 	for _, a := range variables {
@@ -232,23 +238,38 @@ func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (leng
 	})
 	l.rehearsal = nil
 	if otherUses > 0 || ir.MayMeet(slices.Concat(r.stored, r.appended), (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
-		return nil
+		return nil, false
 	}
 	// Spare room may be written after the loop, so nothing else in the loop may write there.
 	if hasRoom && (len(variables) > 1 || ir.MayMeet(r.stored, r.appended)) {
-		return nil
+		return nil, false
+	}
+	// The real loop repeats every check. But one may be all that ends a loop, unless it walks a slice.
+	if s, ok := loop.(*ast.RangeStmt); ok && depth == 1 && is[*types.Slice](l.typeOf(s.X)) {
+		simplify.KeepOnlyResults(block)
 	}
 	count, _ := ir.Enclose(block, "count", ir.Plain, l.b.Pos)
 	simplify.Func(count)
 	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth || !count.Body.IsReproducible() {
-		return nil
+		return nil, len(variables) == 1 && depth == 1 && onlyCounts(count.Body)
 	}
 	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)
-	return block.Yield
+	return block.Yield, false
+}
+
+// onlyCounts reports whether the loops of b run to their ends, and carry nothing but a length and their own counters.
+func onlyCounts(b *ir.Block) bool {
+	return !slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool {
+		carried := len(ir.Scalars(s.Results))
+		return s.Op.IsLoop() && (s.Again() != ir.True || carried > 2 || carried > 1 && s.Op != ir.While)
+	})
 }
 
 func weigh(b *ir.Block) (operations, loops int) {
 	for s := range b.All() {
+		if s.Op == ir.Window || s.Op == ir.Convert {
+			continue
+		}
 		operations++
 		switch {
 		case operations > maxRehearsal:

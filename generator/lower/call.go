@@ -42,6 +42,9 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 		if results, ok := l.intrinsic(f.object, args); ok {
 			return results
 		}
+		if results, ok := l.concurrency(f.object, args); ok {
+			return results
+		}
 		var found bool
 		if f, found = l.declared(f); !found {
 			l.decline("the call of "+qualifiedName(f.object), "cannot be inlined")
@@ -71,6 +74,7 @@ func (l *lowerer) callee(e ast.Expr) (function, []value) {
 	if !ok {
 		l.decline("the call of "+types.ExprString(e), "is of a function that is not known until run time")
 	}
+	l.noteCallee(e)
 	return f, nil
 }
 

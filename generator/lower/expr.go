@@ -329,6 +329,9 @@ func (l *lowerer) conversion(e *ast.CallExpr) value {
 		return assignable(to, v)
 	}
 	r, ok := v.(reference)
+	if ok && isString(from) && is[*types.Slice](to) && types.Identical(referent(to), types.Typ[types.Rune]) {
+		return l.applyRunes("Of", r)[0]
+	}
 	arrayType := to
 	if is[*types.Pointer](to) {
 		arrayType = referent(to)

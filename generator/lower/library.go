@@ -65,6 +65,7 @@ type library struct {
 
 var (
 	vmathLibrary = sync.OnceValue(func() *library { return loadLibrary(vmathPath) })
+	runesLibrary = sync.OnceValue(func() *library { return loadLibrary(path.Join(path.Dir(vmathPath), "runes")) })
 	soacLibrary  = sync.OnceValue(func() *library { return loadLibrary(SoacPath) })
 )
 
@@ -74,6 +75,7 @@ func loadLibrary(importPath string) *library {
 	info := &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Instances: map[*ast.Ident]types.Instance{},
+		Scopes: map[ast.Node]*types.Scope{},
 	}
 	lib.source = &Source{Info: info, Sizes: types.SizesFor("gc", "amd64"), Declarations: lib, embedded: true}
 	var files []*ast.File

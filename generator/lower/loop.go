@@ -98,6 +98,10 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label *types.Label) {
 		l.rangeFunc(s, label)
 		return
 	}
+	if isString(l.typeOf(s.X)) {
+		l.rangeString(s, label)
+		return
+	}
 	id, _ := s.Value.(*ast.Ident)
 	wantsElements := s.Value != nil && (id == nil || id.Name != "_")
 	seq := l.sequence(s.X, wantsElements)
@@ -143,7 +147,7 @@ func (l *lowerer) sequence(e ast.Expr, wantsElements bool) sequence {
 	}
 	r, ok := l.expr(e).(reference)
 	if !ok || !is[*types.Slice](t) {
-		l.decline("the range over "+types.ExprString(e), "is not over an integer, a slice, an array or a function")
+		l.decline("the range over "+types.ExprString(e), "is over a map or a channel")
 	}
 	return sequence{length: r.len(), keyType: ir.I64, element: func(i *ir.Value) place { return l.element(r, referent(t), i) }}
 }

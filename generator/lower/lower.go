@@ -59,6 +59,7 @@ type Region struct {
 
 	Allocates bool
 	Inlined   []string // the functions of other packages in it
+	Forked    []ir.Pos // the loops that the source runs in goroutines, which must not end up on one core
 }
 
 // An Operand is a variable, or a field within it, or the address of either.
@@ -97,7 +98,7 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		}
 		if fill(l); !classes.changed {
 			outputs := l.outside.finish()
-			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.inlined}, nil
+			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.inlined, l.forked}, nil
 		}
 	}
 	return nil, ir.Decline("its slices are assigned to each other in too many ways")
@@ -125,6 +126,7 @@ type unit struct {
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered, to catch recursion
 	inlined   []string
+	forked    []ir.Pos
 	steps     int
 }
 
@@ -149,7 +151,10 @@ type lowerer struct {
 	outermost ast.Stmt  // which of the region's own statements holds it
 	rehearsal *rehearsal
 
-	allocates, combines, returnsFromLoop, swaps bool
+	forking *fork
+
+	allocates, combines, returnsFromLoop bool
+	needsWhole                           bool // a loop swaps or moves slices, or runs goroutines, which only a tail can do
 }
 
 // A frame is one activation of a Go function.
@@ -163,10 +168,12 @@ type frame struct {
 	callPath  string               // tells this activation from all others
 	reserved  []*ast.CallExpr      // the appends for which room has been made
 	evaluated map[ast.Expr][]value // see evaluateCalls
+
+	collections map[*ast.CallExpr]*collection // for the appends that are put off
 }
 
 func newFrame() *frame {
-	return &frame{places: map[*types.Var]place{}, evaluated: map[ast.Expr][]value{}}
+	return &frame{places: map[*types.Var]place{}, evaluated: map[ast.Expr][]value{}, collections: map[*ast.CallExpr]*collection{}}
 }
 
 func (u *unit) newFunc(name string, kind ir.Kind, pos token.Pos) *lowerer {

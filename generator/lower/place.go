@@ -160,7 +160,7 @@ func (p *referencePlace) load(l *lowerer) value {
 
 func (p *referencePlace) store(l *lowerer, v value) {
 	p.touches++
-	l.swaps = l.swaps || p.fromOutside && l.scope.innermostLoop() != nil
+	l.needsWhole = l.needsWhole || p.fromOutside && l.scope.innermostLoop() != nil
 	r, ok := v.(reference)
 	switch {
 	case !ok:

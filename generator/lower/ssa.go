@@ -141,7 +141,7 @@ func (l *lowerer) fillLoop(stmt *ir.Stmt, test, body func() *ir.Value) {
 		if slices.Contains(inside.written, c) {
 			next := inside.values[c]
 			stmt.Nexts()[k] = next
-			l.swaps = l.swaps || next.Type == ir.Ptr && next != stmt.Carried()[k] && slices.Contains(stmt.Carried(), next)
+			l.needsWhole = l.needsWhole || next.Type == ir.Ptr && next != stmt.Carried()[k] && slices.Contains(stmt.Carried(), next)
 			l.scope.write(c, stmt.Results[k])
 			continue
 		}

@@ -74,6 +74,10 @@ func (l *lowerer) statement(s ast.Stmt, label *types.Label) {
 		l.withRoom(s, func() { l.withTarget(breakJump, label, func() { l.forStmt(s, label) }) })
 	case *ast.RangeStmt:
 		l.withRoom(s, func() { l.withTarget(breakJump, label, func() { l.rangeStmt(s, label) }) })
+	case *ast.GoStmt:
+		l.goStmt(s)
+	case *ast.DeferStmt:
+		l.deferStmt(s)
 	case *ast.BranchStmt:
 		l.branchStmt(s)
 	case *ast.ReturnStmt:
@@ -109,7 +113,9 @@ func (l *lowerer) declaration(decl *ast.GenDecl) {
 		values := l.rightSides(spec.Values)
 		for k, name := range spec.Names {
 			v := l.Info.Defs[name].(*types.Var)
-			if t := l.resolve(v.Type()); values == nil {
+			if t := l.resolve(v.Type()); values == nil && isWaitGroup(t) {
+				l.frame.places[v] = groupPlace{l.scope.declare(v.Name(), i64(0))}
+			} else if values == nil {
 				l.declare(v, zeroOf(t))
 			} else {
 				l.declare(v, assignable(t, values[k]))

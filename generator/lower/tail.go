@@ -25,7 +25,7 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 			l.tail(decl, list[start:])
 		})
 		if err == nil {
-			if !last.allocates && !last.returnsFromLoop && !last.combines && !last.swaps {
+			if !last.allocates && !last.returnsFromLoop && !last.combines && !last.needsWhole {
 				break
 			}
 			return region, start, refusals

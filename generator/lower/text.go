@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/ast"
 	"go/constant"
 	"go/types"
 
@@ -36,4 +37,30 @@ func (l *lowerer) equalText(x, y value) *ir.Value {
 		l.scope.write(equal, all)
 	})
 	return l.scope.read(equal)
+}
+
+// applyRunes lowers a call of a function of package runes.
+func (l *lowerer) applyRunes(name string, args ...value) []value {
+	lib := runesLibrary()
+	return l.apply(function{name: name, object: lib.types.Scope().Lookup(name).(*types.Func), source: lib.source}, args, nil)
+}
+
+// rangeString lowers a range over a string as a loop over its bytes, which skips those within a rune.
+func (l *lowerer) rangeString(s *ast.RangeStmt, label *types.Label) {
+	l.evaluateCalls(s.X)
+	text := l.reference(s.X)
+	next := l.scope.declare("the place of the next rune", i64(0))
+	loop := l.b.Loop(i64(0), text.len())
+	l.markLoop(loop, s)
+	l.fillLoop(loop, nil, func() *ir.Value {
+		again, index := l.scope.declare("", ir.True), scalar{loop.Index()}
+		l.when(l.b.Op(ir.Eq, l.scope.read(next), index.Value), func() {
+			decoded := l.applyRunes("Decode", text, index)
+			l.scope.write(next, l.b.Op(ir.Add, index.Value, decoded[1].(scalar).Value))
+			l.evaluateCalls(s.Key, s.Value)
+			l.assign([]ast.Expr{s.Key, s.Value}, []value{index, decoded[0]})
+			l.scope.write(again, l.iteration(s.Body, label))
+		})
+		return l.scope.read(again)
+	})
 }

@@ -112,14 +112,14 @@ func (r *reach) propagate(fn *function, isolated bool) (changed bool) {
 // contextAt returns the context inside the nodes of stack, which lead down from the body of fn.
 func (r *reach) contextAt(fn *function, stack []ast.Node) context {
 	at := fn.context
-	for _, n := range stack {
+	for k, n := range stack {
 		switch n := n.(type) {
 		case *ast.FuncLit:
 			at.recoverable, at.indirect = true, true
 		case *ast.GoStmt:
 			at.recoverable = true
 		case *ast.RangeStmt: // the body of a range over a function is a function literal in disguise
-			at.recoverable = at.recoverable || is[*types.Signature](r.pkg.Info.TypeOf(n.X).Underlying())
+			at.recoverable = at.recoverable || k < len(stack)-1 && is[*types.Signature](r.pkg.Info.TypeOf(n.X).Underlying())
 		}
 		if s, ok := n.(ast.Stmt); ok {
 			d := r.pkg.Directives(s)

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"math"
+	"strings"
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/poly"
@@ -63,7 +64,10 @@ func (g *Guard) derive(v *ir.Value, arg func(int) Interval) Interval {
 		}
 		return unknown
 	case ir.Lib:
-		return Interval{0, 64} // the integer functions count bits
+		if strings.HasPrefix(v.Def.Text, "bits.") {
+			return Interval{0, 64}
+		}
+		return unknown
 	case ir.Add, ir.Sub, ir.Mul, ir.And, ir.Min, ir.Max, ir.Rem, ir.Div, ir.Shr:
 	default:
 		return unknown

@@ -3,6 +3,7 @@ package raise
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -215,7 +216,9 @@ func (r *best) rides(passenger *chain, key *ir.Value, use slot, verdicts map[slo
 func (r *best) String() string {
 	text := map[int]string{1: "greatest ", -1: "least "}[r.sign] + nameOf(r.param)
 	for _, passenger := range r.passengers {
-		text += " with " + nameOf(passenger.param)
+		if name := passenger.param.Name; name != "" && !strings.Contains(name, "(") { // not the other parts of a slice
+			text += " with " + name
+		}
 	}
 	return text
 }

@@ -23,14 +23,26 @@ type slot struct {
 
 func hasSlots(s *ir.Stmt) bool { return s.Op == ir.If || s.Op == ir.Loop || s.Op == ir.While }
 
-func removeDead(f *ir.Func) (changed bool) {
+func newLiveness(b *ir.Block) *liveness {
 	l := &liveness{
 		parent: map[*ir.Stmt]*ir.Stmt{}, slots: map[*ir.Value]slot{},
 		liveStmts: map[*ir.Stmt]bool{}, liveSlots: map[slot]bool{}, effects: map[*ir.Func]bool{},
 	}
-	for s := range f.Body.All() {
+	for s := range b.All() {
 		l.index(s)
 	}
+	return l
+}
+
+// KeepOnlyResults removes from b whatever its results do not need, even if that could panic or fail to end.
+func KeepOnlyResults(b *ir.Block) {
+	l := newLiveness(b)
+	l.need(b.Yield...)
+	l.sweep(b)
+}
+
+func removeDead(f *ir.Func) (changed bool) {
+	l := newLiveness(f.Body)
 	for s := range f.Body.All() {
 		if l.hasEffect(s) || f.Kind == ir.Kernel && s.Op == ir.Screma {
 			l.keep(s)

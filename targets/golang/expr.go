@@ -200,6 +200,9 @@ func (w *writer) operation(s *ir.Stmt) expr {
 		if pkg == "math" {
 			return w.mathCall(name, s)
 		}
+		if s.Text == "runtime.NumCPU" {
+			return call(t.Go(), call(w.qualified(pkg, name)))
+		}
 		return call(t.Go(), call(w.qualified(pkg, name), w.args(s)...))
 	case ir.Rows:
 		return call(w.qualified("rt", "Rows"), append(w.args(s), primary("%d", s.Size))...)
