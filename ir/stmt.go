@@ -88,8 +88,10 @@ func (s *Stmt) Repeatable() bool {
 
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {
-	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, s.Text)
+	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains(exactMath, s.Text)
 }
+
+var exactMath = []string{"math.Round", "math.Min", "math.Max", "math.Dim", "math.Mod"}
 
 // IsAccess reports whether s is a Load or a Store.
 func (s *Stmt) IsAccess() bool { return s.Op == Load || s.Op == Store }

@@ -85,7 +85,7 @@ func StmtCost(s *ir.Stmt) float64 {
 		if strings.HasPrefix(s.Text, "bits.") {
 			return 1
 		}
-		return 8
+		return mathCostOf(s).scalar
 	case ir.Div, ir.Rem:
 		switch {
 		case s.Result().Type.IsFloat():
@@ -243,7 +243,7 @@ func (sh *Shapes) registerCost(s *ir.Stmt) float64 {
 	wide := t.IsInteger() && t.Size() == 8
 	switch s.Op {
 	case ir.Lib:
-		return 25 * simple
+		return mathCostOf(s).vector
 	case ir.Sqrt:
 		return divideFloat
 	case ir.Div, ir.Rem:

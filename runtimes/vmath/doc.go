@@ -3,8 +3,9 @@
 //
 // F64 stands for math.F, and F32 for float32(math.F(float64(x))). The
 // transcendental functions are within 2 ulp of the true value for every
-// argument, and have the special cases of package math. Round, Max, Min and
-// the bit counts equal their namesakes, up to the sign and payload of a NaN.
+// argument, and have the special cases of package math. Round, Max, Min, Dim,
+// Mod and the bit counts equal their namesakes, up to the sign and payload of
+// a NaN.
 //
 // # The subset
 //
@@ -30,5 +31,6 @@
 // lowest, with the others fitted again after each. The error that a comment
 // states is that of the fit alone, relative to the function's result. Long
 // polynomials run as two chains, of the even and the odd terms, to halve their
-// latency.
+// latency. Those of the inverse functions and of the tangent pair neighbouring
+// terms instead, which rounds less when the coefficients fall slowly.
 package vmath

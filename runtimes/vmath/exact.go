@@ -72,3 +72,21 @@ func Min32(x, y float32) float32 {
 	}
 	return smaller
 }
+
+// Dim64 returns x - y, or +0 if that is not positive.
+func Dim64(x, y float64) float64 {
+	d := x - y
+	if d <= 0 {
+		d = 0
+	}
+	return d
+}
+
+// Dim32 returns x - y, or +0 if that is not positive.
+func Dim32(x, y float32) float32 {
+	d := x - y
+	if d <= 0 {
+		d = 0
+	}
+	return d
+}

@@ -46,6 +46,19 @@ func abs32(x float32) float32 {
 	return math.Float32frombits(math.Float32bits(x) &^ signBit32)
 }
 
+func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// addPair64 returns x + y as hi + lo, exactly, for an x that is a multiple of the ulp of y.
+func addPair64(x, y float64) (hi, lo float64) {
+	hi = x + y
+	return hi, x - hi + y
+}
+
+func addPair32(x, y float32) (hi, lo float32) {
+	hi = x + y
+	return hi, x - hi + y
+}
+
 // timesSign64 negates x if the sign bit of s is set. For a positive x that is
 // Copysign, in one operation less.
 func timesSign64(x, s float64) float64 {

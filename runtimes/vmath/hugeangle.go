@@ -37,8 +37,30 @@ const (
 // reduceHuge64 returns r in [-pi/2, pi/2] and a sign bit such that
 // sin(|x| + phase) = ±sin(r), for |x| > hugeAngle64. For an infinity r is NaN.
 func reduceHuge64(x float64, phase uint64) (r float64, sign uint64) {
+	hi, lo, sign := countPis64(x, 0, phase)
+	r = math.FMA(hi, piHi64, math.FMA(hi, piMid64, lo*piHi64))
+	if math.Abs(x) == math.Inf(1) {
+		r = math.NaN()
+	}
+	return r, sign
+}
+
+// reduceHugeByHalfPis64 returns r + rLo in [-pi/4, pi/4] such that x = n pi/2 + r + rLo, and the parity
+// of n as a sign bit, for x > hugeAngle64. For an infinity r is NaN.
+func reduceHugeByHalfPis64(x float64) (r, rLo float64, odd uint64) {
+	hi, lo, odd := countPis64(x, 1, 0)
+	r = float64(hi * (piHi64 / 2))
+	rLo = math.FMA(lo, piHi64/2, math.FMA(hi, piMid64/2, math.FMA(hi, piHi64/2, -r)))
+	if x == math.Inf(1) {
+		r = math.NaN()
+	}
+	return r, rLo, odd
+}
+
+// countPis64 writes |x| 2^doublings + phase as (n + hi + lo) pi with the nearest n, whose parity it returns as a sign bit.
+func countPis64(x float64, doublings, phase uint64) (hi, lo float64, odd uint64) {
 	bits := math.Float64bits(math.Abs(x))
-	m := bits&fractionMask64 | 1<<fractionBits64
+	m := (bits&fractionMask64 | 1<<fractionBits64) << doublings
 	w0, w1, w2 := invPiWindow(bits>>fractionBits64 - (bias64 + fractionBits64 - invPiTop))
 
 	// No float64 is within 2^-62 of a multiple of pi/2, so 128 bits of phase are enough.
@@ -49,23 +71,39 @@ func reduceHuge64(x float64, phase uint64) (r float64, sign uint64) {
 		high++
 	}
 
-	// r/pi = a + b + c, with 52, 52 and 23 bits of the phase.
+	// The fraction is a + b + c, with 52, 52 and 23 bits of the phase.
 	a := smallToFloat64(high>>11&fractionMask64, 0x1p51) * 0x1p-52
 	b := smallToFloat64((high<<41|low>>23)&fractionMask64, 0) * 0x1p-104
 	c := smallToFloat64(low&(1<<23-1), 0) * 0x1p-127
-	hi := a + b
-	lo := a - hi + b + c
-	r = math.FMA(hi, piHi64, math.FMA(hi, piMid64, lo*piHi64))
-	if math.Abs(x) == math.Inf(1) {
-		r = math.NaN()
-	}
-	return r, high & signBit64
+	hi, lo = addPair64(a, b)
+	return hi, lo + c, high & signBit64
 }
 
-// reduceHuge32 is reduceHuge64 for |x| > hugeAngle32, where 64 bits of phase are enough.
+// reduceHuge32 is reduceHuge64 for |x| > hugeAngle32.
 func reduceHuge32(x float32, phase uint64) (r float32, sign uint32) {
+	wide, sign := subtractHugePis32(x, 0, phase)
+	r = float32(wide)
+	if abs32(x) == inf32() {
+		r = nan32()
+	}
+	return r, sign
+}
+
+func reduceHugeByHalfPis32(x float32) (r, rLo float32, odd uint32) {
+	twice, odd := subtractHugePis32(x, 1, 0)
+	r = float32(twice * 0.5)
+	rLo = float32(math.FMA(twice, 0.5, -float64(r)))
+	if x == inf32() {
+		r = nan32()
+	}
+	return r, rLo, odd
+}
+
+// subtractHugePis32 writes |x| 2^doublings + phase as n pi + r with the nearest n, whose parity it returns as a sign bit.
+// For a float32, 64 bits of phase are enough.
+func subtractHugePis32(x float32, doublings, phase uint64) (r float64, odd uint32) {
 	bits := math.Float32bits(abs32(x))
-	m := bits&fractionMask32 | 1<<fractionBits32
+	m := (bits&fractionMask32 | 1<<fractionBits32) << doublings
 	skip := uint64(bits>>fractionBits32 - (bias32 + fractionBits32 - invPiTop))
 	var w0, w1, w2 uint64 = invPi0, invPi1, invPi2
 	if skip&64 != 0 {
@@ -76,11 +114,7 @@ func reduceHuge32(x float32, phase uint64) (r float32, sign uint32) {
 
 	hi := smallToFloat64(phase>>11&fractionMask64, 0x1p51)
 	lo := smallToFloat64(phase&(1<<11-1), 0)
-	r = float32(math.FMA(lo, 0x1p-11, hi) * (piHi64 * 0x1p-52))
-	if abs32(x) == inf32() {
-		r = nan32()
-	}
-	return r, uint32(phase>>32) & signBit32
+	return math.FMA(lo, 0x1p-11, hi) * (piHi64 * 0x1p-52), uint32(phase>>32) & signBit32
 }
 
 // invPiWindow returns the 192 bits of 1/pi that follow the first skip < 1024.

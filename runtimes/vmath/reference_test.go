@@ -105,11 +105,7 @@ func bigSin(x *big.Float) *big.Float {
 func bigCos(x *big.Float) *big.Float { return bigSin(add(x, scale(bigPi, -1))) }
 
 func bigTanh(x *big.Float) *big.Float {
-	twice := scale(x, 1)
-	expm1 := sub(bigExp(twice), bigOne)
-	if math.Abs(nearest(x)) < 0.5 {
-		expm1 = series(twice, twice, func(n float64) float64 { return n + 1 })
-	}
+	expm1 := bigExpm1(scale(x, 1))
 	return quo(expm1, add(expm1, exact(2)))
 }
 
@@ -128,3 +124,63 @@ func bigErfc(x *big.Float) *big.Float {
 	cancelled := uint(f * f * math.Log2E)
 	return sub(bigOne, bigErf(new(big.Float).SetPrec(precision+cancelled).Set(x)))
 }
+
+func sqrt(x *big.Float) *big.Float { return new(big.Float).Sqrt(x) }
+func abs(x *big.Float) *big.Float  { return new(big.Float).Abs(x) }
+
+// withSignOf negates y if x is negative.
+func withSignOf(x, y *big.Float) *big.Float {
+	if x.Signbit() {
+		return neg(y)
+	}
+	return y
+}
+
+func bigTan(x *big.Float) *big.Float { return quo(bigSin(x), bigCos(x)) }
+
+func bigHypot(x, y *big.Float) *big.Float { return sqrt(add(mul(x, x), mul(y, y))) }
+
+// bigAtan halves the angle until its series is short.
+func bigAtan(x *big.Float) *big.Float {
+	if math.Abs(nearest(x)) < 0.25 {
+		return oddSeries(x, -1)
+	}
+	return scale(bigAtan(quo(x, add(bigOne, bigHypot(x, bigOne)))), 1)
+}
+
+// bigAtan2 returns the angle of (x, y), for y != 0.
+func bigAtan2(y, x *big.Float) *big.Float {
+	if x.Signbit() {
+		return sub(withSignOf(y, bigPi), bigAtan2(y, neg(x)))
+	}
+	return scale(bigAtan(quo(y, add(x, bigHypot(x, y)))), 1)
+}
+
+func bigAsin(x *big.Float) *big.Float { return bigAtan2(x, sqrt(sub(bigOne, mul(x, x)))) }
+func bigAcos(x *big.Float) *big.Float { return bigAtan2(sqrt(sub(bigOne, mul(x, x))), x) }
+
+func bigCbrt(x *big.Float) *big.Float { return withSignOf(x, bigExp(quo(bigLog(abs(x)), exact(3)))) }
+
+func bigExpm1(x *big.Float) *big.Float {
+	if math.Abs(nearest(x)) < 1 {
+		return series(x, x, func(n float64) float64 { return n + 1 })
+	}
+	return sub(bigExp(x), bigOne)
+}
+
+func bigLog1p(x *big.Float) *big.Float {
+	if math.Abs(nearest(x)) < 0.25 {
+		return scale(oddSeries(quo(x, add(x, exact(2))), +1), 1)
+	}
+	return bigLog(add(x, bigOne))
+}
+
+func bigSinh(x *big.Float) *big.Float { return scale(sub(bigExpm1(x), bigExpm1(neg(x))), -1) }
+func bigCosh(x *big.Float) *big.Float { return scale(add(bigExp(x), bigExp(neg(x))), -1) }
+
+func bigAsinh(x *big.Float) *big.Float {
+	return withSignOf(x, bigLog1p(add(abs(x), quo(mul(x, x), add(bigOne, bigHypot(x, bigOne))))))
+}
+
+func bigAcosh(x *big.Float) *big.Float { return bigLog(add(x, sqrt(sub(mul(x, x), bigOne)))) }
+func bigAtanh(x *big.Float) *big.Float { return scale(sub(bigLog1p(x), bigLog1p(neg(x))), -1) }

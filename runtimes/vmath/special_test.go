@@ -78,6 +78,42 @@ func TestExactPowers(t *testing.T) {
 	}
 }
 
+// Programs convert these to integers too.
+func TestExactRoots(t *testing.T) {
+	for n := 1.0; n*n*n < 0x1p53; n++ {
+		if got := Cbrt64(n * n * n); got != n {
+			t.Fatalf("Cbrt64(%v³) = %v", n, got)
+		}
+	}
+	for n := float32(1); n*n*n < 0x1p24; n++ {
+		if got := Cbrt32(n * n * n); got != n {
+			t.Fatalf("Cbrt32(%v³) = %v", n, got)
+		}
+	}
+	for m := 2.0; m < 45; m++ {
+		for n := 1.0; n < m; n++ {
+			x, y, want := m*m-n*n, 2*m*n, m*m+n*n
+			if got64, got32 := Hypot64(x, y), Hypot32(float32(x), float32(y)); got64 != want || float64(got32) != want {
+				t.Fatalf("Hypot(%v, %v) = %v and %v, want %v", x, y, got64, got32, want)
+			}
+		}
+	}
+}
+
+// Where a function ends or turns, programs compare its result with a constant.
+func TestLandmarks(t *testing.T) {
+	landmarks := map[string][]float64{"Asin": {-1, 1}, "Acos": {-1, 0, 1}, "Atan": {-1, 1}}
+	for _, fn := range functions {
+		for _, x := range landmarks[fn.name] {
+			for _, f := range []format{single, double} {
+				if got, want := fn.call(f, x), f.round(fn.std(x)); got != want {
+					t.Errorf("%s%s(%v) = %v, want %v", fn.name, f.name, x, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestPowersOfTwoAreExact(t *testing.T) {
 	for n := -1074; n < 1024; n++ {
 		if k, x := float64(n), math.Ldexp(1, n); Exp264(k) != x || Log264(x) != k {

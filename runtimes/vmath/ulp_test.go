@@ -62,6 +62,17 @@ func (f format) near(rng *rand.Rand, x float64) float64 {
 
 func eitherSign(rng *rand.Rand, x float64) float64 { return math.Copysign(x, rng.Float64()-0.5) }
 
+// An interval holds the arguments that have a finite true value. Its ends are left to the tests of special cases.
+type interval struct{ lo, hi float64 }
+
+var (
+	reals    = interval{math.Inf(-1), math.Inf(1)}
+	positive = interval{0, math.Inf(1)}
+	unit     = interval{-1, 1}
+)
+
+func (i interval) holds(x float64) bool { return i.lo < x && x < i.hi }
+
 // A function is one row of the tests of one argument.
 type function struct {
 	name      string
@@ -69,7 +80,7 @@ type function struct {
 	f32       func(float32) float32
 	std       func(float64) float64
 	reference func(*big.Float) *big.Float
-	positive  bool      // only positive arguments have finite results
+	domain    interval
 	hard      []float64 // magnitudes at which the method changes, or its error peaks
 }
 
@@ -82,19 +93,42 @@ var (
 	hardTanh = []float64{0.125, math.Ln2 / 4, 0.203, 0.255, 0.375 * math.Ln2, 0.55, 9, 10, 19, 20}
 	hardErf  = []float64{0.477, 1, 3.9, 4, 5.9, 6}
 	hardErfc = []float64{0.03, 0.25, 0.477, 1, 6, 9.1945, 10.0542, 26.5433, 27.226}
+
+	hardTan   = append([]float64{math.Pi / 4, 0.75 * math.Pi, 0.4636, 1.1071}, hardTrig...)
+	hardAtan  = []float64{0.125, 0.25, 0.5, 1, 1.5574, 2}
+	hardAsin  = []float64{0.4794, 0.5, 0.5403, 0.8415, 0.8776, 1}
+	hardCbrt  = []float64{math.Sqrt2 / 4, math.Sqrt2 / 2, 1, math.Sqrt2, 2 * math.Sqrt2, 8, 0x1p-126, 0x1p-1022}
+	hardExpm1 = []float64{0x1p-54, 0x1p-25, 0.06, math.Ln2 / 2, 1.5 * math.Ln2, 17, 18, 37.3, 40, 88.72284, 709.782712893384}
+	hardSinh  = []float64{math.Ln2 / 2, 0.4812, 1.5 * math.Ln2, 8, 11, 18.6, 22, 89.41599, 710.4758600739439}
+	hardLog1p = []float64{0x1p-53, 0x1p-24, 0.2212, 0.284, 1 - math.Sqrt2/2, math.Sqrt2 - 1, 1, 0x1p24, 0x1p53}
+	hardAsinh = []float64{linear64, linear32, 0.2526, math.Sqrt2 / 4, 1, 0x1p12, 0x1p26, logarithmic}
+	hardAcosh = []float64{1, 1.0314, 0.75 * math.Sqrt2, 2, 0x1p12, 0x1p26, logarithmic}
+	hardAtanh = []float64{linear64, linear32, 0.1244, 0.1716, 0.5, 1}
 )
 
 var functions = []function{
-	{"Exp", Exp64, Exp32, math.Exp, bigExp, false, hardExp},
-	{"Exp2", Exp264, Exp232, math.Exp2, bigExp2, false, hardExp2},
-	{"Log", Log64, Log32, math.Log, bigLog, true, hardLog},
-	{"Log2", Log264, Log232, math.Log2, bigLog2, true, hardLog},
-	{"Log10", Log1064, Log1032, math.Log10, bigLog10, true, hardLog},
-	{"Sin", Sin64, Sin32, math.Sin, bigSin, false, hardTrig},
-	{"Cos", Cos64, Cos32, math.Cos, bigCos, false, hardTrig},
-	{"Tanh", Tanh64, Tanh32, math.Tanh, bigTanh, false, hardTanh},
-	{"Erf", Erf64, Erf32, math.Erf, bigErf, false, hardErf},
-	{"Erfc", Erfc64, Erfc32, math.Erfc, bigErfc, false, hardErfc},
+	{"Exp", Exp64, Exp32, math.Exp, bigExp, reals, hardExp},
+	{"Exp2", Exp264, Exp232, math.Exp2, bigExp2, reals, hardExp2},
+	{"Log", Log64, Log32, math.Log, bigLog, positive, hardLog},
+	{"Log2", Log264, Log232, math.Log2, bigLog2, positive, hardLog},
+	{"Log10", Log1064, Log1032, math.Log10, bigLog10, positive, hardLog},
+	{"Sin", Sin64, Sin32, math.Sin, bigSin, reals, hardTrig},
+	{"Cos", Cos64, Cos32, math.Cos, bigCos, reals, hardTrig},
+	{"Tanh", Tanh64, Tanh32, math.Tanh, bigTanh, reals, hardTanh},
+	{"Erf", Erf64, Erf32, math.Erf, bigErf, reals, hardErf},
+	{"Erfc", Erfc64, Erfc32, math.Erfc, bigErfc, reals, hardErfc},
+	{"Tan", Tan64, Tan32, math.Tan, bigTan, reals, hardTan},
+	{"Atan", Atan64, Atan32, math.Atan, bigAtan, reals, hardAtan},
+	{"Asin", Asin64, Asin32, math.Asin, bigAsin, unit, hardAsin},
+	{"Acos", Acos64, Acos32, math.Acos, bigAcos, unit, hardAsin},
+	{"Cbrt", Cbrt64, Cbrt32, math.Cbrt, bigCbrt, reals, hardCbrt},
+	{"Expm1", Expm164, Expm132, math.Expm1, bigExpm1, reals, hardExpm1},
+	{"Sinh", Sinh64, Sinh32, math.Sinh, bigSinh, reals, hardSinh},
+	{"Cosh", Cosh64, Cosh32, math.Cosh, bigCosh, reals, hardSinh},
+	{"Log1p", Log1p64, Log1p32, math.Log1p, bigLog1p, interval{-1, math.Inf(1)}, hardLog1p},
+	{"Asinh", Asinh64, Asinh32, math.Asinh, bigAsinh, reals, hardAsinh},
+	{"Acosh", Acosh64, Acosh32, math.Acosh, bigAcosh, interval{1, math.Inf(1)}, hardAcosh},
+	{"Atanh", Atanh64, Atanh32, math.Atanh, bigAtanh, unit, hardAtanh},
 }
 
 func (fn function) call(f format, x float64) float64 {
@@ -131,13 +165,12 @@ func TestUlps(t *testing.T) {
 				rng := seeded()
 				var w worst
 				try := func(x float64) {
-					if x = f.round(x); x == 0 || math.IsInf(x, 0) {
-						return
-					}
-					if !fn.positive {
+					if fn.domain.lo < 0 {
 						x = eitherSign(rng, x)
 					}
-					w.note(f.ulps(fn.call(f, x), fn.reference(exact(x))), x)
+					if x = f.round(x); x != 0 && fn.domain.holds(x) {
+						w.note(f.ulps(fn.call(f, x), fn.reference(exact(x))), x)
+					}
 				}
 				for _, x := range fn.hard {
 					try(x)
@@ -192,9 +225,11 @@ func TestUlpsNearZerosOfSinAndCos(t *testing.T) {
 		x := nearest(mul(exact(n/2), bigPi))
 		w.note(double.ulps(Sin64(x), bigSin(exact(x))), x)
 		w.note(double.ulps(Cos64(x), bigCos(exact(x))), x)
+		w.note(double.ulps(Tan64(x), bigTan(exact(x))), x)
 		x = single.round(x)
 		w.note(single.ulps(float64(Sin32(float32(x))), bigSin(exact(x))), x)
 		w.note(single.ulps(float64(Cos32(float32(x))), bigCos(exact(x))), x)
+		w.note(single.ulps(float64(Tan32(float32(x))), bigTan(exact(x))), x)
 	}
 	w.report(t)
 }
@@ -228,5 +263,66 @@ func TestUlpsOfPow(t *testing.T) {
 			}
 			w.report(t)
 		})
+	}
+}
+
+// A binary is a function of two arguments.
+type binary struct {
+	name      string
+	f64       func(x, y float64) float64
+	f32       func(x, y float32) float32
+	std       func(x, y float64) float64
+	reference func(x, y *big.Float) *big.Float // nil if the function is exact
+}
+
+var binaries = []binary{
+	{"Atan2", Atan264, Atan232, math.Atan2, bigAtan2},
+	{"Hypot", Hypot64, Hypot32, math.Hypot, bigHypot},
+	{"Dim", Dim64, Dim32, math.Dim, nil},
+	{"Mod", Mod64, Mod32, math.Mod, nil},
+}
+
+// ulps returns the error at x and y. Special cases and exact functions have none, or an infinite one.
+func (fn binary) ulps(f format, x, y float64) float64 {
+	got := fn.f64(x, y)
+	if f.digits == single.digits {
+		got = float64(fn.f32(float32(x), float32(y)))
+	}
+	switch {
+	case fn.reference != nil && !isSpecial(x) && !isSpecial(y):
+		if want := fn.reference(exact(x), exact(y)); want.Signbit() == math.Signbit(got) {
+			return f.ulps(got, want)
+		}
+	case same(got, f.round(fn.std(x, y))):
+		return 0
+	}
+	return math.Inf(1)
+}
+
+func TestUlpsOfBinaries(t *testing.T) {
+	for _, fn := range binaries {
+		for _, f := range []format{single, double} {
+			t.Run(fn.name+"/"+f.name, func(t *testing.T) {
+				rng := seeded()
+				var w worst
+				try := func(x, y float64) {
+					x, y = f.round(x), f.round(y)
+					w.note(fn.ulps(f, x, y), x, y)
+				}
+				for _, x := range edgeValues(f) {
+					for _, y := range edgeValues(f) {
+						try(x, y)
+					}
+				}
+				for range trials(500) {
+					y := eitherSign(rng, f.anyPositive(rng))
+					multiple := float64(1 + rng.Int64N(1<<rng.IntN(f.digits+4)))
+					for _, x := range []float64{f.anyPositive(rng), 4 * rng.Float64() * y, f.near(rng, y), multiple * y} {
+						try(eitherSign(rng, x), y)
+					}
+				}
+				w.report(t)
+			})
+		}
 	}
 }
