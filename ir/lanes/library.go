@@ -10,7 +10,7 @@ type mathCost struct{ scalar, vector float64 }
 var mathCosts = map[string]mathCost{
 	"math.Dim":   {3 * simple, 3 * simple},
 	"math.Hypot": {3, 18*simple + divideFloat},
-	"math.Mod":   {25, 15*simple + divideFloat},
+	"math.Mod":   {50, 15*simple + divideFloat},
 	"math.Atan":  {8, 30*simple + divideFloat},
 	"math.Atan2": {12, 40*simple + divideFloat},
 	"math.Asin":  {12, 25*simple + divideFloat},
@@ -20,9 +20,9 @@ var mathCosts = map[string]mathCost{
 	"math.Cosh":  {10, 35 * simple},
 	"math.Cbrt":  {10, 40 * simple},
 	"math.Log1p": {8, 30*simple + 2*divideFloat},
-	"math.Asinh": {16, 40*simple + 3*divideFloat},
-	"math.Acosh": {16, 40*simple + 3*divideFloat},
-	"math.Atanh": {12, 40*simple + 3*divideFloat},
+	"math.Asinh": {20, 40*simple + 3*divideFloat},
+	"math.Acosh": {20, 40*simple + 3*divideFloat},
+	"math.Atanh": {20, 40*simple + 3*divideFloat},
 }
 
 func mathCostOf(s *ir.Stmt) mathCost {

@@ -98,7 +98,8 @@ func Logarithms32(out [][4]float32, x, y []float32) {
 	}
 }
 
-// Lengths64 has the roots, and the angle of a point.
+// Lengths64 has the roots, and the angle of a point. It leaves out the third quadrant, where Go's Atan2 gives
+// +pi for -pi if the quotient underflows.
 //
 // call vector near: make([][4]float64, n), Plain[float64](n), Plain[float64](n)
 // call vector near: make([][4]float64, n), Wild[float64](n), Wild[float64](n)
@@ -155,6 +156,18 @@ func Remainders32(out [][2]float32, x, y []float32) {
 		a, b := float64(x[i]), float64(y[i])
 		out[i][0] = float32(math.Mod(a, b))
 		out[i][1] = float32(math.Dim(a, b))
+	}
+}
+
+// Headings has all four quadrants.
+//
+// call vector near: Plain[float64](n), Plain[float64](n), Plain[float32](n), Plain[float32](n)
+//
+//futgen:entry
+func Headings(x, y []float64, u, v []float32) {
+	for i := range x { // want "parallel and vectorised"
+		x[i] = math.Atan2(y[i], x[i])
+		u[i] = float32(math.Atan2(float64(v[i]), float64(u[i])))
 	}
 }
 
