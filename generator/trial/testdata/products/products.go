@@ -577,7 +577,7 @@ func Offsets(c, s, a, b []float64, m, n, d int) {
 			for k := range d { // want "vectorised"
 				x = max(x, a[i*d+k]*b[k*n+j]+e)
 			}
-			h = math.Atan(h) + (x - e)
+			h = math.Erfinv(h) + (x - e)
 		}
 		c[i] = h
 	}
