@@ -3,8 +3,8 @@
 //	a[int(int32(i)*w + 1)]    becomes    a[i*int(w) + 1]       if it stays within an int32
 //	a[(n - 2*i) / 2]          becomes    a[n/2 - i]            if n - 2*i is never negative
 //
-// It touches only what feeds an address or a loop bound, where overflow is a mistake. In a hash it is the purpose,
-// and the guard would always fail.
+// It touches only what feeds an address, a range check or a loop bound, and comparisons of an index, where overflow is
+// a mistake. In a hash it is the purpose, and the guard would always fail.
 package linearise
 
 import (
@@ -26,7 +26,7 @@ func Run(p *ir.Program) error {
 			if s.Op.IsCounted() && path.Holds(g.Loop) {
 				s.Args[0], s.Args[1] = cancel(g, s.Lo()), cancel(g, s.Hi())
 			}
-			if len(s.Results) != 1 || !indices[s.Result()] {
+			if len(s.Results) != 1 || !indices[s.Result()] && !comparesIndex(g, s) {
 				continue
 			}
 			b, claim := &ir.Builder{Block: &ir.Block{}, Pos: s.Pos}, g.Claim()
@@ -67,7 +67,9 @@ func indexValues(g *guard.Guard) map[*ir.Value]bool {
 			case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.Convert, ir.Min, ir.Max:
 				mark(v.Def.Args...)
 			case ir.Check:
-				mark(v.Arg(1))
+				mark(v.Arg(0), v.Arg(1)) // the test widens the index apart
+			case ir.Lt, ir.Le:
+				mark(v.Def.Args...)
 			}
 		}
 	}
@@ -85,18 +87,22 @@ func indexValues(g *guard.Guard) map[*ir.Value]bool {
 // rewrite returns a replacement for the result of s and the statements that compute it, or nil.
 func rewrite(g *guard.Guard, claim *guard.Claim, b *ir.Builder, s *ir.Stmt) (*ir.Value, []*ir.Stmt) {
 	t := s.Result().Type
+	w := widener{b: b, g: g, wide: ir.Subst{}}
 	switch {
+	case comparesIndex(g, s):
+		x, y := w.widen(s.Args[0]), w.widen(s.Args[1])
+		v := b.Convert(t, b.Op(s.Op, x, y))
+		if stmts := g.Adopt(b.Block.Stmts); fits(g, claim, x, ir.I32) && fits(g, claim, y, ir.I32) {
+			return v, stmts
+		}
 	case !t.IsInteger() || t.Bits() != 64:
 	case s.Op == ir.Convert && (s.Args[0].Type == ir.I32 || s.Args[0].Type == ir.U32):
-		w := widener{b: b, g: g, wide: ir.Subst{}}
 		wide := w.widen(s.Args[0])
 		v := b.Convert(t, wide)
 		if !w.sawIndex {
 			break
 		}
-		stmts := g.Adopt(b.Block.Stmts)
-		least, greatest := s.Args[0].Type.Limits()
-		if p := g.Polys.Of(wide); claim.NonNegative(p.Add(-least)) && claim.NonNegative(poly.Const(int64(greatest)).Minus(p)) {
+		if stmts := g.Adopt(b.Block.Stmts); fits(g, claim, wide, s.Args[0].Type) {
 			return v, stmts
 		}
 	case s.Op == ir.Div && s.Args[1].IsConst() && s.Args[1].Int() > 1:
@@ -105,6 +111,43 @@ func rewrite(g *guard.Guard, claim *guard.Claim, b *ir.Builder, s *ir.Stmt) (*ir
 		return divide(g, claim, b, s, 1<<s.Args[1].Bits())
 	}
 	return nil, nil
+}
+
+// fits claims that a 64-bit value is within the range of t.
+func fits(g *guard.Guard, claim *guard.Claim, v *ir.Value, t ir.Type) bool {
+	least, greatest := t.Limits()
+	p := g.Polys.Of(v)
+	return claim.NonNegative(p.Add(-least)) && claim.NonNegative(poly.Const(int64(greatest)).Minus(p))
+}
+
+// comparesIndex reports whether s compares or clamps an int32 that is a loop's index, give or take a constant, with
+// an invariant. That is how a stencil finds its borders.
+func comparesIndex(g *guard.Guard, s *ir.Stmt) bool {
+	if !s.Op.IsComparison() && s.Op != ir.Min && s.Op != ir.Max || s.Args[0].Type != ir.I32 {
+		return false
+	}
+	return isNeighbour(g, s.Args[0]) && !g.Varies(s.Args[1]) || isNeighbour(g, s.Args[1]) && !g.Varies(s.Args[0])
+}
+
+func isNeighbour(g *guard.Guard, v *ir.Value) bool {
+	switch v.Op() {
+	case ir.Add, ir.Sub:
+		return v.Arg(1).IsConst() && max(v.Arg(1).Int(), -v.Arg(1).Int()) <= maxReach && isNeighbour(g, v.Arg(0))
+	case ir.Convert:
+		return v.Arg(0).Type == ir.I64 && isIndex(g, v.Arg(0))
+	}
+	return false
+}
+
+// maxReach is the furthest that a neighbour lies.
+const maxReach = 64
+
+// isIndex reports whether v is computed from the index of a loop, perhaps through clamps.
+func isIndex(g *guard.Guard, v *ir.Value) bool {
+	return g.Polys.Of(v).Any(func(atom *ir.Value) bool {
+		isClamp := atom.Op() == ir.Min || atom.Op() == ir.Max
+		return g.LoopOf(atom) != nil || isClamp && (isIndex(g, atom.Arg(0)) || isIndex(g, atom.Arg(1)))
+	})
 }
 
 // A widener recomputes 32-bit arithmetic in 64 bits. The outcome is the same modulo 2³².
@@ -130,8 +173,7 @@ func (w *widener) compute(v *ir.Value) *ir.Value {
 	case op == ir.Add || op == ir.Sub || op == ir.Mul:
 		return w.b.Op(op, w.widen(v.Arg(0)), w.widen(v.Arg(1)))
 	case op == ir.Convert && (v.Arg(0).Type == ir.I64 || v.Arg(0).Type == ir.U64):
-		p := w.g.Polys.Of(v.Arg(0))
-		w.sawIndex = w.sawIndex || p.Any(func(atom *ir.Value) bool { return w.g.LoopOf(atom) != nil })
+		w.sawIndex = w.sawIndex || isIndex(w.g, v.Arg(0))
 		return w.b.Convert(ir.I64, v.Arg(0))
 	}
 	return w.b.Convert(ir.I64, v)
