@@ -30,6 +30,7 @@ import (
 	"github.com/futgen/futgen/passes/pool"
 	"github.com/futgen/futgen/passes/promote"
 	"github.com/futgen/futgen/passes/raise"
+	"github.com/futgen/futgen/passes/rebase"
 	"github.com/futgen/futgen/passes/rotate"
 	"github.com/futgen/futgen/passes/schedule"
 	"github.com/futgen/futgen/passes/separable"
@@ -38,6 +39,7 @@ import (
 	"github.com/futgen/futgen/passes/slab"
 	"github.com/futgen/futgen/passes/split"
 	"github.com/futgen/futgen/passes/uninit"
+	"github.com/futgen/futgen/passes/unmask"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
 )
@@ -68,8 +70,10 @@ var Whole = Pipeline{
 
 // Standard finds the parallelism in one nest and builds its guard.
 var Standard = Pipeline{
+	{"common", unmask.Common, asIs},       // before the passes that hoist what every iteration does
 	{"headers", invariants.Run, thenTidy}, // a bound such as len(m.rows) must be invariant before its loop can count
 	{"induction", induction.Run, asIs},
+	{"rebase", rebase.Run, thenTidy}, // before unroll, which needs constant bounds
 	{"unroll", unroll.Run, thenTidy},
 	{"linearise", linearise.Run, thenTidy},
 	{"bounds", bounds.Run, thenTidy},
@@ -83,6 +87,7 @@ var Standard = Pipeline{
 
 // CPU follows Standard, and makes the kernels and blocks that Sequential and Multicore share.
 var CPU = Pipeline{
+	{"unmask", unmask.Run, thenTidy}, // before narrow, which sees through a select
 	{"narrow", narrow.Run, thenTidy}, // before the passes that weigh lanes, of which narrow types have more
 	{"layout", layout.Run, thenTidy},
 	{"borders", borders.Run, asIs},
@@ -114,6 +119,7 @@ func Scheduling(machine schedule.Machine) Pipeline {
 		{"raise", raise.Inside, asIs},
 		{"dissolve", operators.Dissolve, thenTidy},
 		{"overlap", overlap.Run, thenTidy}, // while the extents are still easy to find
+		{"unmask", unmask.Run, thenTidy},
 		{"narrow", narrow.Run, thenTidy},
 		{"schedule", machine.Run, thenTidy},
 		{"chooselanes", chooselanes.Everywhere, asIs},

@@ -10,6 +10,7 @@
 // The interior is the range in which every clamp, wrap-around, comparison and range check that is affine in the index
 // has one outcome, so that it folds (interior.go). Its ends are computed at run time (cut.go). A wrong guess at an
 // outcome therefore costs time alone: the borders, which share one copy of the body, grow to cover the difference.
+// They also take the whole of the first and last rows of an image, if the body asks which row it is in (rows.go).
 //
 // A split is kept if the cost model finds the nest clearly faster. Scans, histograms and loops that must run in order
 // are left whole.
@@ -23,6 +24,7 @@ import (
 	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/passes/chooselanes"
 	"github.com/futgen/futgen/passes/cse"
+	"github.com/futgen/futgen/passes/rebase"
 	"github.com/futgen/futgen/passes/simplify"
 )
 
@@ -48,17 +50,19 @@ func splitBest(p *ir.Program) (found bool) {
 	original := *p.Region()
 	least, where := worthwhile*cost(p, &original), ir.Pos{}
 	for k := range scremas(&ir.Stmt{Blocks: []*ir.Block{original.Body}}) {
-		trial := original
-		trial.Body = ir.Subst{}.CloneBlock(original.Body)
-		pos, ok := splitKth(&trial, k)
-		if !ok {
-			continue
-		}
-		simplify.Func(&trial)
-		cse.Func(&trial)
-		simplify.Func(&trial)
-		if c := cost(p, &trial); c < least {
-			p.Region().Body, least, where, found = trial.Body, c, pos, true
+		for _, rows := range []bool{false, true} {
+			trial := original
+			trial.Body = ir.Subst{}.CloneBlock(original.Body)
+			in := splitKth(&trial, k, rows)
+			if in == nil || rebase.Func(&trial) != nil { // a window that was clamped now slides
+				continue
+			}
+			simplify.Func(&trial)
+			cse.Func(&trial)
+			simplify.Func(&trial)
+			if c := cost(p, &trial) * in.correction(); c < least {
+				p.Region().Body, least, where, found = trial.Body, c, in.loop.Pos, true
+			}
 		}
 	}
 	if found {
@@ -80,19 +84,20 @@ func cost(p *ir.Program, region *ir.Func) (total float64) {
 	return total
 }
 
-// splitKth splits the kth Screma of a region's nest. If it reports false, it may have spoilt the region.
-func splitKth(region *ir.Func, k int) (ir.Pos, bool) {
+// splitKth splits the kth Screma of a region's nest, and with rows leaves the first and last rows to its borders too.
+// If it returns nil, it may have spoilt the region.
+func splitKth(region *ir.Func, k int, rows bool) *interior {
 	g, err := guard.Open(region)
 	if err != nil || k >= len(scremas(g.Loop)) {
-		return ir.Pos{}, false
+		return nil
 	}
 	loop := scremas(g.Loop)[k]
 	for s, path := range g.Walk() {
-		if s == loop {
-			return loop.Pos, maySplit(loop, path) && split(g, loop, path)
+		if s == loop && maySplit(loop, path) {
+			return split(g, loop, path, rows)
 		}
 	}
-	return ir.Pos{}, false
+	return nil
 }
 
 func maySplit(loop *ir.Stmt, path guard.Path) bool {
@@ -102,15 +107,20 @@ func maySplit(loop *ir.Stmt, path guard.Path) bool {
 		}
 	}
 	settled := slices.ContainsFunc(path, func(step guard.Step) bool { return step.Stmt.Flags&(ir.Lanes|ir.Prefix|ir.Border) != 0 })
-	return !settled && loop.Flags&(ir.Ordered|ir.Prefix) == 0 && lanes.Trips(loop) > 2*near
+	return !settled && loop.Flags&(ir.Ordered|ir.Prefix) == 0 && isLong(loop)
 }
 
+func isLong(loop *ir.Stmt) bool { return lanes.Trips(loop) > 2*near }
+
 // split makes loop its own interior, and adds its borders after it.
-func split(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
+func split(g *guard.Guard, loop *ir.Stmt, path guard.Path, rows bool) *interior {
 	whole := ir.Subst{}.CloneStmt(loop)
 	in := newInterior(g, loop)
+	if rows && !in.settleRows(path) {
+		return nil
+	}
 	if in.fold(loop.Body(), true); !in.irregular {
-		return false
+		return nil
 	}
 	when, _ := g.Conditions(path)
 	in.claim.Assume(when, "the indices of the loop at "+loop.Pos.String()+" do not overflow")
@@ -144,7 +154,7 @@ func split(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 	at := slices.Index(home.Stmts, loop)
 	home.Stmts = slices.Replace(home.Stmts, at, at+1, b.Block.Stmts...)
 	outcome.Apply(g.Func.Body)
-	return true
+	return in
 }
 
 // addBorders runs whole on what interior has left of its range, and returns the results of both together. The borders

@@ -105,6 +105,13 @@ func (in *interior) ends(b *ir.Builder) (first, end *ir.Value) {
 			end = b.Op(ir.Select, b.Op(ir.Lt, rest, i64(0)), in.loop.Lo(), end)
 		}
 	}
+	for _, c := range in.usual {
+		arms := [2]*ir.Value{end, in.loop.Lo()}
+		if in.folded[c] != ir.True {
+			arms[0], arms[1] = arms[1], arms[0]
+		}
+		end = b.Op(ir.Select, c, arms[0], arms[1])
+	}
 	first = b.Op(ir.Min, first, in.loop.Hi())
 	end = b.Op(ir.Min, b.Op(ir.Max, end, first), in.loop.Hi())
 	first.Name, end.Name = "first", "end"

@@ -17,9 +17,23 @@ type interior struct {
 	claim  *guard.Claim // that nothing in the cuts overflows
 	folded ir.Subst
 	cuts   []cut
+	usual  []*ir.Value // the conditions from outside the loop that have been folded
 
 	irregular bool // something other than a check has been folded
 	wide      bool // the width of a border depends on the inputs
+	unmasked  bool // a store has left a branch
+}
+
+// correction scales the cost of the split nest by what the cost model does not see.
+func (in *interior) correction() float64 {
+	scale := 1.0
+	if len(in.usual) > 0 {
+		scale *= 1.1 // some rows have no interior
+	}
+	if in.unmasked {
+		scale *= 0.7 // a store under a mask is slow
+	}
+	return scale
 }
 
 func newInterior(g *guard.Guard, loop *ir.Stmt) *interior {
@@ -36,6 +50,7 @@ func (in *interior) fold(b *ir.Block, always bool) {
 		if s.Op == ir.If && s.Args[0].IsConst() {
 			arm := s.Blocks[1-s.Args[0].Bits()]
 			in.fold(arm, always)
+			in.unmasked = in.unmasked || arm.Contains(ir.Store)
 			in.folded.Bind(s.Results, arm.Yield)
 			kept = append(kept, arm.Stmts...)
 			continue
