@@ -7,10 +7,26 @@ type Builder struct {
 	Block *Block
 	Pos   Pos   // given to each new statement
 	Flags Flags // likewise
+
+	built map[expression]*Value // nil unless it is reusing
+}
+
+// An expression is all that determines the result of a scalar operation.
+type expression struct {
+	op     Op
+	result Type
+	flags  Flags
+	args   [3]*Value
+}
+
+// Reusing returns a builder for a new block, which computes no scalar expression twice. Nothing may be taken out of
+// the block while the builder is in use, except to stand ahead of it.
+func Reusing(pos Pos) *Builder {
+	return &Builder{Block: &Block{}, Pos: pos, built: map[expression]*Value{}}
 }
 
 // In returns a builder like b that appends to another block.
-func (b *Builder) In(block *Block) *Builder { return &Builder{block, b.Pos, b.Flags} }
+func (b *Builder) In(block *Block) *Builder { return &Builder{Block: block, Pos: b.Pos, Flags: b.Flags} }
 
 // Append adds an existing statement.
 func (b *Builder) Append(s *Stmt) { b.Block.Stmts = append(b.Block.Stmts, s) }
@@ -24,7 +40,15 @@ func (b *Builder) Stmt(op Op, args ...*Value) *Stmt {
 
 // Typed adds a statement with one result of type t.
 func (b *Builder) Typed(op Op, t Type, args ...*Value) *Value {
-	return b.Stmt(op, args...).AddResult(&Value{Type: t})
+	if b.built == nil || !op.IsScalar() || op == Lib {
+		return b.Stmt(op, args...).AddResult(&Value{Type: t})
+	}
+	e := expression{op: op, result: t, flags: b.Flags}
+	copy(e.args[:], args)
+	if b.built[e] == nil {
+		b.built[e] = b.Stmt(op, args...).AddResult(&Value{Type: t})
+	}
+	return b.built[e]
 }
 
 // Op adds a statement with one result, whose type follows from the operands.

@@ -32,10 +32,18 @@ func (g *Guard) Claim() *Claim { return &Claim{g: g} }
 func (c *Claim) Proved() bool { return len(c.conditions) == 0 }
 
 // Require adds an invariant condition.
-func (c *Claim) Require(condition *ir.Value) { c.conditions = append(c.conditions, condition) }
+func (c *Claim) Require(condition *ir.Value) {
+	if !slices.Contains(c.conditions, condition) {
+		c.conditions = append(c.conditions, condition)
+	}
+}
 
 // Include adds the conditions of another claim.
-func (c *Claim) Include(other *Claim) { c.conditions = append(c.conditions, other.conditions...) }
+func (c *Claim) Include(other *Claim) {
+	for _, condition := range other.conditions {
+		c.Require(condition)
+	}
+}
 
 // Assume adds the conditions to the guard, for whenever when holds.
 func (c *Claim) Assume(when *ir.Value, meaning string) {

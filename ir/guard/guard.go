@@ -72,7 +72,7 @@ func Each(f *ir.Func, visit func(*Guard)) {
 
 func open(f *ir.Func, block *ir.Block, loop *ir.Stmt, lengths map[*ir.Value]bool) *Guard {
 	g := &Guard{
-		Func: f, Loop: loop, Before: &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}, Polys: poly.NewTable(),
+		Func: f, Loop: loop, Before: ir.Reusing(loop.Pos), Polys: poly.NewTable(),
 		block: block, order: map[*ir.Value]int{}, loops: map[*ir.Value]*ir.Stmt{}, lengths: lengths,
 	}
 	g.number(loop)
