@@ -102,3 +102,22 @@ func Near32(y []int32, pad int32) {
 		}
 	}
 }
+
+// Middle gathers its window through a cursor.
+//
+// call vector: Plain[uint8](n), Plain[uint8](n)
+//
+//futgen:entry
+func Middle(y, x []uint8) {
+	for i := 1; i < len(x)-1; i++ { // want "parallel and vectorised"
+		var window [6]uint8
+		k := 0
+		for range 2 { // want "unrolled"
+			for j := i - 1; j <= i+1; j++ { // want "unrolled"
+				window[k] = x[j] + uint8(k)
+				k++
+			}
+		}
+		y[i] = max(min(window[0], window[4]), min(window[2], window[5]))
+	}
+}
