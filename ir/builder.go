@@ -26,7 +26,9 @@ func Reusing(pos Pos) *Builder {
 }
 
 // In returns a builder like b that appends to another block.
-func (b *Builder) In(block *Block) *Builder { return &Builder{Block: block, Pos: b.Pos, Flags: b.Flags} }
+func (b *Builder) In(block *Block) *Builder {
+	return &Builder{Block: block, Pos: b.Pos, Flags: b.Flags}
+}
 
 // Append adds an existing statement.
 func (b *Builder) Append(s *Stmt) { b.Block.Stmts = append(b.Block.Stmts, s) }
