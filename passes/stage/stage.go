@@ -80,7 +80,7 @@ func readsAhead(g *guard.Guard, store *ir.Stmt) (ahead bool) {
 		if !fixed || s.Args[0] != store.Args[0] || s.Args[1] != store.Args[1] || distance != 0 && distance < 0 != (step < 0) {
 			return false
 		}
-		ahead = ahead || distance != 0
+		ahead = ahead || distance != 0 && distance%step == 0
 	}
 	return ahead
 }

@@ -39,17 +39,24 @@ func Unused(x []int32) int {
 	return len(soac.Map(x, func(v int32) int32 { return 100 / v })) // want "parallel and vectorised"
 }
 
-// call source: Small[uint8](n), 9
+// call vector: Small[uint8](n), 9
 // call panics: Small[uint8](n), 4
 //
 //futgen:entry
 func Refuses(x []uint8, banned uint8) []uint8 {
-	return soac.Map(x, func(v uint8) uint8 { // want `combinators up to here run as plain Go: the call of panic at \S+ is not compiled`
+	return soac.Map(x, func(v uint8) uint8 { // want "parallel and vectorised"
 		if v == banned {
 			panic("banned")
 		}
 		return v + 1
 	})
+}
+
+// call source: Small[uint8](n), map[uint8]uint8{1: 7}
+//
+//futgen:entry
+func Renames(x []uint8, names map[uint8]uint8) []uint8 {
+	return soac.Map(x, func(v uint8) uint8 { return names[v] }) // want `combinators up to here run as plain Go: names\[v\] at \S+ is not compiled`
 }
 
 // The closure has effects, whose order shows in every result.

@@ -107,7 +107,7 @@ func Recovered(y, x []int32, at []int) (failed bool) {
 //
 //futgen:entry
 func Refuse(x []int32) {
-	for i := range x { // want "call of panic"
+	for i := range x { // want "parallel and vectorised"
 		if x[i] == 4 {
 			panic("four")
 		}

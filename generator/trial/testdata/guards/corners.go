@@ -11,9 +11,9 @@ import "math"
 //
 //futgen:entry
 func Shrinking(a [][]int32, n, m int) {
-	for i := range n { // want `stays Go: the slice at \S+ may run out, and later iterations rely on its check`
+	for i := range n { // want "is parallel"
 		s := a[i]
-		for range m { // want `stays Go: the assignment to s at \S+ changes a variable from outside the loop that is not made of numbers`
+		for range m { // want `not parallel: the slice at \S+ may run out, and later iterations rely on its check`
 			s[0]++
 			s = s[2:]
 		}

@@ -168,7 +168,7 @@ func Dependent(x []int32, at []int) {
 	for i := 1; i < len(x); i++ { // want `x\[i ?- ?1\]`
 		x[i] = x[i-1]*3 + x[i]
 	}
-	for i := 1; i < len(x); i++ { // want `x\[i ?- ?1\]`
+	for i := 1; i < len(x); i++ { // want `x\[i ?- ?1\]` "vectorised in pieces"
 		x[i-1] = x[i] + 1
 	}
 	for i, k := range at { // want `x\[k\]`

@@ -607,8 +607,8 @@ func Cosines(c, a []float64, m, n, d int) {
 //
 //futgen:entry
 func Advancing(c, a []float32, batch [][]float32, m, n, d int) {
-	for _, b := range batch { // want "may run out"
-		for k := range d { // want "stays Go"
+	for _, b := range batch { // want "histogram in c"
+		for k := range d { // want "may run out"
 			row := b[:n]
 			b = b[n:]
 			for i := range m { // want "parallel"

@@ -269,8 +269,8 @@ func NeverReached(x []int32, d int32) {
 //
 //futgen:entry
 func OtherTypes(z []complex128, text string) (runes int) {
-	for i := range z { // want "stays Go"
-		z[i] *= z[i]
+	for i := range z { // want "stays Go: the complex division"
+		z[i] /= z[i] + 1
 	}
 	for range text { // want "stays Go"
 		runes++
