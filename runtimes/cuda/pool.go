@@ -1,0 +1,99 @@
+package cuda
+
+import (
+	"errors"
+	"math/bits"
+	"sync"
+	"time"
+
+	"github.com/futgen/futgen/runtimes/cuda/driver"
+)
+
+const (
+	blockAlignment = 128             // a warp's worth of words
+	idleTime       = 5 * time.Second // after which unused memory goes back to the driver
+)
+
+// A block is device memory from the pool. The zero block is none.
+type block struct {
+	start    Ptr // of the bytes that were asked for
+	base     Ptr
+	capacity int64
+}
+
+// A blockPool saves calls of the driver, whose Free waits for the device. A block may be reused while kernels that
+// use it are still queued, since the next user's work queues behind them.
+type blockPool struct {
+	mutex sync.Mutex
+	idle  map[int64][]Ptr // by capacity
+	timer *time.Timer
+}
+
+var pool blockPool
+
+// capacityFor rounds size up by at most an eighth, so that similar sizes share blocks.
+func capacityFor(size int64) int64 {
+	step := max(int64(1)<<bits.Len64(uint64(size))>>4, blockAlignment)
+	return (max(size, 1) + step - 1) &^ (step - 1)
+}
+
+// take returns a block of size bytes, which may hold anything. The context must be current.
+func (p *blockPool) take(size int64) (block, error) {
+	capacity := capacityFor(size)
+	base, err := p.reuse(capacity), error(nil)
+	if base == 0 {
+		if base, err = driver.Alloc(capacity); errors.Is(err, driver.ErrMemory) {
+			p.drain()
+			base, err = driver.Alloc(capacity)
+		}
+	}
+	if err != nil {
+		return block{}, err
+	}
+	// The slack goes in front, so that it does not hide a kernel that runs past the end.
+	return block{base + Ptr(capacity-max(size, 1))&^(blockAlignment-1), base, capacity}, nil
+}
+
+func (p *blockPool) reuse(capacity int64) Ptr {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	idle := p.idle[capacity]
+	if len(idle) == 0 {
+		return 0
+	}
+	p.idle[capacity] = idle[:len(idle)-1]
+	return idle[len(idle)-1]
+}
+
+// give takes a block back.
+func (p *blockPool) give(b block) {
+	if b == (block{}) {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.idle == nil {
+		p.idle = map[int64][]Ptr{}
+	}
+	p.idle[b.capacity] = append(p.idle[b.capacity], b.base)
+	if p.timer == nil {
+		p.timer = time.AfterFunc(idleTime, p.drain)
+	}
+	p.timer.Reset(idleTime)
+}
+
+// drain returns the idle blocks to the driver. That fails only on a device that is past use.
+func (p *blockPool) drain() {
+	if driver.Enter() != nil {
+		return
+	}
+	defer driver.Leave()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, idle := range p.idle {
+		for _, base := range idle {
+			driver.Free(base)
+		}
+	}
+	clear(p.idle)
+}

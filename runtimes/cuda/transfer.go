@@ -1,0 +1,237 @@
+package cuda
+
+import (
+	"bytes"
+	"unsafe"
+
+	"github.com/futgen/futgen/runtimes/cuda/driver"
+	"github.com/futgen/futgen/runtimes/rt"
+)
+
+// place gives each extent its device address, and uploads what kernels read.
+func (c *Call) place() error {
+	for i := range c.parcels {
+		c.parcels[i].device = c.Alloc(c.parcels[i].size)
+	}
+	for i := range c.segments {
+		if s := &c.segments[i]; s.mirror != nil && !c.Failed() && c.check(s.mirror.toDevice(c.pos)) {
+			c.backUp(s)
+		}
+	}
+	if c.Failed() {
+		return c.err
+	}
+	for _, i := range c.order {
+		e := &c.extents[i]
+		s := &c.segments[e.segment]
+		e.device = c.deviceOf(s) + Ptr(s.offsetOf(e))
+	}
+	c.stage()
+	for _, p := range c.parcels {
+		from := p.host
+		if p.staged {
+			from = unsafe.Add(p.sent, p.up.lo)
+		}
+		if err := upload(c.pos, p.device+Ptr(p.up.lo), from, p.up.size()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) deviceOf(s *segment) Ptr {
+	if s.mirror != nil {
+		return s.mirror.device() + Ptr(s.offset)
+	}
+	return p.parcels[s.parcel].device + Ptr(s.offset)
+}
+
+// stage copies the segments of staged parcels side by side, and translates the pointers to rows.
+func (p *plan) stage() {
+	for i := range p.parcels {
+		if parcel := &p.parcels[i]; parcel.staged {
+			parcel.sent = rt.AllocUninit(parcel.size)
+		}
+	}
+	for i := range p.segments {
+		if s := &p.segments[i]; s.mirror == nil && p.parcels[s.parcel].staged && s.up.size() > 0 {
+			driver.Move(unsafe.Add(p.parcels[s.parcel].sent, s.offset+s.up.lo), unsafe.Add(s.host, s.up.lo), s.up.size())
+		}
+	}
+	for i := range p.extents {
+		if row := &p.extents[i]; row.isRow {
+			parcel, offset := p.locate(&p.extents[row.table])
+			*(*Ptr)(unsafe.Add(parcel.sent, offset+row.slot)) = row.device
+		}
+	}
+}
+
+// locate returns the parcel that holds an extent, and where in it. The parcel is nil if a mirror does.
+func (p *plan) locate(e *extent) (*parcel, int64) {
+	s := &p.segments[e.segment]
+	if s.mirror != nil {
+		return nil, 0
+	}
+	return &p.parcels[s.parcel], s.offset + s.offsetOf(e)
+}
+
+// backUp saves what the call may overwrite in a mirror. What it never reads needs no saving, since the CPU version
+// would overwrite it too.
+func (c *Call) backUp(s *segment) {
+	if s.down.size() > 0 && s.up.size() > 0 && !c.inPlace {
+		if backup := c.Alloc(s.down.size()); !c.Failed() && c.check(driver.Copy(backup, c.deviceOf(s)+Ptr(s.down.lo), s.down.size())) {
+			s.backup = backup
+		}
+	}
+}
+
+// rollBack takes back the call's writes to mirrors.
+func (c *Call) rollBack() {
+	for i := range c.segments {
+		s := &c.segments[i]
+		if s.mirror == nil || s.down.size() == 0 || s.up.size() == 0 {
+			continue
+		}
+		if s.backup == 0 || driver.Copy(c.deviceOf(s)+Ptr(s.down.lo), s.backup, s.down.size()) != nil {
+			s.mirror.spoil()
+		}
+	}
+}
+
+// A delivery is device memory that goes to the host when a call commits.
+type delivery struct {
+	to     unsafe.Pointer
+	from   Ptr
+	size   int64
+	staged unsafe.Pointer
+}
+
+// Export returns fresh host memory that will hold, once the call has committed, the first size bytes of the temporary p.
+// It is never nil. In an OnDevice function the bytes stay on the device, for [Adopt].
+func (c *Call) Export(p Ptr, size int64) unsafe.Pointer {
+	if !c.allows(size) {
+		return rt.Alloc(0)
+	}
+	host := rt.AllocUninit(size)
+	c.exports = append(c.exports, delivery{to: host, from: p, size: size})
+	return host
+}
+
+// Deliver has [Call.Commit] copy size bytes from the device over host memory, which need not be mapped.
+func (c *Call) Deliver(to unsafe.Pointer, from Ptr, size int64) {
+	if c.allows(size) && size > 0 {
+		c.delivered = append(c.delivered, delivery{to: to, from: from, size: size})
+	}
+}
+
+// Commit waits for the kernels and, if all went well, writes their results to host memory and reports true.
+// Otherwise host memory is as it was: everything is downloaded before anything is changed.
+func (c *Call) Commit() bool {
+	if !c.passed() || !c.check(driver.Wait()) || !c.check(c.collect()) {
+		return false
+	}
+	c.committed = true
+	for _, i := range c.order {
+		if e := &c.extents[i]; e.access.downloads() {
+			c.writeBack(e)
+		}
+	}
+	for _, d := range c.delivered {
+		if d.staged != nil {
+			copy(bytesAt(d.to, 0, d.size), bytesAt(d.staged, 0, d.size))
+		}
+	}
+	return true
+}
+
+// collect downloads all that the call has written, to memory that the caller cannot yet see.
+func (c *Call) collect() error {
+	for i := range c.parcels {
+		if p := &c.parcels[i]; p.down.size() > 0 {
+			p.back = rt.AllocUninit(p.size)
+			if err := download(c.pos, unsafe.Add(p.back, p.down.lo), p.device+Ptr(p.down.lo), p.down.size()); err != nil {
+				return err
+			}
+		}
+	}
+	for _, d := range c.exports {
+		if b, ok := c.blocks[d.from]; ok && c.scope != nil && d.size > 0 {
+			delete(c.blocks, d.from)
+			c.scope.mirrors = append(c.scope.mirrors, mirrorOfBlock(d.to, d.size, b))
+		} else if err := download(c.pos, d.to, d.from, d.size); err != nil {
+			return err
+		}
+	}
+	for i := range c.delivered {
+		d := &c.delivered[i]
+		if m, err := c.scope.find(d.to, d.size); err != nil {
+			return err
+		} else if m != nil {
+			if err := m.toDevice(c.pos); err != nil {
+				return err
+			}
+			continue
+		}
+		d.staged = rt.AllocUninit(d.size)
+		if err := download(c.pos, d.staged, d.from, d.size); err != nil {
+			return err
+		}
+	}
+	return c.deliverToMirrors()
+}
+
+// deliverToMirrors comes last, because it cannot be taken back. Only a device that has lost its memory fails it.
+func (c *Call) deliverToMirrors() error {
+	for _, d := range c.delivered {
+		if m, _ := c.scope.find(d.to, d.size); m != nil {
+			if err := driver.Copy(m.device()+Ptr(m.offset(d.to)), d.from, d.size); err != nil {
+				return err
+			}
+			m.changedOnDevice()
+		}
+	}
+	return nil
+}
+
+// writeBack makes the host see what kernels stored in an extent.
+func (p *plan) writeBack(e *extent) {
+	switch parcel, offset := p.locate(e); {
+	case parcel == nil:
+		p.segments[e.segment].mirror.changedOnDevice()
+	case e.access == Partial:
+		writeChanged(bytesAt(e.host, 0, e.size), bytesAt(parcel.sent, offset, e.size), bytesAt(parcel.back, offset, e.size))
+	default:
+		for done := int64(0); done < e.size; done += pieceSize {
+			size := min(pieceSize, e.size-done)
+			copyPiece(bytesAt(e.host, done, size), bytesAt(parcel.back, offset+done, size))
+		}
+	}
+}
+
+const pieceSize = 256 << 10
+
+// copyPiece is a call, since copy cannot be preempted and the collector must not wait for a large block.
+//
+//go:noinline
+func copyPiece(to, from []byte) { copy(to, from) }
+
+// writeChanged stores each byte of after that differs from before. It neither reads nor writes the other bytes of
+// host, which may be another goroutine's.
+func writeChanged(host, before, after []byte) {
+	const line = 64
+	for lo := 0; lo < len(host); lo += line {
+		hi := min(lo+line, len(host))
+		if bytes.Equal(before[lo:hi], after[lo:hi]) {
+			continue
+		}
+		for i := lo; i < hi; i++ {
+			if before[i] != after[i] {
+				host[i] = after[i]
+			}
+		}
+	}
+}
+
+func bytesAt(p unsafe.Pointer, offset, size int64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(p, offset)), size)
+}
