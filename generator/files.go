@@ -1,10 +1,11 @@
 package generator
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/futgen/futgen/generator/load"
@@ -23,7 +24,7 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 	}
 	var inSource load.Diagnostics
 	var crashes []error
-	needsRuntime := false
+	hasKernel := false
 	for _, j := range jobs {
 		folder := filepath.Join(r.Out, j.entry.Package)
 		if j.err == nil {
@@ -39,7 +40,7 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 			crashes = append(crashes, j.err)
 		}
 		add(filepath.Join(folder, rewrite.KernelFolder), j.kernel)
-		needsRuntime = needsRuntime || len(j.kernel) > 0
+		hasKernel = hasKernel || len(j.kernel) > 0
 	}
 	if err := errors.Join(inSource.Err(), errors.Join(crashes...)); err != nil {
 		return nil, err
@@ -49,12 +50,16 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 		return nil, err
 	}
 	add(r.Dir, bridge)
-	if needsRuntime {
-		runtime, err := runtimeFiles()
-		if err != nil {
+	var needed []string
+	if r.importsCUDA(files) {
+		needed = []string{"rt", "cuda", "device"}
+	} else if hasKernel {
+		needed = []string{"rt"}
+	}
+	for _, folder := range needed {
+		if err := r.copyRuntime(files, folder); err != nil {
 			return nil, err
 		}
-		add(filepath.Join(r.Out, rewrite.RuntimeFolder), runtime)
 	}
 	return files, nil
 }
@@ -64,23 +69,34 @@ func fileName(entry *load.Entry) string {
 	return strings.ToLower(strings.ReplaceAll(entry.Package, "_", "")) + ".go"
 }
 
-// runtimeFiles returns the files of package rt by name, without its tests.
-func runtimeFiles() (map[string][]byte, error) {
-	names, err := fs.Glob(runtimes.Files, "rt/*")
-	if err != nil {
-		return nil, err
+// runtimeFolders says where in the output each folder of package runtimes is copied.
+var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "cuda": "internal/cuda", "device": "device"}
+
+// importsCUDA reports whether any of the generated files needs the CUDA runtime.
+func (r *run) importsCUDA(files map[string][]byte) bool {
+	quoted := []byte(strconv.Quote(r.pkg.OutPath + "/" + runtimeFolders["cuda"]))
+	for _, text := range files {
+		if bytes.Contains(text, quoted) {
+			return true
+		}
 	}
-	files := map[string][]byte{}
-	for _, name := range names {
-		if strings.HasSuffix(name, "_test.go") {
-			continue
+	return false
+}
+
+// copyRuntime adds the files of one folder of package runtimes, without its tests.
+func (r *run) copyRuntime(files map[string][]byte, folder string) error {
+	changes := []string{"\r\n", "\n"} // futgen itself may have been built from a checkout with CRLF
+	for from, to := range runtimeFolders {
+		changes = append(changes, `"`+runtimes.Path+"/"+from, `"`+r.pkg.OutPath+"/"+to)
+	}
+	relocate := strings.NewReplacer(changes...)
+	return fs.WalkDir(runtimes.Files, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			return err
 		}
 		text, err := runtimes.Files.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		// futgen itself may have been built from a checkout with CRLF.
-		files[path.Base(name)] = []byte(output.SharedHeader + "\n\n" + strings.ReplaceAll(string(text), "\r\n", "\n"))
-	}
-	return files, nil
+		path := filepath.Join(r.Out, runtimeFolders[folder], strings.TrimPrefix(name, folder))
+		files[path] = []byte(output.SharedHeader + "\n\n" + relocate.Replace(string(text)))
+		return err
+	})
 }

@@ -24,6 +24,7 @@ type Options struct {
 	Dir     string    // the source package's folder
 	Out     string    // the output folder, relative to Dir unless it is absolute
 	Tags    string    // build tags for loading the source
+	NoCUDA  bool      // write no CUDA variant
 	Check   bool      // write nothing, and fail if the output is not current
 	Explain bool      // report what became of each loop
 	Dump    string    // report the IR after this pass

@@ -4,7 +4,10 @@ package runtimes
 
 import "embed"
 
+// Path is the import path under which these packages import each other.
+const Path = "github.com/futgen/futgen/runtimes"
+
 // Files has one folder per package. It includes their tests, which are not meant to be copied.
 //
-//go:embed rt/*.go vmath/*.go soac/*.go
+//go:embed rt/*.go vmath/*.go soac/*.go device/*.go cuda/*.go cuda/driver cuda/compat
 var Files embed.FS

@@ -12,6 +12,8 @@ import (
 // Whatever a copied file imports becomes a requirement of the user's module.
 func TestCopiedFilesAreSelfContained(t *testing.T) {
 	names, err := fs.Glob(Files, "*/*.go")
+	below, _ := fs.Glob(Files, "*/*/*.go")
+	names = append(names, below...)
 	if err != nil || len(names) == 0 {
 		t.Fatalf("the files are %v: %v", names, err)
 	}
@@ -29,7 +31,9 @@ func TestCopiedFilesAreSelfContained(t *testing.T) {
 		}
 		for _, spec := range file.Imports {
 			path, _ := strconv.Unquote(spec.Path.Value)
-			if strings.Contains(path, ".") && path != "golang.org/x/sys/cpu" {
+			tagged := strings.HasPrefix(string(text), "//go:build cuda ")
+			allowed := path == "golang.org/x/sys/cpu" || strings.HasPrefix(path, Path+"/") || tagged && strings.HasPrefix(path, "gorgonia.org/cu")
+			if strings.Contains(path, ".") && !allowed || path == "C" && !tagged {
 				t.Errorf("%s imports %s", name, path)
 			}
 		}

@@ -27,6 +27,7 @@ run it, put one of these lines in the package:
 Flags:
   -o DIR       write the packages under DIR instead of gen
   -tags LIST   load the source with these build tags, separated by commas
+  -cuda=false  write no CUDA variant, which keeps gorgonia.org/cu out of go.mod
   -check       write nothing; exit with status 1 if the output is not current
   -explain     say what became of each loop, or what stopped it
   -dump PASS   print the IR after a pass; -dump list names the passes
@@ -77,7 +78,9 @@ func parseFlags(args []string) (generator.Options, error) {
 	flags.BoolVar(&opts.Check, "check", false, "")
 	flags.BoolVar(&opts.Explain, "explain", false, "")
 	flags.StringVar(&opts.Dump, "dump", "", "")
+	cuda := flags.Bool("cuda", true, "")
 	err := flags.Parse(args)
+	opts.NoCUDA = !*cuda
 	switch {
 	case err != nil:
 		return opts, err

@@ -59,6 +59,7 @@ func (t *Tree) show(path string) string {
 type generated struct {
 	path   string
 	source string // the source file that its header names, if any
+	cuda   bool   // it imports the CUDA runtime
 }
 
 // find returns the generated files directly in folder.
@@ -72,7 +73,7 @@ func find(folder string) (files []generated) {
 		}
 		if text, err := os.ReadFile(path); err == nil {
 			if source, ok := readHeader(text); ok {
-				files = append(files, generated{path, source})
+				files = append(files, generated{path, source, bytes.Contains(text, []byte(`/internal/cuda"`))})
 			}
 		}
 	}
@@ -96,7 +97,7 @@ func (t *Tree) Bridges() (paths []string) {
 // It looks only where futgen writes, and so never into the output of a package further down.
 func (t *Tree) owned() []string {
 	paths := t.Bridges()
-	runtimeInUse := false
+	runtimeInUse, cudaInUse := false, false // by other packages
 	entries, _ := os.ReadDir(t.out)
 	for _, entry := range entries {
 		folder := filepath.Join(t.out, entry.Name())
@@ -104,14 +105,24 @@ func (t *Tree) owned() []string {
 		for _, f := range slices.Concat(find(folder), find(kernel)) {
 			if f.source != "" && !t.isForeign(f.source) {
 				paths = append(paths, f.path)
-			} else if filepath.Dir(f.path) == kernel {
-				runtimeInUse = true
+			} else if f.source != "" {
+				runtimeInUse = runtimeInUse || f.cuda || filepath.Dir(f.path) == kernel
+				cudaInUse = cudaInUse || f.cuda
 			}
 		}
 	}
+	var runtimes []string
 	if !runtimeInUse {
-		for _, f := range find(filepath.Join(t.out, "internal", "rt")) {
-			paths = append(paths, f.path)
+		runtimes = append(runtimes, "internal/rt")
+	}
+	if !cudaInUse {
+		runtimes = append(runtimes, "internal/cuda", "internal/cuda/driver", "internal/cuda/compat", "device")
+	}
+	for _, folder := range runtimes {
+		for _, f := range find(filepath.Join(t.out, folder)) {
+			if f.source == "" {
+				paths = append(paths, f.path)
+			}
 		}
 	}
 	return paths

@@ -112,7 +112,7 @@ func (c *Call) Export(p Ptr, size int64) unsafe.Pointer {
 	if !c.allows(size) {
 		return rt.Alloc(0)
 	}
-	host := rt.AllocUninit(size)
+	host := rt.AllocUninit((size + rowAlignment - 1) &^ (rowAlignment - 1)) // so aligned as p is
 	c.exports = append(c.exports, delivery{to: host, from: p, size: size})
 	return host
 }
