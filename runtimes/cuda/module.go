@@ -1,8 +1,10 @@
 package cuda
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -57,6 +59,18 @@ func (m *Module) load() (*driver.Module, error) {
 	return m.loaded, m.err
 }
 
+//go:embed prelude.cuh
+var prelude string
+
+// text returns what is compiled: the prelude, and then the module's source under its own line numbers.
+func (m *Module) text() string {
+	text := prelude + "\n#line 1\n" + m.Source
+	if runtime.GOARCH != "amd64" { // where a float that is out of range converts to the nearest integer
+		text = "#define GO_SATURATES 1\n" + text
+	}
+	return text
+}
+
 // compilerOptions forbid fused multiply-adds, which round as Go's arithmetic does not.
 func compilerOptions(architecture string) []string {
 	return []string{"--gpu-architecture=" + architecture, "--std=c++17", "--fmad=false"}
@@ -69,15 +83,15 @@ func (m *Module) build() (driver.Module, error) {
 	if err := errors.Join(errDevice, errVersion); err != nil {
 		return driver.Module{}, err
 	}
-	options := compilerOptions(device.Architecture)
-	cached := cacheFileFor(version, options, m.Source)
+	options, text := compilerOptions(device.Architecture), m.text()
+	cached := cacheFileFor(version, options, text)
 	if image, ok := cached.read(); ok {
 		if module, err := driver.Load(image); err == nil {
 			return module, nil
 		}
 	}
 	trace(m.Name, "compile for "+device.Architecture)
-	image, log, err := driver.Compile(m.Name+".cu", m.Source, options)
+	image, log, err := driver.Compile(m.Name+".cu", text, options)
 	if err != nil {
 		return driver.Module{}, fmt.Errorf("compiling the kernels of %s: %w\n%s", m.Name, err, log)
 	}

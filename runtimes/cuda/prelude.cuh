@@ -1,0 +1,519 @@
+// What every generated kernel builds on: Go's arithmetic, and the ways in which threads share a loop.
+// It is compiled with --fmad=false. A loop's body is a function that returns false when one of its checks fails.
+
+typedef signed char i8;
+typedef short i16;
+typedef int i32;
+typedef long long i64;
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef float f32;
+typedef double f64;
+typedef char *ptr;
+
+#define INLINE __device__ __forceinline__
+
+namespace go {
+
+// Bits<T> is the unsigned type in which arithmetic on T wraps around. C++ would promote a narrower one to int.
+template <int size> struct Unsigned { typedef u32 type; };
+template <> struct Unsigned<8> { typedef u64 type; };
+template <class T> using Bits = typename Unsigned<sizeof(T)>::type;
+
+template <class T> INLINE T add(T x, T y) { return (T)((Bits<T>)x + (Bits<T>)y); }
+template <class T> INLINE T sub(T x, T y) { return (T)((Bits<T>)x - (Bits<T>)y); }
+template <class T> INLINE T mul(T x, T y) { return (T)((Bits<T>)x * (Bits<T>)y); }
+template <class T> INLINE T neg(T x) { return sub((T)0, x); }
+
+// The divisor has been checked.
+template <class T> INLINE bool is_minus_one(T y) { return (T)-1 < (T)1 && y == (T)-1; }
+template <class T> INLINE T div(T x, T y) { return is_minus_one(y) ? neg(x) : (T)(x / y); }
+template <class T> INLINE T rem(T x, T y) { return is_minus_one(y) ? (T)0 : (T)(x % y); }
+
+template <class T> INLINE T shl(T x, u64 n) { return n < 8 * sizeof(T) ? (T)((Bits<T>)x << n) : (T)0; }
+template <class T> INLINE T shr(T x, u64 n) { return (T)(n < 8 * sizeof(T) ? x >> n : x >> (8 * sizeof(T) - 1) >> 1); }
+
+INLINE u32 bits(f32 x) { return __float_as_uint(x); }
+INLINE u64 bits(f64 x) { return (u64)__double_as_longlong(x); }
+template <class T> INLINE Bits<T> bits(T x) { return (Bits<T>)x & ~(Bits<T>)0 >> 8 * (sizeof(Bits<T>) - sizeof(T)); }
+INLINE f32 float32(u32 x) { return __uint_as_float(x); }
+INLINE f64 float64(u64 x) { return __longlong_as_double((i64)x); }
+template <class T> INLINE T from_bits(Bits<T> x) { return (T)x; }
+template <> INLINE f32 from_bits<f32>(u32 x) { return float32(x); }
+template <> INLINE f64 from_bits<f64>(u64 x) { return float64(x); }
+
+// A NaN wins, and -0 is less than +0.
+template <class T> INLINE T min(T x, T y) { return x == y ? from_bits<T>(bits(x) | bits(y)) : x < y || x != x ? x : y; }
+template <class T> INLINE T max(T x, T y) { return x == y ? from_bits<T>(bits(x) & bits(y)) : y < x || x != x ? x : y; }
+
+// Go leaves a conversion that is out of range to the host's architecture.
+#ifdef GO_SATURATES
+template <class F> INLINE i32 int32(F x) { return x != x ? 0 : x >= (F)0x1p31 ? 0x7fffffff : x <= (F)-0x1p31 ? (i32)(1u << 31) : (i32)x; }
+template <class F> INLINE i64 int64(F x) { return x != x ? 0 : x >= (F)0x1p63 ? (i64)(~0ull >> 1) : x <= (F)-0x1p63 ? (i64)(1ull << 63) : (i64)x; }
+template <class F> INLINE u32 uint32(F x) { return x >= (F)0x1p32 ? ~0u : x > 0 ? (u32)x : 0; }
+template <class F> INLINE u64 uint64(F x) { return x >= (F)0x1p64 ? ~0ull : x > 0 ? (u64)x : 0; }
+#else
+template <class F> INLINE i32 int32(F x) { return x > (F)-0x1p31 && x < (F)0x1p31 ? (i32)x : (i32)(1u << 31); }
+template <class F> INLINE i64 int64(F x) { return x > (F)-0x1p63 && x < (F)0x1p63 ? (i64)x : (i64)(1ull << 63); }
+template <class F> INLINE u32 uint32(F x) { return (u32)int64(x); }
+template <class F> INLINE u64 uint64(F x) { return x < (F)0x1p63 ? (u64)int64(x) : (u64)int64(x - (F)0x1p63) | 1ull << 63; }
+#endif
+
+template <class T> INLINE T &at(ptr base, i64 offset) { return *(T *)((u64)base + (u64)offset); }
+
+// The pointer for a slice that starts offset bytes into the size bytes at p. It never points past the end.
+INLINE ptr offset(ptr p, i64 size, i64 offset, i64 capacity) {
+  return capacity <= 0 || offset <= 0 || offset >= size || !p ? p : &at<char>(p, offset);
+}
+
+}  // namespace go
+
+namespace gpu {
+
+constexpr int THREADS = 256, WARPS = THREADS / 32;
+
+INLINE bool fail(u64 *failure) {
+  *(volatile u64 *)failure = 1;
+  return false;
+}
+
+// Whether a check has failed, in this kernel or before it. The threads of a block agree.
+INLINE bool failed(u64 *failure) { return __syncthreads_or(threadIdx.x == 0 && *(volatile u64 *)failure != 0); }
+
+INLINE i64 thread() { return (i64)blockIdx.x * THREADS + threadIdx.x; }
+INLINE i64 threads() { return (i64)gridDim.x * THREADS; }
+
+// The number of iterations of a loop.
+INLINE i64 trips(i64 lo, i64 hi) { return lo < hi ? go::sub(hi, lo) : 0; }
+
+// Takes the digit of one loop off an item of a grid that several share. An empty loop has one digit too.
+INLINE i64 digit(i64 &item, i64 trips) {
+  u64 whole = item, base = trips > 1 ? trips : 1;
+  item = (whole | base) >> 32 ? whole / base : (u32)whole / (u32)base;
+  return whole - item * base;
+}
+
+// Applies move to each 32 bits of a value.
+template <class T, class Move> INLINE T by_words(T x, Move move) {
+  u32 words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &x, sizeof x);
+#pragma unroll
+  for (u32 &word : words) word = move(word);
+  memcpy(&x, words, sizeof x);
+  return x;
+}
+
+// Reads what another block has published.
+template <class T> INLINE T peek(const void *from) {
+  u32 words[(sizeof(T) + 3) / 4];
+#pragma unroll
+  for (unsigned k = 0; k < sizeof words / 4; k++) words[k] = ((const volatile u32 *)from)[k];
+  T x;
+  memcpy(&x, words, sizeof x);
+  return x;
+}
+
+// A Team is the threads that run one iteration of a grid: a power of two of them up to a warp, or a whole block.
+// They all compute what stands directly in that iteration, and share the loops inside it.
+struct Team {
+  int width, lane;
+  u32 mask;
+
+  INLINE Team(i64 threads) : width((int)threads), lane(threadIdx.x & (width - 1)) {
+    mask = width >= 32 ? ~0u : ((1u << width) - 1) << (threadIdx.x % 32 - lane);
+  }
+
+  INLINE bool leads() const { return lane == 0; }
+  INLINE i64 number() const { return thread() >> (__ffsll(width) - 1); }
+  INLINE i64 count() const { return threads() >> (__ffsll(width) - 1); }
+
+  INLINE void sync() const {
+    if (width == THREADS) __syncthreads();
+    else if (width > 1) __syncwarp(mask);
+  }
+
+  INLINE bool all(bool ok) const {
+    if (width == THREADS) return !__syncthreads_or(!ok);
+    return width == 1 ? ok : (__ballot_sync(mask, !ok) & mask) == 0;
+  }
+
+  // The value of the thread that lies delta places on, within the warp's part of the team.
+  template <class T> INLINE T shifted(T x, int delta) const {
+    int span = width < 32 ? width : 32, self = threadIdx.x % 32, to = (lane & 31) + delta;
+    return by_words(x, [&](u32 word) { return __shfl_sync(mask, word, to >= 0 && to < span ? self + delta : self); });
+  }
+
+  // Combines the values of all the threads, in their order, for each of them.
+  template <class T, class Combine> INLINE T reduce(T x, Combine combine) const {
+    if (width == 1) return x;
+    for (int distance = 1; distance < width && distance < 32; distance *= 2) x = combine(x, shifted(x, distance));
+    if (width < THREADS) return shifted(x, -lane);
+    __shared__ T totals[WARPS];
+    __syncthreads();
+    if (lane % 32 == 0) totals[lane / 32] = x;
+    __syncthreads();
+    x = totals[0];
+    for (int warp = 1; warp < WARPS; warp++) x = combine(x, totals[warp]);
+    return x;
+  }
+
+  // Returns running combined with the values of the threads before this one, and combines them all into running.
+  template <class T, class Combine> INLINE T prefix(T &running, T x, Combine combine) const {
+    int span = width < 32 ? width : 32, place = lane & 31;
+    for (int distance = 1; distance < span; distance *= 2) {
+      T earlier = shifted(x, -distance);
+      if (place >= distance) x = combine(earlier, x);
+    }
+    T previous = shifted(x, -1), before = running;
+    if (width < THREADS) {
+      running = combine(running, shifted(x, span - 1 - place));
+    } else {
+      __shared__ T totals[WARPS];
+      __syncthreads();
+      if (place == 31) totals[lane / 32] = x;
+      __syncthreads();
+      for (int warp = 0; warp < WARPS; warp++) {
+        if (warp == lane / 32) before = running;
+        running = combine(running, totals[warp]);
+      }
+    }
+    return place > 0 ? combine(before, previous) : before;
+  }
+
+  template <class Body> INLINE bool each(i64 lo, i64 hi, Body body) const {
+    bool ok = true;
+    for (u64 k = lane, n = trips(lo, hi); ok && k < n; k += width) ok = body(go::add(lo, (i64)k));
+    return ok;
+  }
+
+  // Folds a loop into total with an operator that commutes.
+  template <class T, class Combine, class Body> INLINE bool fold(i64 lo, i64 hi, T &total, T neutral, Combine combine, Body body) const {
+    T own = width == 1 ? total : neutral;
+    bool ok = each(lo, hi, [&](i64 i) { return body(i, own); });
+    total = width == 1 ? own : combine(total, reduce(own, combine));
+    return ok;
+  }
+
+  // The same for an operator that does not.
+  template <class T, class Combine, class Body> INLINE bool fold_in_order(i64 lo, i64 hi, T &total, T neutral, Combine combine, Body body) const {
+    bool ok = true;
+    for (u64 round = 0, n = trips(lo, hi); round < n; round += width) {
+      T own = width == 1 ? total : neutral;
+      if (ok && round + lane < n) ok = body(go::add(lo, (i64)(round + lane)), own);
+      total = width == 1 ? own : combine(total, reduce(own, combine));
+    }
+    return ok;
+  }
+
+  // Runs a loop whose body reads its accumulators. terms is the body without its stores.
+  template <class T, class Combine, class Terms, class Body>
+  INLINE bool scan(i64 lo, i64 hi, T &total, T neutral, Combine combine, Terms terms, Body body) const {
+    if (width == 1) return each(lo, hi, [&](i64 i) { return body(i, total); });
+    bool ok = true;
+    for (u64 round = 0, n = trips(lo, hi); round < n; round += width) {
+      i64 i = go::add(lo, (i64)(round + lane));
+      T own = neutral;
+      if (ok && round + lane < n) ok = terms(i, own);
+      own = prefix(total, own, combine);
+      if (ok && round + lane < n) ok = body(i, own);
+    }
+    return ok;
+  }
+
+  // Clears memory that is the team's own.
+  INLINE ptr zeroed(ptr p, i64 size) const {
+    sync();
+    for (i64 k = lane; k < size; k += width) p[k] = 0;
+    sync();
+    return p;
+  }
+};
+
+// Deals the items of a grid to its teams.
+template <class Body> INLINE void each(Team team, i64 items, Body body) {
+  for (i64 item = team.number(); item < items && body(item); item += team.count()) {}
+}
+
+// Combines into total what the threads of all blocks hold, in their order. It returns true in the one thread that
+// then has it: the first of the block that finishes last.
+template <class T, class Combine> INLINE bool gather(ptr state, T own, T &total, T neutral, Combine combine) {
+  Team block(THREADS);
+  T *outcomes = (T *)(state + 8);
+  constexpr int STRIDE = (sizeof(T) + 7) / 8 * 8;
+  own = block.reduce(own, combine);
+  bool last = false;
+  if (block.leads()) {
+    go::at<T>((ptr)outcomes, (i64)blockIdx.x * STRIDE) = own;
+    __threadfence();
+    last = atomicAdd((u32 *)state, 1u) == gridDim.x - 1;
+  }
+  if (!__syncthreads_or(last)) return false;
+  __threadfence();
+  u32 share = (gridDim.x + THREADS - 1) / THREADS;
+  own = neutral;
+  for (u32 k = block.lane * share; k < (block.lane + 1) * share && k < gridDim.x; k++) own = combine(own, peek<T>((ptr)outcomes + k * STRIDE));
+  total = combine(total, block.reduce(own, combine));
+  return block.leads();
+}
+
+template <class T, class Combine, class Body> INLINE bool fold(Team team, i64 items, ptr state, T &total, T neutral, Combine combine, Body body) {
+  T own = neutral;
+  each(team, items, [&](i64 item) { return body(item, own); });
+  return gather(state, team.leads() ? own : neutral, total, neutral, combine);
+}
+
+// Each warp takes a run of consecutive items, 32 at a time.
+template <class T, class Combine, class Body> INLINE bool fold_in_order(i64 items, ptr state, T &total, T neutral, Combine combine, Body body) {
+  Team warp(32);
+  i64 share = (items / warp.count() + 32) / 32 * 32, first = warp.number() * share;
+  T own = neutral;
+  warp.fold_in_order(first, go::min(first + share, items), own, neutral, combine, body);
+  return gather(state, warp.leads() ? own : neutral, total, neutral, combine);
+}
+
+// What a tile of a scan publishes: first its own total, and then that of all the tiles up to it.
+template <class T> struct Tile {
+  enum : u32 { EMPTY, HAS_TOTAL, HAS_PREFIX };
+  alignas(8) u32 state;
+  alignas(8) T total;
+  alignas(8) T prefix;
+
+  INLINE void publish(T &field, T value, u32 news) {
+    field = value;
+    __threadfence();
+    *(volatile u32 *)&state = news;
+  }
+};
+
+// A warp combines the tiles before one, 32 at a time, back to the nearest that knows its prefix.
+template <class T, class Combine> INLINE T look_back(Tile<T> *tiles, i64 tile, T neutral, Combine combine) {
+  Team warp(32);
+  T before = neutral;
+  for (i64 t = tile - 32 + warp.lane;; t -= 32) {
+    u32 state;
+    do state = t < 0 ? Tile<T>::HAS_PREFIX : peek<u32>(&tiles[t].state);
+    while (!warp.all(state != Tile<T>::EMPTY));
+    __threadfence();
+    u32 complete = __ballot_sync(~0u, state == Tile<T>::HAS_PREFIX);
+    bool covered = t < 0 || complete >> warp.lane > 1;
+    T own = covered ? neutral : peek<T>(state == Tile<T>::HAS_PREFIX ? &tiles[t].prefix : &tiles[t].total);
+    before = combine(warp.reduce(own, combine), before);
+    if (complete) return before;
+  }
+}
+
+// Scans in a single pass, with ROUNDS items for each thread of a tile. A block takes its tile from a counter, so
+// every tile that it waits for has started; and it publishes its tile even if a check fails.
+// It returns true in the one thread that has the total, which other blocks may still be storing behind.
+template <int ROUNDS, class T, class Combine, class Terms, class Body>
+INLINE bool scan(i64 items, ptr state, T &total, T neutral, Combine combine, Terms terms, Body body) {
+  __shared__ i64 taken;
+  __shared__ T totals[WARPS], before_tile;
+  Tile<T> *tiles = (Tile<T> *)(state + 8);
+  Team warp(32);
+  const int place = threadIdx.x / 32;
+  const i64 last_tile = go::max(items - 1, 0ll) / (THREADS * ROUNDS);
+  for (bool ok = true;;) {
+    if (threadIdx.x == 0) taken = atomicAdd((u64 *)state, 1ull);
+    __syncthreads();
+    const i64 tile = taken, first = (tile * WARPS + place) * 32 * ROUNDS + warp.lane;
+    if (tile > last_tile) return false;
+
+    T before[ROUNDS], running = neutral;
+#pragma unroll
+    for (int round = 0; round < ROUNDS; round++) {
+      before[round] = neutral;
+      if (first + 32 * round < items) ok = ok && terms(first + 32 * round, before[round]);
+    }
+#pragma unroll
+    for (int round = 0; round < ROUNDS; round++) before[round] = warp.prefix(running, before[round], combine);
+    if (warp.leads()) totals[place] = running;
+    __syncthreads();
+
+    T through = total;
+    if (place == 0) {
+      T own = warp.reduce(warp.lane < WARPS ? totals[warp.lane] : neutral, combine);
+      if (warp.leads()) tiles[tile].publish(tiles[tile].total, own, Tile<T>::HAS_TOTAL);
+      T earlier = tile == 0 ? total : look_back(tiles, tile, neutral, combine);
+      through = combine(earlier, own);
+      if (warp.leads()) before_tile = earlier, tiles[tile].publish(tiles[tile].prefix, through, Tile<T>::HAS_PREFIX);
+    }
+    __syncthreads();
+
+    running = before_tile;
+    for (int w = 0; w < place; w++) running = combine(running, totals[w]);
+#pragma unroll
+    for (int round = 0; round < ROUNDS; round++) {
+      T own = combine(running, before[round]);
+      if (first + 32 * round < items) ok = ok && body(first + 32 * round, own);
+    }
+    if (tile == last_tile) return total = through, threadIdx.x == 0;
+  }
+}
+
+// The operators of histograms.
+struct Sum {
+  template <class T> INLINE T operator()(T x, T y) const { return go::add(x, y); }
+  INLINE f32 operator()(f32 x, f32 y) const { return x + y; }
+  INLINE f64 operator()(f64 x, f64 y) const { return x + y; }
+};
+struct Product {
+  template <class T> INLINE T operator()(T x, T y) const { return go::mul(x, y); }
+  INLINE f32 operator()(f32 x, f32 y) const { return x * y; }
+  INLINE f64 operator()(f64 x, f64 y) const { return x * y; }
+};
+struct Least { template <class T> INLINE T operator()(T x, T y) const { return go::min(x, y); } };
+struct Greatest { template <class T> INLINE T operator()(T x, T y) const { return go::max(x, y); } };
+struct And { template <class T> INLINE T operator()(T x, T y) const { return (T)(x & y); } };
+struct Or { template <class T> INLINE T operator()(T x, T y) const { return (T)(x | y); } };
+struct Xor { template <class T> INLINE T operator()(T x, T y) const { return (T)(x ^ y); } };
+
+// Combines a term into a bin atomically. This form swaps the word around the bin. It also serves sums of f32, for
+// which the instruction would flush denormals.
+template <class Op, class T> INLINE void update(Op op, T &bin, T term) {
+  typedef go::Bits<T> Word;
+  Word *word = (Word *)((u64)&bin & ~(u64)(sizeof(Word) - 1));
+  const int shift = 8 * ((u64)&bin & (sizeof(Word) - 1));
+  const Word mask = ~(Word)0 >> 8 * (sizeof(Word) - sizeof(T));
+  for (Word seen = *(volatile Word *)word, expected;;) {
+    expected = seen;
+    Word wanted = (seen & ~(mask << shift)) | go::bits(op(go::from_bits<T>(seen >> shift & mask), term)) << shift;
+    if (wanted == expected || (seen = atomicCAS(word, expected, wanted)) == expected) return;
+  }
+}
+INLINE void update(Sum, i32 &bin, i32 term) { atomicAdd((u32 *)&bin, (u32)term); }
+INLINE void update(Sum, u32 &bin, u32 term) { atomicAdd(&bin, term); }
+INLINE void update(Sum, i64 &bin, i64 term) { atomicAdd((u64 *)&bin, (u64)term); }
+INLINE void update(Sum, u64 &bin, u64 term) { atomicAdd(&bin, term); }
+INLINE void update(Sum, f64 &bin, f64 term) { atomicAdd(&bin, term); }
+INLINE void update(Least, i32 &bin, i32 term) { atomicMin(&bin, term); }
+INLINE void update(Least, i64 &bin, i64 term) { atomicMin(&bin, term); }
+INLINE void update(Greatest, i32 &bin, i32 term) { atomicMax(&bin, term); }
+INLINE void update(Greatest, i64 &bin, i64 term) { atomicMax(&bin, term); }
+
+// Bins is a histogram of size bytes at base. If it fits in the room that a block has in shared memory, the block
+// updates a copy there, and merges at its end the bins that it has changed.
+template <class T, class Op> struct Bins {
+  ptr base;
+  T *copy, neutral;
+  int slots;  // of the copy, or 0
+
+  template <int N> INLINE Bins(T (&room)[N], ptr base, i64 size, T neutral)
+      : base(base), copy(room), neutral(neutral), slots(size <= (i64)sizeof room ? size / sizeof(T) : 0) {
+    for (int k = threadIdx.x; k < slots; k += THREADS) copy[k] = neutral;
+    __syncthreads();
+  }
+
+  INLINE void fold(i64 offset, T term) const {
+    if (slots > 0) update(Op(), copy[(u32)offset / sizeof(T)], term);
+    else update(Op(), go::at<T>(base, offset), term);
+  }
+
+  INLINE void merge() const {
+    __syncthreads();
+    for (int k = threadIdx.x; k < slots; k += THREADS)
+      if (go::bits(copy[k]) != go::bits(neutral)) update(Op(), go::at<T>(base, k * sizeof(T)), copy[k]);
+  }
+};
+
+// A Pack is the elements of N consecutive iterations. It moves in one access when it is whole and aligned.
+template <class T, int N> struct alignas(N * sizeof(T)) Pack {
+  T lanes[N];
+
+  INLINE T &operator[](int lane) { return lanes[lane]; }
+
+  INLINE void load(const T &first, i64 count) {
+    if (count >= N && (u64)&first % sizeof(Pack) == 0) return void(*this = *(const Pack *)&first);
+#pragma unroll
+    for (int k = 0; k < N; k++) lanes[k] = k < count ? (&first)[k] : T();
+  }
+
+  INLINE void store(T &first, i64 count) const {
+    if (count >= N && (u64)&first % sizeof(Pack) == 0) return void(*(Pack *)&first = *this);
+#pragma unroll
+    for (int k = 0; k < N; k++)
+      if (k < count) (&first)[k] = lanes[k];
+  }
+};
+
+// A Panel is DEPTH steps of one side of a matrix product's tile, on their way from an operand to shared memory.
+// ALONG_K says that consecutive steps are neighbours in memory, so that consecutive threads should fetch them.
+template <class T, int SIDE, int DEPTH, bool ALONG_K> struct Panel {
+  static constexpr int SHARE = SIDE * DEPTH / THREADS;
+  struct alignas(16) Shared { T at[DEPTH][SIDE + 4]; };  // padded, against bank conflicts
+  T held[SHARE];
+
+  static INLINE int line(int n) { return ALONG_K ? (threadIdx.x + n * THREADS) / DEPTH : (threadIdx.x + n * THREADS) % SIDE; }
+  static INLINE int step(int n) { return ALONG_K ? (threadIdx.x + n * THREADS) % DEPTH : (threadIdx.x + n * THREADS) / SIDE; }
+
+  template <class Operand> INLINE void fetch(i64 first, i64 lines, i64 k, i64 depth, Operand operand) {
+#pragma unroll
+    for (int n = 0; n < SHARE; n++) {
+      held[n] = T();
+      if (first + line(n) < lines && k + step(n) < depth) operand(first + line(n), k + step(n), held[n]);
+    }
+  }
+
+  INLINE void stage(Shared &to) const {
+#pragma unroll
+    for (int n = 0; n < SHARE; n++) to.at[step(n)][line(n)] = held[n];
+  }
+};
+
+// Runs a matrix product. A block takes a square tile, and each of its 16 by 16 threads keeps PER by PER totals in
+// registers. Each total takes its steps in order. After a failed check the totals are wrong, and nobody uses them.
+template <int PER, class T, class L, bool LEFT_ALONG_K, class R, bool RIGHT_ALONG_K, class Start, class Left, class Right, class Step, class Finish>
+INLINE void product(i64 rows, i64 columns, i64 depth, Start start, Left left, Right right, Step step, Finish finish) {
+  constexpr int SIDE = 16 * PER, DEPTH = 8;
+  Panel<L, SIDE, DEPTH, LEFT_ALONG_K> lefts;
+  Panel<R, SIDE, DEPTH, RIGHT_ALONG_K> rights;
+  __shared__ typename decltype(lefts)::Shared left_tile;
+  __shared__ typename decltype(rights)::Shared right_tile;
+  // A thread's lines come in runs of four, which it reads from shared memory at once.
+  auto row = [](int m) { return m / 4 * 64 + (int)threadIdx.x / 16 * 4 + m % 4; };
+  auto column = [](int n) { return n / 4 * 64 + (int)threadIdx.x % 16 * 4 + n % 4; };
+  const i64 across = (go::max(columns, 1ll) + SIDE - 1) / SIDE, tiles = (rows + SIDE - 1) / SIDE * across;
+  for (i64 tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
+    const i64 top = tile / across * SIDE, edge = tile % across * SIDE;
+    T totals[PER][PER] = {};
+#pragma unroll
+    for (int m = 0; m < PER; m++)
+#pragma unroll
+      for (int n = 0; n < PER; n++)
+        if (depth > 0 && top + row(m) < rows && edge + column(n) < columns) start(top + row(m), edge + column(n), totals[m][n]);
+
+    auto advance = [&](int k) {
+      L l[PER];
+      R r[PER];
+#pragma unroll
+      for (int m = 0; m < PER; m++) l[m] = left_tile.at[k][row(m)], r[m] = right_tile.at[k][column(m)];
+#pragma unroll
+      for (int m = 0; m < PER; m++)
+#pragma unroll
+        for (int n = 0; n < PER; n++) totals[m][n] = step(totals[m][n], l[m], r[n]);
+    };
+    lefts.fetch(top, rows, 0, depth, left), rights.fetch(edge, columns, 0, depth, right);
+    for (i64 done = 0; done < depth; done += DEPTH) {
+      lefts.stage(left_tile), rights.stage(right_tile);
+      __syncthreads();
+      lefts.fetch(top, rows, done + DEPTH, depth, left), rights.fetch(edge, columns, done + DEPTH, depth, right);
+      if (done + DEPTH <= depth) {
+#pragma unroll
+        for (int k = 0; k < DEPTH; k++) advance(k);
+      } else {
+        for (int k = 0; k < depth - done; k++) advance(k);
+      }
+      __syncthreads();
+    }
+
+#pragma unroll
+    for (int m = 0; m < PER; m++)
+#pragma unroll
+      for (int n = 0; n < PER; n++)
+        if (top + row(m) < rows && edge + column(n) < go::max(columns, 1ll)) finish(top + row(m), edge + column(n), totals[m][n]);
+  }
+}
+
+}  // namespace gpu

@@ -1,0 +1,126 @@
+//go:build cuda
+
+package cuda
+
+import (
+	"errors"
+	"testing"
+	"unsafe"
+)
+
+// fresh is an OnDevice function that returns x plus one in a new slice.
+func fresh(x Slice[int32]) Slice[int32] {
+	var scope Scope
+	view := View(&scope, x)
+	c := Begin(&scope, testPos, 0)
+	defer c.End()
+	m := mapAll(c, view, Read)
+	c.Start()
+	p := c.Alloc(sizeOf(view))
+	c.Launch(&successor, threads(len(view)), p, c.Addr(m), Word(len(view)), 1)
+	result := c.Export(p, sizeOf(view))
+	c.Commit()
+	return Adopt(&scope, unsafe.Slice((*int32)(result), len(view)))
+}
+
+func TestChainedCallsTransferNothing(t *testing.T) {
+	log := onDevice(t, auto)
+	x := must(Upload(count(0, 100)))
+	log.want(t, "upload 400")
+	y := fresh(fresh(x))
+	var scope Scope
+	increment(&scope, 0, View(&scope, x), View(&scope, y))
+	log.want(t)
+	equal(t, must(x.Download()), count(3, 100))
+	equal(t, must(y.Download()), count(2, 100))
+	log.want(t, "download 400", "download 400")
+}
+
+func TestSliceMovesBetweenCPUAndGPU(t *testing.T) {
+	log := onDevice(t, always)
+	x := must(Upload(count(0, 100)))
+	var scope Scope
+	view := View(&scope, x)
+	if err := scope.ToHost(); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, view, count(0, 100))
+	copy(view, count(5, 100))
+	equal(t, must(fresh(x).Download()), count(6, 100))
+	log.want(t, "upload 400", "download 400", "upload 400", "download 400")
+}
+
+func TestFailedCallLeavesSliceAsItWas(t *testing.T) {
+	onDevice(t, always)
+	x := must(Upload(count(-1, 100)))
+	var scope Scope
+	if incrementChecked(&scope, View(&scope, x), false) {
+		t.Error("the call committed")
+	}
+	equal(t, must(x.Download()), count(-1, 100))
+
+	// Without a backup the contents are gone, and must not pass for right.
+	incrementChecked(&scope, View(&scope, x), true)
+	if _, err := x.Download(); !errors.Is(err, errLost) || scope.ToHost() == nil {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestDeliveryToSlice(t *testing.T) {
+	log := onDevice(t, always)
+	x := must(Upload(count(1, 4)))
+	var scope Scope
+	view := View(&scope, x)
+	c := Begin(&scope, testPos, 0)
+	defer c.End()
+	c.Start()
+	c.Deliver(unsafe.Pointer(&view[1]), c.AllocZero(8), 8)
+	c.Commit()
+	log.want(t, "upload 16")
+	equal(t, must(x.Download()), []int32{1, 0, 0, 4})
+}
+
+func TestResultOutlivesTheArgumentItWasCutFrom(t *testing.T) {
+	onDevice(t, always)
+	x := must(Upload(count(0, 100)))
+	var scope Scope
+	tail := Adopt(&scope, View(&scope, x)[61:])
+	x.Free()
+	x.Free()
+	defer must(Upload(make([]int32, 100))).Free() // would take a freed block
+	equal(t, must(fresh(tail).Download()), count(62, 39))
+
+	scope = Scope{}
+	if increment(&scope, 0, View(&scope, x), View(&scope, x)) || !errors.Is(scope.ToHost(), errFreed) {
+		t.Error("a freed slice was used")
+	}
+}
+
+func TestDeviceFailureIsAnErrorOnDevice(t *testing.T) {
+	if !emulated(t, "CUDAEMU_MEMORY=1000") {
+		return
+	}
+	onDevice(t, always)
+	var scope Scope
+	x := make([]int32, 1000)
+	if increment(&scope, 0, x, x) || scope.ToHost() == nil {
+		t.Error("the scope has no error")
+	}
+}
+
+func TestKeptDataIsUploadedOnce(t *testing.T) {
+	log := onDevice(t, always)
+	weights, to := count(0, 1000), make([]int32, 10)
+	release := Keep(weights)
+	for _, first := range []int{0, 501, 990} {
+		increment(nil, 0, to, weights[first:first+10])
+		equal(t, to, count(first+1, 10))
+	}
+	log.want(t, "upload 4000", "download 40", "download 40", "download 40")
+	release()
+	release()
+	weights[0] = 7
+	increment(nil, 0, to[:1], weights[:1])
+	equal(t, to[:1], []int32{8})
+	log.want(t, "upload 4", "download 4")
+}
