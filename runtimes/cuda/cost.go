@@ -7,10 +7,11 @@ import (
 
 // The cost model, in nanoseconds. These are cautious guesses for a GPU on PCIe, not measurements.
 const (
-	callCost   = 100_000 // a few transfers, kernels and waits, however small
-	byteCost   = 0.15    // one byte to or from pageable memory, with its staging
-	extentCost = 50      // sorting and packing one row
-	deviceGain = 100     // how many cores' work the device does
+	callCost    = 100_000 // a few transfers, kernels and waits, however small
+	byteCost    = 0.15    // one byte to or from pageable memory, with its staging
+	compareCost = 1       // writing one byte back only if it changed
+	extentCost  = 50      // sorting and packing one row
+	deviceGain  = 100     // how many cores' work the device does
 )
 
 // pays reports whether the GPU would finish sooner than the CPU, given work for one core and the cost of transfers.

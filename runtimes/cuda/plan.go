@@ -92,11 +92,14 @@ func (p *plan) leastCost() (cost float64) {
 
 // cost returns the nanoseconds that an arranged plan spends on transfers. Kept memory is free: it is uploaded once.
 func (p *plan) cost() float64 {
-	var bytes int64
+	cost := extentCost * float64(len(p.extents))
 	for _, parcel := range p.parcels {
-		bytes += parcel.up.size() + parcel.down.size()
+		cost += byteCost * float64(parcel.up.size()+parcel.down.size())
+		if parcel.staged {
+			cost += compareCost * float64(parcel.down.size())
+		}
 	}
-	return extentCost*float64(len(p.extents)) + byteCost*float64(bytes)
+	return cost
 }
 
 // arrange forms the segments and the parcels. It does not touch the device.
@@ -112,8 +115,8 @@ func (p *plan) arrange(scope *Scope) error {
 	for i := range p.segments {
 		s := &p.segments[i]
 		m, err := scope.find(s.host, s.size)
-		if err != nil || m != nil && s.staged && s.down.size() == 0 {
-			return errOverlap
+		if err != nil {
+			return err
 		}
 		if m != nil {
 			m.retain()
