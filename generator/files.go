@@ -70,7 +70,7 @@ func fileName(entry *load.Entry) string {
 }
 
 // runtimeFolders says where in the output each folder of package runtimes is copied.
-var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "cuda": "internal/cuda", "device": "device"}
+var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder}
 
 // importsCUDA reports whether any of the generated files needs the CUDA runtime.
 func (r *run) importsCUDA(files map[string][]byte) bool {

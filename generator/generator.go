@@ -106,10 +106,11 @@ func (r *run) compileEntries() (jobs []*job) {
 }
 
 func (r *run) compile(j *job) (err error) {
-	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, Miniature: r.Miniature})
+	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, NoCUDA: r.NoCUDA, Miniature: r.Miniature})
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}
+	j.plan.OnDevice = !r.NoCUDA
 	j.kernel, err = unit.Files(j.header, r.pkg.OutPath+"/"+rewrite.RuntimeFolder)
 	return err
 }

@@ -111,6 +111,32 @@ const (
 	// parameters, runs instead and yields the results.
 	Try
 
+	// A region for a GPU is a transaction: Begin, the Mirrors, Start, work on the device, the Exports, and Commit, all
+	// in its outermost block. Between Start and Commit only the device's memory is read and written, but for headers.
+	// A failure of any kind before Commit, a Check's included, leaves the region as a failed Assume does.
+
+	// Begin work leaves the region unless a device may be worth trying, where one core takes work nanoseconds, an F64.
+	Begin
+	// Mirror p, lo, hi, access is the pointer p, for use after Start. It gives the device the bytes from p+lo up to
+	// p+hi, which the region treats as the I64 access, an [Access], says.
+	Mirror
+	// MirrorRows base, lo, hi, stride, at, count, access does the same for the memory that Rows describes. It has no result.
+	MirrorRows
+	// Start bytes uploads what is mirrored. The results are expected to take that many bytes.
+	Start
+	// Launch threads, width runs Blocks[0] as one kernel, which could keep that many threads busy. The block has no
+	// parameters, and yields only arrays. If it holds a Screma flagged Grid, each iteration of that goes to a team of
+	// width threads; every thread runs what precedes the Screma, and one runs what follows it. Otherwise one thread
+	// runs it all.
+	Launch
+	// Worker is the number of the team that runs an iteration in a Launch, an I64 below [MaxWorkers] and below the
+	// number of iterations. No two iterations that run at the same time have the same one.
+	Worker
+	// Export p is the pointer p, for use after Commit.
+	Export
+	// Commit copies to the host what the region has changed and exported.
+	Commit
+
 	numOps
 )
 
@@ -121,6 +147,20 @@ const (
 	SizeFault     = "makeslice: len out of range"
 )
 
+// MaxWorkers bounds the teams of a Launch that asks for its Worker.
+const MaxWorkers = 1 << 15
+
+// An Access says what a region does with the memory of a Mirror.
+type Access int64
+
+// The kinds of access.
+const (
+	ReadOnly  Access = iota // it stores nothing
+	WriteOnly               // it stores every byte, and loads none
+	Updated                 // it stores every byte, and may load
+	Partial                 // it may do anything
+)
+
 var opNames = [numOps]string{
 	Add: "add", Sub: "sub", Mul: "mul", Div: "div", Rem: "rem", Neg: "neg", Min: "min", Max: "max",
 	And: "and", Or: "or", Xor: "xor", Not: "not", Shl: "shl", Shr: "shr",
@@ -129,6 +169,8 @@ var opNames = [numOps]string{
 	Lib: "lib", Window: "window", Load: "load", Store: "store", Alloc: "alloc", Offset: "offset", Check: "check",
 	Assume: "assume", Span: "span", Rows: "rows", Disjoint: "disjoint", Distinct: "distinct", Grain: "grain",
 	If: "if", Loop: "loop", While: "while", Screma: "screma", SegOp: "segop", Call: "call", Try: "try",
+	Begin: "begin", Mirror: "mirror", MirrorRows: "mirrorrows", Start: "start", Launch: "launch", Worker: "worker",
+	Export: "export", Commit: "commit",
 }
 
 func (op Op) String() string { return opNames[op] }
@@ -146,6 +188,11 @@ func (op Op) IsCommutative() bool {
 		return true
 	}
 	return false
+}
+
+// IsTransactional reports whether op is a step of a GPU region's transaction, and has an effect but no result.
+func (op Op) IsTransactional() bool {
+	return op == Begin || op == MirrorRows || op == Start || op == Commit
 }
 
 // IsLoop reports whether op runs a block repeatedly.

@@ -11,6 +11,10 @@ type Program struct {
 	// Recoverable says that a panic in the region might be recovered before it leaves the entry.
 	Recoverable bool
 
+	// Capacities says, of the region's parameters that point to a slice's elements, which other one is its capacity.
+	// Both are given by position.
+	Capacities map[int]int
+
 	// Library returns the function that computes a Lib statement with plain operations, or nil if there is none.
 	// The function belongs to the library and must not be modified.
 	Library func(name string, operand Type) *Func
@@ -27,6 +31,7 @@ const (
 	SOACS Stage = iota // no SegOp
 	Seq                // no SegOp, and a Screma only as the loop of a kernel
 	MC                 // a Screma only as the loop of a kernel
+	GPU                // no SegOp; an Assume may stand anywhere outside a Launch
 )
 
 // A Func is a function. Its parameters and results are those of its block.

@@ -40,7 +40,19 @@ func (t threader) block(b *Block) {
 			}
 		case s.Op == If || s.Op.IsLoop():
 			t.control(s)
+		case s.Op == Launch:
+			t.launch(s)
 		}
+	}
+}
+
+func (t threader) launch(s *Stmt) {
+	kernel := s.Blocks[0]
+	t.block(kernel)
+	s.Results, kernel.Yield = nil, nil
+	for _, array := range s.Writes() {
+		kernel.Yield = append(kernel.Yield, t.current[array])
+		t.current[array] = s.AddResult(t.current[array])
 	}
 }
 

@@ -34,6 +34,11 @@ const (
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
+	Grid                          // a Screma whose iterations are dealt to the threads of a kernel; within another, the two share one grid
+	Fastest                       // of the Scremas that share a grid, the one whose consecutive iterations go to consecutive threads
+	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team
+	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
+	Wide                          // an access that a thread makes for several consecutive iterations at once
 )
 
 // A Stmt applies an operation to values.
@@ -105,6 +110,10 @@ func (s *Stmt) Neutral() *Block { return s.Blocks[1] }
 
 // Combine is the block that merges two sets of accumulators of a Screma or SegOp.
 func (s *Stmt) Combine() *Block { return s.Blocks[2] }
+
+// Terms is a block that a scan has once it is dealt to a GPU's threads. It takes what the body takes, and yields the
+// next accumulators alone, without storing.
+func (s *Stmt) Terms() *Block { return s.Blocks[3] }
 
 // Lo is the first index of a counted loop.
 func (s *Stmt) Lo() *Value { return s.Args[0] }

@@ -5,6 +5,7 @@ package passes
 import (
 	"slices"
 
+	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes/borders"
 	"github.com/futgen/futgen/passes/bounds"
 	"github.com/futgen/futgen/passes/chooselanes"
@@ -12,18 +13,25 @@ import (
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/deadfuncs"
 	"github.com/futgen/futgen/passes/doublebuffer"
+	"github.com/futgen/futgen/passes/expand"
 	"github.com/futgen/futgen/passes/faults"
 	"github.com/futgen/futgen/passes/firstorder"
+	"github.com/futgen/futgen/passes/flatten"
 	"github.com/futgen/futgen/passes/fuse"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
 	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
+	"github.com/futgen/futgen/passes/merge"
+	"github.com/futgen/futgen/passes/migrate"
+	"github.com/futgen/futgen/passes/mirror"
 	"github.com/futgen/futgen/passes/multicore"
 	"github.com/futgen/futgen/passes/narrow"
 	"github.com/futgen/futgen/passes/nests"
+	"github.com/futgen/futgen/passes/offload"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
 	"github.com/futgen/futgen/passes/overlap"
@@ -37,9 +45,13 @@ import (
 	"github.com/futgen/futgen/passes/simplify"
 	"github.com/futgen/futgen/passes/slab"
 	"github.com/futgen/futgen/passes/split"
+	"github.com/futgen/futgen/passes/teams"
+	"github.com/futgen/futgen/passes/terms"
+	"github.com/futgen/futgen/passes/tile"
 	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
+	"github.com/futgen/futgen/passes/widen"
 )
 
 // Basic flattens and cleans a freshly lowered program.
@@ -137,9 +149,39 @@ var Host = Pipeline{
 	{"host", nests.Finish, asIs},
 }
 
+// GPU follows Basic and Whole on a copy of a region, and makes of it a transaction on a device. observe sees its nests.
+func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pipeline {
+	return Pipeline{
+		{"offload", offload.Optimiser(firstOf(observe, deviceNest, deviceSchedule(machine))).Run, thenTidy},
+		{"hostloops", induction.Prove, asIs}, // so that the extents and the work of a time loop can be bounded
+		{"expand", expand.Run, thenTidy},
+		{"mirror", mirror.Run, thenTidy},
+		{"launch", launch.Run, asIs}, // from here on the simplifier, which knows nothing of kernels, keeps out
+		{"widen", widen.Run, asIs},
+		{"teams", teams.Run, asIs},
+		{"migrate", migrate.Run, asIs}, // after teams, whose widths the host must be able to compute
+		{"merge", merge.Run, asIs},
+		{"terms", terms.Run, asIs},
+	}
+}
+
+// deviceNest is what the pass offload runs on each nest.
+var deviceNest = slices.Concat(Standard.before("overlap"), Pipeline{
+	{"flatten", flatten.Run, asIs},
+	{"tile", tile.Run, asIs},
+}, Standard.from("overlap"))
+
+// deviceSchedule is tried on a nest whose outermost loop is not parallel.
+func deviceSchedule(machine schedule.Machine) Pipeline {
+	return slices.Concat(Pipeline{{"affine", schedule.Require, asIs}}, Scheduling(machine).before("narrow"), Pipeline{
+		{"schedule", machine.Run, thenTidy},
+		{"flatten", flatten.Proved, asIs},
+	})
+}
+
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -55,6 +55,36 @@ func (pipeline Pipeline) Run(p *ir.Program, observe func(pass string, p *ir.Prog
 	return nil
 }
 
+// firstOf returns a function that runs each pipeline on a copy of a program, until one does not decline it. If all do,
+// it returns the outcome of the first.
+func firstOf(observe func(pass string, p *ir.Program), pipelines ...Pipeline) func(*ir.Program) (*ir.Program, error) {
+	return func(p *ir.Program) (first *ir.Program, refusal error) {
+		for _, pipeline := range pipelines {
+			fork := p.Fork()
+			err := pipeline.Run(fork, observe)
+			if err == nil {
+				err = CheckGuard(fork.Region())
+			}
+			if _, declined := errors.AsType[*ir.Declined](err); !declined {
+				return fork, err
+			} else if first == nil {
+				first, refusal = fork, err
+			}
+		}
+		return first, refusal
+	}
+}
+
+// CheckGuard declines a region whose guard cannot pass.
+func CheckGuard(region *ir.Func) error {
+	for _, s := range region.Body.Stmts {
+		if s.Op == ir.Assume && s.Args[0] == ir.False {
+			return ir.Decline("its guard would always fail, since it needs: %s", s.Text)
+		}
+	}
+	return nil
+}
+
 // before returns the passes that precede the named one.
 func (pipeline Pipeline) before(name string) Pipeline {
 	return pipeline[:slices.IndexFunc(pipeline, func(pass Pass) bool { return pass.Name == name })]

@@ -15,6 +15,7 @@ import (
 type Options struct {
 	Dump   string // the pass after which the IR is printed, if any
 	DumpTo io.Writer
+	NoCUDA bool // no region runs on a GPU
 
 	// Miniature, which is for tests, reorders nests at any size and cuts them into tiles of a few iterations.
 	Miniature bool
@@ -33,6 +34,7 @@ type Site struct {
 	Label       *types.Label // the loop's label, if it has one
 	Exact       bool         // floats must be computed as the source does
 	Recoverable bool         // a panic here might be recovered before it leaves the entry
+	Offloaded   bool         // a region for a GPU already covers it
 }
 
 // A Region is a kernel function that stands for a loop. The function returns the outputs and
@@ -44,6 +46,9 @@ type Region struct {
 	// Start is, for a tail, its first statement. The function then has no outputs, and if it ran the results are
 	// written and the source must return them.
 	Start ast.Stmt
+
+	// Device says that it runs on a GPU. The function first takes the scope of an OnDevice function, or nil.
+	Device bool
 
 	// Otherwise is a region for the same loop, to be tried if this one does not run.
 	Otherwise *Region
@@ -59,4 +64,5 @@ type Note struct {
 	Pos      ir.Pos
 	Text     string
 	Parallel bool
+	Device   bool // it is about the loop's version for a GPU
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/cuda"
 	"github.com/futgen/futgen/targets/golang"
 	"github.com/futgen/futgen/targets/vector/amd64"
 )
@@ -11,6 +12,8 @@ type code struct {
 	common                []golang.Decl
 	multicore, sequential []golang.Decl
 	portable              []golang.Decl // stands in for the assembly where there is none
+	device, noDevice      []golang.Decl // with the tag cuda, and without
+	kernels               cuda.Module
 	assembly              []*amd64.Kernel
 }
 
@@ -54,15 +57,24 @@ func (c *code) addKernel(p *ir.Program, f *ir.Func) error {
 	return nil
 }
 
+// kernelsFile holds the CUDA C of a kernel package.
+const kernelsFile = "kernels.cu"
+
 // Files returns the files of package kernel by name, or none if there is no region.
 // Each starts with header, a comment line without its newline.
 func (u *Unit) Files(header, rtImport string) (files map[string][]byte, err error) {
 	files = map[string][]byte{}
+	device := u.code.device
+	if len(device) > 0 {
+		files[kernelsFile], device = u.code.kernels.Source(header), append([]golang.Decl{golang.Module(u.entry, kernelsFile)}, device...)
+	}
 	for name, file := range map[string]golang.File{
 		"kernel.go":     {Decls: u.code.common, Doc: "Package kernel holds the compiled loops of " + u.entry + "."},
 		"multicore.go":  {Decls: u.code.multicore, Constraint: "!futgen_seq"},
 		"sequential.go": {Decls: u.code.sequential, Constraint: "futgen_seq"},
 		"portable.go":   {Decls: u.code.portable, Constraint: "!amd64 || purego || race"},
+		"cuda.go":       {Decls: device, Constraint: "cuda"},
+		"nocuda.go":     {Decls: u.code.noDevice, Constraint: "!cuda"},
 	} {
 		if len(file.Decls) == 0 {
 			continue

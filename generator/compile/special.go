@@ -38,7 +38,7 @@ func (u *Unit) attempt(nest *ir.Program, kind string, pipeline passes.Pipeline) 
 		p.ShowSchedule = func(tree string) { fmt.Fprintf(u.DumpTo, "// %s, %s: %s\n", u.entry, p.Region().Pos, tree) }
 	}
 	err := pipeline.Run(p, u.dump)
-	if _, declined := errors.AsType[*ir.Declined](err); declined || err == nil && checkGuard(p.Region()) != nil {
+	if _, declined := errors.AsType[*ir.Declined](err); declined || err == nil && passes.CheckGuard(p.Region()) != nil {
 		return nil, nil
 	}
 	return p, err

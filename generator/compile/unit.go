@@ -131,7 +131,7 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	}
 	var inner []*ir.Program
 	if err := passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.specialise, u.optimise)
+		inner, err = nests.Extract(p, u.versions(site), u.optimise)
 		return err
 	}); err != nil {
 		return nil, err
@@ -144,13 +144,19 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		}
 		return nil, ir.Decline("nothing in it gains")
 	}
-	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
+	if err := cmp.Or(passes.Host.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
 		return nil, err
 	}
 
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
 	for _, nest := range inner {
+		if nest.Stage == ir.GPU {
+			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return nil, err
 		}
@@ -193,7 +199,7 @@ func (u *Unit) optimise(p *ir.Program) error {
 	if err := slices.Concat(passes.Standard, passes.CPU).Run(p, u.dump); err != nil {
 		return err
 	}
-	return checkGuard(p.Region())
+	return passes.CheckGuard(p.Region())
 }
 
 // emit finishes a nest with both CPU pipelines, and adds its code.
@@ -218,16 +224,6 @@ func (u *Unit) dump(pass string, p *ir.Program) {
 	if pass == u.Dump && pass != scheduling {
 		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
-}
-
-// checkGuard declines a region whose guard cannot pass.
-func checkGuard(region *ir.Func) error {
-	for _, s := range region.Body.Stmts {
-		if s.Op == ir.Assume && s.Args[0] == ir.False {
-			return ir.Decline("its guard would always fail, since it needs: %s", s.Text)
-		}
-	}
-	return nil
 }
 
 // usedInputs gives region the operands that the optimised code still needs, and returns their parameters.

@@ -16,19 +16,29 @@ import (
 // unless the tail allocates, uses a combinator, returns from a loop or swaps slices in one: otherwise its loops do as
 // well on their own. The refusals are the statements before it that keep combinators from being compiled.
 func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, refusals []ir.Remark) {
+	region, start, last, refusals := longestTail(source, decl, exact)
+	if region == nil || !last.allocates && !last.returnsFromLoop && !last.combines && !last.swaps {
+		return nil, 0, refusals
+	}
+	return region, start, refusals
+}
+
+// LongestTail is like [Tail], whatever the tail does. On a GPU any gains, by keeping its data there between loops.
+func LongestTail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int) {
+	region, start, _, _ = longestTail(source, decl, exact)
+	return region, start
+}
+
+func longestTail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, last *lowerer, refusals []ir.Remark) {
 	list := decl.Body.List
 	var err error
 	for start < len(list) {
-		var last *lowerer
 		region, err = lowerRegion(source, Site{Decl: decl, Exact: exact}, list[start:], func(l *lowerer) {
 			last = l
 			l.tail(decl, list[start:])
 		})
 		if err == nil {
-			if !last.allocates && !last.returnsFromLoop && !last.combines && !last.swaps {
-				break
-			}
-			return region, start, refusals
+			return region, start, last, refusals
 		}
 		failed := max(start, slices.Index(list, last.outermost))
 		if last.combines {
@@ -36,7 +46,7 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 		}
 		start = failed + 1
 	}
-	return nil, 0, refusals
+	return nil, 0, nil, refusals
 }
 
 func (l *lowerer) tail(decl *ast.FuncDecl, list []ast.Stmt) {

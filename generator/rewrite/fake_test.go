@@ -129,3 +129,5 @@ func If(runs bool) bool {
 	return runs
 }
 `
+
+func (*fakeCompiler) Offload(compile.Site) (*compile.Region, error) { return nil, nil }

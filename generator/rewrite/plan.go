@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -20,9 +21,14 @@ type Plan struct {
 	forwards bool        // the entry cannot be copied, and only calls its source
 	regions  map[ast.Stmt]*compile.Region
 	tails    map[*ast.FuncDecl]*compile.Region
+	// deviceTails holds the tails for a GPU. A loop's region for one is the first of those in regions.
+	deviceTails map[*ast.FuncDecl]*compile.Region
 	// redirected holds the names of functions that refer to the copy, if there is one.
 	// Those in the fallback of a region, or under a sequential directive, refer to the original.
 	redirected map[*ast.Ident]bool
+
+	// OnDevice asks for the function of that name too, if the entry is over flat slices.
+	OnDevice bool
 
 	// Notes say what became of each loop that the entry reaches.
 	Notes []compile.Note
@@ -33,13 +39,14 @@ type Plan struct {
 // A planner offers the loops of one entry to the compiler.
 type planner struct {
 	*Plan
-	rewriter *Rewriter
-	reach    *reach
-	compiler Compiler
-	calls    map[*function][]*function // the redirected calls of each function visited
-	reasons  map[ast.Stmt]string       // why a loop was not offered
-	dropped  map[ir.Pos]bool           // loops whose region was compiled and cannot be called
-	err      error
+	rewriter  *Rewriter
+	reach     *reach
+	compiler  Compiler
+	calls     map[*function][]*function // the redirected calls of each function visited
+	reasons   map[ast.Stmt]string       // why a loop was not offered
+	dropped   map[ir.Pos]bool           // loops whose region was compiled and cannot be called
+	offloaded bool                      // a region for a GPU covers what is being visited
+	err       error
 }
 
 // Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
@@ -49,6 +56,7 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 		rewriter: r, reach: newReach(r.pkg, entry), compiler: c,
 		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
 	}
+	p.deviceTails = map[*ast.FuncDecl]*compile.Region{}
 	root := p.reach.functions[0]
 	if why := r.obstacle(root.decl); why != "" {
 		p.forwards = true
@@ -73,11 +81,14 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 // visit offers the loops of fn, and of the helpers it calls outside its regions.
 func (p *planner) visit(fn *function) {
 	p.calls[fn] = nil
+	offloaded := p.offloaded
+	defer func() { p.offloaded = offloaded }()
 	tail := p.offerTail(fn)
 	ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
 		if tail != nil && n.Pos() >= tail.Start.Pos() {
 			return false
 		}
+		p.offloaded = offloaded || p.isOffloaded(fn, n, stack)
 		if load.IsLoop(n) {
 			return p.err == nil && !p.offer(fn, n.(ast.Stmt), stack)
 		}
@@ -87,6 +98,26 @@ func (p *planner) visit(fn *function) {
 		}
 		return true
 	})
+}
+
+// isOffloaded reports whether a node of fn lies in one of its regions for a GPU.
+func (p *planner) isOffloaded(fn *function, n ast.Node, stack []ast.Node) bool {
+	tail := p.deviceTails[fn.decl]
+	return tail != nil && n.Pos() >= tail.Start.Pos() || slices.ContainsFunc(stack, func(outer ast.Node) bool {
+		loop, _ := outer.(ast.Stmt)
+		return p.regions[loop] != nil && p.regions[loop].Device
+	})
+}
+
+// offload asks the compiler for a region for a GPU, unless one covers the site already.
+func (p *planner) offload(fn *function, site compile.Site) (region *compile.Region) {
+	if p.offloaded || p.err != nil {
+		return nil
+	}
+	if region, p.err = p.compiler.Offload(site); region == nil || p.rewriter.tryCall(p.entry, fn, cmp.Or(region.Start, site.Loop), region) != "" {
+		return nil
+	}
+	return region
 }
 
 // enter visits a helper that caller names, and reports whether that name could refer to a copy.
@@ -132,8 +163,13 @@ func (p *planner) offerTail(fn *function) *compile.Region {
 	if p.err != nil || isGeneric(fn.obj) || at.sequential {
 		return nil
 	}
+	site := compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable}
+	if p.deviceTails[fn.decl] = p.offload(fn, site); p.err != nil {
+		return nil
+	}
+	site.Offloaded = p.offloaded || p.deviceTails[fn.decl] != nil
 	var region *compile.Region
-	region, p.err = p.compiler.Compile(compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable})
+	region, p.err = p.compiler.Compile(site)
 	if region == nil || p.err != nil || p.rewriter.tryCall(p.entry, fn, region.Start, region) != "" {
 		return nil
 	}
@@ -159,20 +195,29 @@ func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 		p.reasons[loop] = "it has neither a condition nor a break"
 	default:
 		delete(p.reasons, loop)
-		var region *compile.Region
-		if region, p.err = p.compiler.Compile(site); region == nil || p.err != nil {
-			return false
-		}
-		for tried := region; tried != nil; tried = tried.Otherwise {
-			if why := p.rewriter.tryCall(p.entry, fn, loop, tried); why != "" {
-				p.reasons[loop], p.dropped[p.pkg.Position(loop.Pos())] = why, true
-				return false
+		region := p.compileLoop(fn, site)
+		if p.regions[loop] = region; !p.dropped[p.pkg.Position(loop.Pos())] {
+			if device := p.offload(fn, site); device != nil {
+				p.regions[loop], device.Otherwise = device, region
 			}
 		}
-		p.regions[loop] = region
-		return !region.Partial
+		return region != nil && !region.Partial
 	}
 	return false
+}
+
+// compileLoop asks the compiler for the regions of a loop that run on the CPU.
+func (p *planner) compileLoop(fn *function, site compile.Site) (region *compile.Region) {
+	if region, p.err = p.compiler.Compile(site); p.err != nil {
+		return nil
+	}
+	for tried := region; tried != nil; tried = tried.Otherwise {
+		if why := p.rewriter.tryCall(p.entry, fn, site.Loop, tried); why != "" {
+			p.reasons[site.Loop], p.dropped[p.pkg.Position(site.Loop.Pos())] = why, true
+			return nil
+		}
+	}
+	return region
 }
 
 func (p *planner) isGotoTarget(fn *function, label *types.Label) bool {
@@ -226,7 +271,7 @@ func (p *planner) mustCopy(helper *function) bool {
 	}
 	_, visited := p.calls[helper]
 	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, func(fn *function) bool {
-		return p.tails[fn.decl] != nil || slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
+		return p.tails[fn.decl] != nil || p.deviceTails[fn.decl] != nil || slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
 	})
 }
 
@@ -243,7 +288,7 @@ func (p *planner) explain() {
 			var texts []string
 			parallel := false
 			for _, note := range p.Notes {
-				if note.Pos == pos {
+				if note.Pos == pos && !note.Device {
 					texts, parallel = append(texts, note.Text), parallel || note.Parallel
 				}
 			}

@@ -31,17 +31,18 @@ func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) ds
 	return try
 }
 
-// guardTail puts the call of a tail's kernel before the statements that it stands for.
+// guardTail puts the calls of a tail's kernels before the statements that they stand for. That for a GPU is first.
 func (c *copier) guardTail(body *dst.BlockStmt) {
-	region := c.tails[c.fn.decl]
-	if region == nil {
-		return
+	for _, region := range []*compile.Region{c.tails[c.fn.decl], c.deviceTails[c.fn.decl]} {
+		if region == nil {
+			continue
+		}
+		at := slices.Index(c.fn.decl.Body.List, region.Start) // the same for both
+		try := c.tryRegion(region, region.Start.Pos())
+		try.Decorations().Start.Append("// " + region.Comment)
+		try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
+		body.List = slices.Insert(body.List, at, try)
 	}
-	at := slices.Index(c.fn.decl.Body.List, region.Start)
-	try := c.tryRegion(region, region.Start.Pos())
-	try.Decorations().Start.Append("// " + region.Comment)
-	try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
-	body.List = slices.Insert(body.List, at, try)
 }
 
 // tryRegion returns the statement that calls a region's kernel at pos. For a tail, it returns if the kernel ran.
@@ -74,6 +75,12 @@ func (c *copier) resultName(k int) string {
 func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfStmt, fallback *dst.BlockStmt) {
 	kernel := types.NewPackage(c.names.path+"/"+KernelFolder, "kernel")
 	run := call(c.names.imported(kernel, "kernel", "compiled") + "." + region.Func)
+	if region.Device {
+		if _, meaning := c.pkg.Types.Scope().Innermost(pos).LookupParent("nil", pos); meaning != types.Universe.Lookup("nil") {
+			refuse("it hides nil")
+		}
+		run.Args = append(run.Args, verbatim("nil"))
+	}
 	for _, input := range region.Inputs {
 		run.Args = append(run.Args, c.input(input, pos))
 	}

@@ -21,6 +21,7 @@ import (
 	"go/ast"
 	"go/format"
 	"go/token"
+	"slices"
 	"sync"
 	"text/template"
 
@@ -32,6 +33,7 @@ import (
 // A Compiler turns the loops of one entry into regions. *compile.Unit is the real one.
 type Compiler interface {
 	Compile(compile.Site) (*compile.Region, error)
+	Offload(compile.Site) (*compile.Region, error)
 	Notes() []compile.Note
 }
 
@@ -39,6 +41,8 @@ type Compiler interface {
 const (
 	KernelFolder  = "internal/kernel"
 	RuntimeFolder = "internal/rt"
+	CUDAFolder    = "internal/cuda"
+	DeviceFolder  = "device"
 )
 
 // A Rewriter writes the entries of one package, which share a bridge.
@@ -62,6 +66,12 @@ func (r *Rewriter) Write(plan *Plan, header string) ([]byte, error) {
 		var errs load.Diagnostics
 		errs.Addf(r.pkg.Position(refused.pos), "cannot generate %s: %s", plan.entry.Func.Name(), refused.reason)
 		return nil, errs
+	}
+	if plan.OnDevice && isOverFlatSlices(plan.entry.Func) {
+		// A trial comes first, since a refusal would leave imports behind.
+		if trial := newEntryFile(plan, newBridge(r.pkg)); attempt(func() { newCopier(trial, plan.copies[0]).onDevice() }) == nil {
+			f.functions = slices.Insert(f.functions, 1, newCopier(f, plan.copies[0]).onDevice())
+		}
 	}
 	return f.render(header)
 }

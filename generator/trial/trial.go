@@ -68,6 +68,7 @@ const (
 // A Module is a temporary module of cases.
 type Module struct {
 	Miniature bool // nests are reordered at any size, in tiny tiles
+	CUDA      bool // the output has its variant for a GPU
 
 	dir   string
 	calls []*Call
@@ -107,7 +108,7 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, err
 	}
 	var explained strings.Builder
-	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, Miniature: m.Miniature})
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, NoCUDA: !m.CUDA, Miniature: m.Miniature})
 	if err == nil {
 		err = c.readComments(name, source)
 	}

@@ -142,7 +142,7 @@ func (c *checker) block(b *ir.Block) {
 func (c *checker) statement(s *ir.Stmt) {
 	c.stmt = s
 	c.use(s.Args)
-	c.require(len(s.Blocks) == blockCount(s.Op), "wrong number of blocks")
+	c.require(len(s.Blocks) == blockCount(s), "wrong number of blocks")
 	c.placement(s)
 	switch {
 	case s.Op == ir.If:
@@ -155,6 +155,8 @@ func (c *checker) statement(s *ir.Stmt) {
 		c.stored = true
 	case s.Op == ir.Call:
 		c.call(s)
+	case s.Op == ir.Launch:
+		c.launch(s)
 	case s.Op == ir.Try:
 		c.block(s.Blocks[0]) // it consumes what the callee does
 	}

@@ -9,11 +9,18 @@ import (
 // placement checks that s may stand where it does.
 func (c *checker) placement(s *ir.Stmt) {
 	switch s.Op {
+	case ir.Begin, ir.Mirror, ir.MirrorRows, ir.Start, ir.Export, ir.Commit:
+		c.require(c.stage == ir.GPU && c.depth == 1, "it is not in the outermost block of a region for a GPU")
+	case ir.Launch, ir.Worker:
+		c.require(c.stage == ir.GPU, "it is not allowed at this stage")
 	case ir.Assume:
+		if c.stage == ir.GPU {
+			return
+		}
 		c.require(c.fn.Kind == ir.Region && c.depth == 1, "it is not in the outermost block of a region")
 		c.require(!c.stored, "it follows a store")
 	case ir.Screma:
-		c.require(c.stage == ir.SOACS || c.fn.Kind == ir.Kernel, "at this stage it may only be the loop of a kernel")
+		c.require(c.stage == ir.SOACS || c.stage == ir.GPU || c.fn.Kind == ir.Kernel, "at this stage it may only be the loop of a kernel")
 	case ir.SegOp:
 		c.require(c.stage == ir.MC, "it is not allowed at this stage")
 	case ir.Call:
@@ -42,4 +49,18 @@ func (c *checker) kernel(b *ir.Block) {
 		}
 	}
 	c.stmt = nil
+}
+
+// launch checks the block of a Launch.
+func (c *checker) launch(s *ir.Stmt) {
+	for c.stmt = range s.Blocks[0].All() {
+		switch c.stmt.Op {
+		case ir.Launch, ir.Call, ir.Try, ir.Assume, ir.Span, ir.Rows, ir.Disjoint, ir.Distinct, ir.Grain:
+			c.fail("it is not allowed inside a launch")
+		case ir.Alloc:
+			c.require(len(c.stmt.Args) == 2, "inside a launch it must be given its memory")
+		}
+	}
+	c.stmt = s
+	c.block(s.Blocks[0])
 }

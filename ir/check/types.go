@@ -42,6 +42,14 @@ var fixed = map[ir.Op]struct{ args, results []*ir.Value }{
 	ir.Disjoint: {typed(ir.Extent, ir.Extent), typed(ir.Bool)},
 	ir.Distinct: {typed(ir.Extent), typed(ir.Bool)},
 	ir.Grain:    {typed(ir.I64, ir.F64), typed(ir.I64)},
+
+	ir.Begin:      {typed(ir.F64), nil},
+	ir.Mirror:     {typed(ir.Ptr, ir.I64, ir.I64, ir.I64), typed(ir.Ptr)},
+	ir.MirrorRows: {typed(ir.Ptr, ir.I64, ir.I64, ir.I64, ir.I64, ir.I64, ir.I64), nil},
+	ir.Start:      {typed(ir.I64), nil},
+	ir.Worker:     {nil, typed(ir.I64)},
+	ir.Export:     {typed(ir.Ptr), typed(ir.Ptr)},
+	ir.Commit:     {},
 }
 
 // typed returns a stand-in for a value of each type.
@@ -53,9 +61,12 @@ func typed(types ...ir.Type) []*ir.Value {
 	return values
 }
 
-func blockCount(op ir.Op) int {
-	switch op {
-	case ir.Loop, ir.Try:
+func blockCount(s *ir.Stmt) int {
+	if s.Flags&ir.Prefix != 0 && len(s.Blocks) == 4 { // with its terms
+		return 4
+	}
+	switch s.Op {
+	case ir.Loop, ir.Try, ir.Launch:
 		return 1
 	case ir.If, ir.While:
 		return 2
@@ -143,6 +154,10 @@ func (c *checker) types(s *ir.Stmt) {
 	case ir.Try:
 		c.require(s.Callee.Kind == ir.Region && len(s.Args) == len(ir.Scalars(s.Callee.Body.Params)), "it must call a region")
 		c.shape("fallback", s.Blocks[0], nil, s.Results)
+	case ir.Launch:
+		c.match("argument", s.Args, typed(ir.I64, ir.I64))
+		c.shape("kernel", s.Blocks[0], nil, s.Results)
+		c.require(len(ir.Scalars(s.Results)) == 0, "it may yield only arrays")
 	default:
 		c.fail("unknown operation")
 	}
@@ -200,5 +215,8 @@ func (c *checker) loop(s *ir.Stmt) {
 		c.require(s.Again() == ir.True, "its body must always go on")
 		c.shape("neutral", s.Neutral(), nil, accumulators)
 		c.shape("combine", s.Combine(), append(ir.Scalars(carried), accumulators...), accumulators)
+		if len(s.Blocks) > 3 {
+			c.shape("terms", s.Terms(), s.Body().Params, accumulators)
+		}
 	}
 }

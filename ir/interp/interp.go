@@ -138,6 +138,9 @@ func (r *run) stmt(s *ir.Stmt) {
 		r.bind(s.Results, r.block(s.Callee.Body, r.values(s.Args)))
 	case ir.Try:
 		r.try(s)
+	case ir.Launch:
+		r.bind(s.Results, r.block(s.Blocks[0], nil))
+	case ir.Begin, ir.MirrorRows, ir.Start, ir.Commit: // the machine has one memory, which stands for the device's too
 	default:
 		var args [6]uint64
 		for i, v := range s.Args {
@@ -174,8 +177,10 @@ func (r *run) simple(s *ir.Stmt, args [6]uint64) uint64 {
 	switch s.Op {
 	case ir.Lib:
 		return lib(s, x, y)
-	case ir.Window:
+	case ir.Window, ir.Mirror, ir.Export:
 		return x
+	case ir.Worker: // iterations run one at a time
+		return 0
 	case ir.Alloc:
 		return r.allocate(s, int64(x), y)
 	case ir.Offset:

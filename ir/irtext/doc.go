@@ -1,6 +1,6 @@
 // Package irtext prints the IR as text, and parses that text, so that a pass can be tested on a few lines.
 //
-//	stage soacs                        // optional: soacs, seq or mc
+//	stage soacs                        // optional: soacs, seq, mc or gpu
 //	memory y "float32" alone           // needed only to give a layout, or to say alone or fresh
 //	array x f32                        // in a memory of the same name
 //	array y.len i64 in y header

@@ -9,9 +9,9 @@ import (
 // This file holds what the printer may leave out because the parser can work it out, and the words that both use.
 
 var (
-	stageNames = []string{ir.SOACS: "soacs", ir.Seq: "seq", ir.MC: "mc"}
+	stageNames = []string{ir.SOACS: "soacs", ir.Seq: "seq", ir.MC: "mc", ir.GPU: "gpu"}
 	kindNames  = []string{ir.Plain: "func", ir.Region: "region", ir.Kernel: "kernel", ir.Operator: "operator"}
-	flagNames  = []string{"exact", "fuse", "sequential", "independent", "lanes", "associative", "commutative", "ordered", "prefix", "nest", "scatter", "cursor", "uninit", "pooled", "border"} // by bit
+	flagNames  = []string{"exact", "fuse", "sequential", "independent", "lanes", "associative", "commutative", "ordered", "prefix", "nest", "scatter", "cursor", "uninit", "pooled", "border", "grid", "fastest", "team", "tiled", "wide"} // by bit
 )
 
 // blockLabels returns the word before each block of op.
@@ -19,12 +19,12 @@ func blockLabels(op ir.Op) []string {
 	switch op {
 	case ir.If:
 		return []string{"", "else"}
-	case ir.Loop, ir.Try:
+	case ir.Loop, ir.Try, ir.Launch:
 		return []string{""}
 	case ir.While:
 		return []string{"", "test"}
 	case ir.Screma, ir.SegOp:
-		return []string{"", "neutral", "combine"}
+		return []string{"", "neutral", "combine", "terms"}
 	}
 	return nil
 }
@@ -67,6 +67,8 @@ func impliedResults(s *ir.Stmt) []*ir.Value {
 		return only(ir.Bool)
 	case op == ir.Span, op == ir.Rows:
 		return only(ir.Extent)
+	case op == ir.Worker:
+		return only(ir.I64)
 	case op == ir.Alloc:
 		return only(ir.Ptr)
 	case op == ir.Lib && strings.HasPrefix(s.Text, "bits."):
@@ -75,9 +77,9 @@ func impliedResults(s *ir.Stmt) []*ir.Value {
 		return only(s.Args[0].Array.Elem)
 	case op == ir.Select, op == ir.Check:
 		return from(1, 1)
-	case op == ir.Convert, op == ir.Bitcast, op == ir.Assume:
+	case op == ir.Convert, op == ir.Bitcast, op == ir.Assume, op.IsTransactional():
 		return nil
-	case (op == ir.If || op == ir.Try) && len(s.Blocks) > 0:
+	case (op == ir.If || op == ir.Try || op == ir.Launch) && len(s.Blocks) > 0:
 		return s.Blocks[0].Yield
 	case op == ir.Call && s.Callee != nil:
 		return s.Callee.Body.Yield

@@ -195,6 +195,9 @@ func (p *parser) stmt() *ir.Stmt {
 	s.Text = p.quoted()
 	p.attributes(s)
 	for k, label := range blockLabels(s.Op) {
+		if label == "terms" && p.peek(0) != label { // few loops have them
+			break
+		}
 		if label != "" {
 			p.expect(label)
 		}
@@ -212,7 +215,7 @@ func (p *parser) stmt() *ir.Stmt {
 
 func (p *parser) op() ir.Op {
 	word := p.next()
-	for op := ir.Add; op <= ir.Try; op++ {
+	for op := ir.Add; op <= ir.Commit; op++ {
 		if op.String() == word {
 			return op
 		}

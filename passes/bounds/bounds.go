@@ -13,6 +13,9 @@ import (
 	"github.com/futgen/futgen/ir/guard"
 )
 
+// Runs is the Text of the Assume that fails exactly when the nest has no iterations.
+const Runs = "the loop runs"
+
 // Run runs the pass. It declines a region whose outermost loop does not count.
 func Run(p *ir.Program) error {
 	g, err := guard.Open(p.Region())
@@ -57,9 +60,9 @@ func remove(g *guard.Guard) {
 // assumeRuns leaves an empty loop to the source, and one whose trip count overflows.
 func assumeRuns(g *guard.Guard) {
 	b, lo, hi := g.Before, g.Loop.Lo(), g.Loop.Hi()
-	b.Assume(b.Op(ir.Lt, lo, hi), "the loop runs")
+	b.Assume(b.Op(ir.Lt, lo, hi), Runs)
 	if g.Range(lo).Lo < 0 {
-		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop runs")
+		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop's length does not overflow")
 	}
 }
 

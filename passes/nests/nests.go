@@ -21,8 +21,8 @@ import (
 const maxRecomputed = 64
 
 // Extract offers each nest of p to optimise, and returns the programs of those that it accepts. If specialise makes
-// another program of a nest, that is tried first.
-func Extract(p *ir.Program, specialise func(*ir.Program) (*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
+// other programs of a nest, those are tried first, in order.
+func Extract(p *ir.Program, specialise func(*ir.Program) ([]*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
 	e := &extractor{host: p, specialise: specialise, optimise: optimise}
 	err := e.block(p.Region().Body)
 	return e.accepted, err
@@ -37,7 +37,7 @@ func Finish(p *ir.Program) error {
 
 type extractor struct {
 	host       *ir.Program
-	specialise func(*ir.Program) (*ir.Program, error)
+	specialise func(*ir.Program) ([]*ir.Program, error)
 	optimise   func(*ir.Program) error
 	accepted   []*ir.Program
 }
@@ -67,13 +67,13 @@ func (e *extractor) inside(s *ir.Stmt) error {
 
 // offer makes regions of a loop that stands in home, or else of the loops inside it.
 func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
-	f, args := outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
+	f, args := Outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
 	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Fork()
-	special, err := e.specialise(nest)
+	specials, err := e.specialise(nest)
 	if err != nil {
 		return err
 	}
-	if special != nil {
+	for _, special := range specials {
 		home = e.accept(home, loop, special, args)
 	}
 	err = e.optimise(nest)
@@ -115,8 +115,8 @@ func (e *extractor) accept(home *ir.Block, loop *ir.Stmt, nest *ir.Program, args
 	return try.Blocks[0]
 }
 
-// outline copies a loop into a region, and returns the region's arguments.
-func outline(loop *ir.Stmt, name string) (*ir.Func, []*ir.Value) {
+// Outline copies a loop into a region, and returns the region's arguments.
+func Outline(loop *ir.Stmt, name string) (*ir.Func, []*ir.Value) {
 	block, m := &ir.Block{}, ir.Subst{}
 	seen := map[*ir.Value]bool{}
 	var recompute func(v *ir.Value)

@@ -37,9 +37,9 @@ func (pl *planner) improves(p *proposal, source cost) bool {
 		return false
 	}
 	switch c := costOf(p.version.Block, p.version.Tiles); {
-	case c.waits*clearly <= source.waits && c.jumps <= source.jumps:
+	case c.waits*clearly <= source.waits && (c.jumps <= source.jumps || pl.Launches):
 		p.summary, p.pays = "reordered, with a parallel loop outermost", append(p.pays, pl.exceeds(pl.Small))
-	case c.jumps*2 <= source.jumps && source.jumps > 0 && c.waits <= source.waits*clearly:
+	case !pl.Launches && c.jumps*2 <= source.jumps && source.jumps > 0 && c.waits <= source.waits*clearly:
 		p.summary, p.pays = "reordered or tiled, so that it walks along rows", append(p.pays, pl.exceeds(pl.Near))
 	default:
 		return false
@@ -76,6 +76,9 @@ func (pl *planner) tile(p *proposal, tree schedule.Tree, shared bool) {
 	parallel := slices.IndexFunc(band.Members, isCoincident)
 	deep := slices.ContainsFunc(band.Statements(), pl.nest.HasLoop)
 	switch {
+	case pl.Launches && !shared && parallel > 0:
+		band.Members[0], band.Members[parallel] = band.Members[parallel], band.Members[0]
+	case pl.Launches:
 	case last > 0 && !deep && pl.crosses(band):
 		sizes[last-1], sizes[last] = pl.Side, pl.Side
 	case shared || parallel <= 0:
@@ -84,7 +87,7 @@ func (pl *planner) tile(p *proposal, tree schedule.Tree, shared bool) {
 	default:
 		sizes[parallel] = pl.Side
 	}
-	if !shared && parallel >= 0 {
+	if !shared && parallel >= 0 && !pl.Launches {
 		p.pays = append(p.pays, pl.spans(band, band.Members[parallel], pl.Tiles*float64(max(1, sizes[parallel]))))
 	}
 	if slices.Max(sizes) > 1 {

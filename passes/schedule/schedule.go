@@ -30,6 +30,9 @@ type Machine struct {
 	Row       int64   // the bytes of a tile's rows: enough to hide the call of a kernel, and to be prefetched
 	Side      int64   // the iterations of a tile in other directions
 	Tiles     float64 // how many must be able to run side by side
+
+	// Launches says that each outermost parallel loop becomes a kernel. Strides are then left to the mapping of threads.
+	Launches bool
 }
 
 // CPU suits a core with half a megabyte of its own cache, or more.
@@ -37,6 +40,17 @@ var CPU = Machine{Small: 32 << 10, Near: 1 << 20, Far: 8 << 20, Row: 4096, Side:
 
 // Miniature lets tests reach every order, and every edge of a tile, with small inputs.
 var Miniature = Machine{Row: 48, Side: 4}
+
+// GPU suits a device, where a tile goes to a warp. Any order that finds parallelism is better than none there.
+var GPU = Machine{Row: 128, Side: 32, Launches: true}
+
+// Require declines a region that is not [Possible].
+func Require(p *ir.Program) error {
+	if !Possible(p) {
+		return ir.Decline("it is no nest of loops over given memory")
+	}
+	return nil
+}
 
 // Possible reports whether a region has nested loops and stores, without which it is not worth a closer look.
 func Possible(p *ir.Program) bool {

@@ -28,7 +28,7 @@ func (pl *planner) wavefront() *proposal {
 	switch {
 	case !slices.ContainsFunc(slices.Collect(pl.g.Loop.All()), func(s *ir.Stmt) bool { return s.Op == ir.Screma }):
 		return pl.pipeline(plan, band)
-	case pl.isTime(band):
+	case pl.isTime(band) && !pl.Launches:
 		return pl.tileTime(plan, band)
 	}
 	return nil

@@ -63,7 +63,7 @@ func (l *liveness) index(s *ir.Stmt) {
 // hasEffect reports whether s itself may panic, leave the region or never end.
 func (l *liveness) hasEffect(s *ir.Stmt) bool {
 	if s.Op != ir.Call {
-		return s.Op == ir.Check || s.Op == ir.Assume || s.Op == ir.While
+		return s.Op == ir.Check || s.Op == ir.Assume || s.Op == ir.While || s.Op.IsTransactional()
 	}
 	if _, known := l.effects[s.Callee]; !known {
 		l.effects[s.Callee] = slices.ContainsFunc(slices.Collect(s.Callee.Body.All()), l.hasEffect)

@@ -23,6 +23,8 @@ type Call struct {
 	plan
 	entered   bool
 	blocks    map[Ptr]block // the temporaries, by their start
+	fresh     allocations   // those that a Ref may point into
+	tally     tally
 	failure   Ptr
 	unchecked bool // a kernel was launched since the failure word was last read
 	launched  bool
@@ -84,7 +86,10 @@ func (c *Call) Start() bool {
 	if weigh && !affords(c.leastCost()) {
 		return c.check(errCost)
 	}
-	if !c.check(c.arrange(c.scope)) || !affords(c.cost()) {
+	if c.Failed() || !c.check(c.arrange(c.scope)) {
+		return false
+	}
+	if !affords(c.cost()) {
 		return c.check(errCost)
 	}
 	c.entered = c.check(driver.Enter())

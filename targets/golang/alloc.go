@@ -77,13 +77,17 @@ func lastUse(reach *origin.Reach, alloc *ir.Stmt, b *ir.Block) *ir.Stmt {
 
 // withScratch writes s between what the plan puts before and after it.
 func (w *writer) withScratch(s *ir.Stmt) {
+	runtime, owner := "rt", ""
+	if w.onDevice() {
+		runtime, owner = "cuda", "gpu"
+	}
 	for _, alloc := range w.scratch.declaredBefore[s] {
 		w.scratch.names[alloc] = w.names.fresh(alloc.Result().Name + " scratch")
-		w.line("var %s %s", w.scratch.names[alloc], w.qualified("rt", "Scratch"))
+		w.line("var %s %s", w.scratch.names[alloc], w.qualified(runtime, "Scratch"))
 	}
 	w.stmt(s)
 	for _, alloc := range w.scratch.releasedAfter[s] {
-		w.line("%s.Release()", w.scratch.names[alloc])
+		w.line("%s.Release(%s)", w.scratch.names[alloc], owner)
 	}
 }
 
@@ -102,11 +106,11 @@ func (w *writer) bytes(count *ir.Value, size int64) expr {
 func (w *writer) layout(words string) string {
 	var fields []string
 	for k, word := range words {
-		t := ir.U64
+		t := ir.U64.Go()
 		if word == 'p' {
-			t = ir.Ptr
+			t = w.qualified("unsafe", "Pointer")
 		}
-		fields = append(fields, fmt.Sprintf("%c%d %s", word, k, w.typeName(t)))
+		fields = append(fields, fmt.Sprintf("%c%d %s", word, k, t))
 	}
 	return "struct{ " + strings.Join(fields, "; ") + " }"
 }

@@ -98,6 +98,8 @@ func (w *writer) constant(v *ir.Value) expr {
 	switch t := v.Type; {
 	case t == ir.Bool:
 		text = strconv.FormatBool(v == ir.True)
+	case t == ir.Ptr && w.onDevice():
+		text = "cuda.Nil"
 	case t == ir.Ptr:
 		text = "nil"
 	case t.IsSigned():
@@ -133,6 +135,7 @@ func (w *writer) negation(v *ir.Value) expr {
 		switch op := v.Op(); {
 		case op == ir.Not:
 			return w.operand(v.Arg(0))
+		case v.Arg(0).Type == ir.Ptr && w.onDevice():
 		case op.IsComparison() && (!v.Arg(0).Type.IsFloat() || op == ir.Eq || op == ir.Ne):
 			return w.compare(v.Arg(0), negatedTokens[op], v.Arg(1))
 		}
@@ -166,6 +169,11 @@ func (w *writer) wide(v *ir.Value) expr {
 }
 
 func (w *writer) operation(s *ir.Stmt) expr {
+	if w.onDevice() {
+		if e, ok := w.deviceOperation(s); ok {
+			return e
+		}
+	}
 	t, x := s.Result().Type, s.Args[0]
 	switch s.Op {
 	case ir.Load:

@@ -10,6 +10,7 @@ import (
 	"go/format"
 	"go/token"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"text/template"
@@ -34,6 +35,18 @@ type Input struct {
 // its scalar parameters as they are. what names the source that it stands for.
 func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 	w := newWriter(f)
+	w.comment("%s runs %s %s. If its guard fails it does nothing, and reports false.", name, what, f.Pos)
+	w.regionSignature(f, name, inputs)
+	if token.IsExported(name) {
+		w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
+	}
+	w.block(f.Body)
+	w.line("return %s\n}", strings.Join(append(w.operands(f.Body.Yield), "true"), ", "))
+	return w.decl()
+}
+
+// regionSignature starts a region's function. One for a GPU first takes the scope of an OnDevice function, or nil.
+func (w *writer) regionSignature(f *ir.Func, name string, inputs []Input) {
 	if inputs == nil {
 		for k, v := range f.Body.Params {
 			if v.Type != ir.Version {
@@ -42,6 +55,9 @@ func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 		}
 	}
 	var params []string
+	if w.gpu != nil {
+		params = append(params, "scope *"+w.qualified("cuda", "Scope"))
+	}
 	for _, in := range inputs {
 		name, first := w.names.fresh(in.Name), f.Body.Params[in.Params[0]]
 		if len(in.Params) == 1 {
@@ -57,14 +73,7 @@ func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 	for _, v := range ir.Scalars(f.Body.Yield) {
 		results = append(results, "_ "+w.typeName(v.Type))
 	}
-	w.comment("%s runs %s %s. If its guard fails it does nothing, and reports false.", name, what, f.Pos)
 	w.line("func %s(%s) (%s) {", name, strings.Join(params, ", "), strings.Join(append(results, "ran bool"), ", "))
-	if token.IsExported(name) {
-		w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
-	}
-	w.block(f.Body)
-	w.line("return %s\n}", strings.Join(append(w.operands(f.Body.Yield), "true"), ", "))
-	return w.decl()
 }
 
 // Func writes a function other than a region under the given name.
@@ -97,7 +106,7 @@ func Forwarder(f *ir.Func, to string) Decl {
 // A File is a Go file of package kernel.
 type File struct {
 	Header, Constraint, Doc string
-	Runtime                 string // the import path of package rt
+	Runtime                 string // the import path of package rt, beside which package cuda lies
 	Decls                   []Decl
 }
 
@@ -112,6 +121,8 @@ func (f File) Imports() [2][]string {
 		switch name {
 		case "rt":
 			groups[1] = append(groups[1], f.Runtime)
+		case "cuda":
+			groups[1] = append(groups[1], path.Join(path.Dir(f.Runtime), name))
 		case "bits":
 			groups[0] = append(groups[0], "math/bits")
 		default:

@@ -16,7 +16,7 @@ func (w *writer) block(b *ir.Block) {
 }
 
 func (w *writer) stmt(s *ir.Stmt) {
-	if s.Speculable() && w.uses[s.Result()] == 0 {
+	if s.Speculable() && w.uses[s.Result()] == 0 || w.gpu != nil && w.deviceStmt(s) {
 		return
 	}
 	switch s.Op {
@@ -48,7 +48,11 @@ func (w *writer) stmt(s *ir.Stmt) {
 }
 
 func (w *writer) check(s *ir.Stmt) {
-	w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
+	if w.gpu != nil { // the CPU's version will panic
+		w.line("if %s { // %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+	} else {
+		w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
+	}
 	if v, checked := s.Result(), s.Args[1]; !checked.IsConst() {
 		w.text[v] = w.text[checked]
 	} else if w.uses[v] > 0 {
@@ -131,6 +135,9 @@ func (w *writer) loop(s *ir.Stmt) {
 		w.text[s.Index()] = i
 		w.line("for %[1]s := %[2]s; %[1]s < %[3]s; %[1]s++ {", i, w.typed(s.Lo()).text, w.operand(s.Hi()).text)
 	}
+	if w.onDevice() && s.Body().Contains(ir.Launch) {
+		w.leaveIfFailed()
+	}
 	w.block(s.Body())
 	if s.Again() == ir.True {
 		w.assign(s.Results, s.Nexts())
@@ -151,7 +158,11 @@ func (w *writer) breakUnless(c *ir.Value) {
 
 // try calls a nest, and runs the loop itself if the nest's guard fails.
 func (w *writer) try(s *ir.Stmt) {
-	call, results := s.Callee.Name+"("+strings.Join(w.operands(s.Args), ", ")+")", ir.Scalars(s.Results)
+	args := w.operands(s.Args)
+	if s.Callee.Body.Contains(ir.Begin) {
+		args = append([]string{"nil"}, args...)
+	}
+	call, results := s.Callee.Name+"("+strings.Join(args, ", ")+")", ir.Scalars(s.Results)
 	w.comment("%s", s.Pos)
 	if len(results) == 0 {
 		w.line("if !%s {", call)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
 )
 
 // maxInlined is the most operations that one Go expression holds.
@@ -22,6 +23,7 @@ type writer struct {
 	uses     map[*ir.Value]int
 	inlined  map[*ir.Value]bool // the values that are written where they are used
 	scratch  scratchPlan
+	gpu      *transaction // nil but in a region for a GPU
 }
 
 func newWriter(f *ir.Func) *writer {
@@ -32,6 +34,10 @@ func newWriter(f *ir.Func) *writer {
 	for s := range f.Body.All() {
 		if s.Callee != nil {
 			w.names[s.Callee.Name] = true
+		}
+		if s.Op == ir.Begin {
+			w.gpu = &transaction{f: f}
+			w.names["gpu"], w.names["cuda"], w.names["scope"] = true, true, true
 		}
 	}
 	w.countUses(f.Body)
@@ -52,6 +58,13 @@ func (w *writer) countUses(b *ir.Block) {
 		}
 		if s.Op == ir.Check { // its result is another name for its operand
 			w.uses[s.Args[1]] += w.uses[s.Result()] - 1
+		}
+		if s.Op == ir.Launch {
+			w.uses[s.Args[1]]-- // the width is among the kernel's parameters
+			for _, v := range grid.Params(s) {
+				w.uses[v]++
+			}
+			continue
 		}
 		for k, inner := range s.Blocks {
 			if k == 0 || s.Op != ir.Screma {
@@ -75,7 +88,9 @@ func (w *writer) qualified(pkg, name string) string {
 }
 
 func (w *writer) typeName(t ir.Type) string {
-	if t == ir.Ptr {
+	if t == ir.Ptr && w.onDevice() {
+		return "cuda.Ref"
+	} else if t == ir.Ptr {
 		return w.qualified("unsafe", "Pointer")
 	}
 	return t.Go()
@@ -138,8 +153,11 @@ func (w *writer) chooseInlined(b *ir.Block) {
 		if !s.Repeatable() && !isExpression(s) || s.Op == ir.Call || s.Op == ir.Alloc || w.scratch.releasedAfter[s] != nil {
 			epoch++
 		}
+		if s.Op == ir.Start || s.Op == ir.Commit { // pointers are written otherwise in between
+			clear(users)
+		}
 		at := user{epoch, new(0), false}
-		if isExpression(s) {
+		if isExpression(s) && (s.Op != ir.Load || w.gpu == nil) {
 			v := s.Result()
 			if u, ok := users[v]; ok && w.uses[v] == 1 && *u.size < maxInlined && (v.Name == "" || s.Op == ir.Load || u.yield) &&
 				(s.Op.IsScalar() || u.epoch == epoch) {
@@ -149,7 +167,7 @@ func (w *writer) chooseInlined(b *ir.Block) {
 		}
 		for k, v := range s.Args {
 			// Go evaluates a loop's limit anew in each iteration.
-			if repeated := s.Op.IsCounted() && (k == 1 || s.Op == ir.SegOp) || s.Op == ir.Check && k == 1; !repeated {
+			if repeated := s.Op.IsCounted() && (k == 1 || s.Op == ir.SegOp) || s.Op == ir.Check && k == 1 || s.Op == ir.Mirror && k == 0; !repeated {
 				users[v] = at
 			}
 		}

@@ -1,0 +1,149 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/futgen/futgen/generator/lower"
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
+	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/schedule"
+	"github.com/futgen/futgen/targets/cuda"
+	"github.com/futgen/futgen/targets/golang"
+)
+
+// Offload returns the region that runs a site on a GPU, or nil if there is none. It is tried before any other.
+// An error is as for [Unit.Compile].
+func (u *Unit) Offload(site Site) (*Region, error) {
+	if u.NoCUDA || site.Loop == nil && site.Recoverable {
+		return nil, nil
+	}
+	region, err := u.offload(site)
+	if declined, ok := errors.AsType[*ir.Declined](err); ok {
+		if site.Loop != nil {
+			u.stayOnCPU(u.pkg.Position(site.Loop.Pos()), declined)
+		}
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: internal error while compiling entry %s for a GPU, in %w", u.pkg.Position(site.Decl.Pos()), u.entry, err)
+	}
+	return region, nil
+}
+
+func (u *Unit) stayOnCPU(pos ir.Pos, declined *ir.Declined) {
+	u.notes = append(u.notes, Note{Pos: pos, Text: "loop stays on the CPU: " + declined.Reason, Device: true})
+}
+
+func (u *Unit) offload(site Site) (*Region, error) {
+	region, what := &Region{Device: true}, "the loop at"
+	var lowered *lower.Region
+	if err := passes.Guarded(lowering, func() (err error) {
+		if site.Loop != nil {
+			lowered, err = lower.Loop(u.source(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+			return err
+		}
+		var start int
+		if lowered, start = lower.LongestTail(u.source(), site.Decl, site.Exact); lowered == nil {
+			return ir.Decline("it has no tail")
+		}
+		region.Start, what = site.Decl.Body.List[start], "its function to the end, from"
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	p := lowered.Program
+	if !p.Region().Body.HasLoop() {
+		return nil, ir.Decline("it has no loop")
+	}
+	if _, err := u.prepare(lowered, ""); err != nil {
+		return nil, err
+	}
+	p.Capacities = map[int]int{}
+	for _, in := range lowered.Inputs {
+		if len(in.Params) == 3 {
+			p.Capacities[in.Params[0]] = in.Params[2]
+		}
+	}
+	name := u.deviceName(p.Region().Pos)
+	if err := u.transact(p, name); err != nil {
+		return nil, err
+	}
+	region.Func, region.Outputs = "Device"+name, lowered.Outputs
+	region.Comment = golang.Comment(fmt.Sprintf("With the tag cuda, a GPU may run the loop at %s.", p.Region().Pos))
+	if site.Loop == nil {
+		region.Comment = golang.Comment(fmt.Sprintf("With the tag cuda, a GPU may run the function from %s on.", p.Region().Pos))
+	}
+	return region, u.emitDevice(p, region.Func, what, usedInputs(lowered, region))
+}
+
+// deviceName names a region for a GPU after its line.
+func (u *Unit) deviceName(pos ir.Pos) string {
+	name := fmt.Sprint(pos.Line)
+	for n := 2; u.names["device"+name]; n++ {
+		name = fmt.Sprintf("%dv%d", pos.Line, n)
+	}
+	return name
+}
+
+// transact runs the GPU pipeline on a prepared region, and names its kernels.
+func (u *Unit) transact(p *ir.Program, name string) error {
+	machine := schedule.GPU
+	if u.Miniature {
+		machine.Row, machine.Side = schedule.Miniature.Row, schedule.Miniature.Side
+	}
+	p.Region().Name = "device" + name
+	if err := passes.GPU(machine, u.dump).Run(p, u.dump); err != nil {
+		return err
+	}
+	if err := passes.CheckGuard(p.Region()); err != nil {
+		return err
+	}
+	u.names[p.Region().Name] = true
+	for k, launch := range grid.Launches(p.Region()) {
+		launch.Text = fmt.Sprint(p.Region().Name, "Kernel", k+1)
+		for s := range launch.All() {
+			if how := cuda.Describe(s); how != "" {
+				u.notes = append(u.notes, Note{Pos: s.Pos, Text: "loop can run on a GPU, as " + how, Device: true})
+			}
+		}
+	}
+	return nil
+}
+
+func (u *Unit) emitDevice(p *ir.Program, name, what string, inputs []golang.Input) error {
+	return passes.Guarded("emit", func() error {
+		u.code.device = append(u.code.device, golang.Region(p.Region(), name, "on a GPU "+what, inputs))
+		u.code.noDevice = append(u.code.noDevice, golang.Absent(p.Region(), name, inputs))
+		u.code.kernels.Add(p)
+		return nil
+	})
+}
+
+// versions returns the function that makes the versions of a tail's nest that are tried first: one for a GPU, unless
+// the whole tail has one, and a special one for the CPU.
+func (u *Unit) versions(site Site) func(*ir.Program) ([]*ir.Program, error) {
+	covered := map[ir.Pos]bool{}
+	return func(nest *ir.Program) (all []*ir.Program, err error) {
+		if pos := nest.Region().Pos; !u.NoCUDA && !site.Offloaded && !covered[pos] {
+			p := nest.Fork()
+			err := u.transact(p, u.deviceName(pos))
+			if declined, ok := errors.AsType[*ir.Declined](err); ok {
+				u.stayOnCPU(pos, declined)
+			} else if err != nil {
+				return nil, err
+			} else {
+				all = append(all, p)
+				for s := range nest.Region().Body.All() {
+					covered[s.Pos] = covered[s.Pos] || s.Op.IsLoop()
+				}
+			}
+		}
+		special, err := u.specialise(nest)
+		if special != nil {
+			all = append(all, special)
+		}
+		return all, err
+	}
+}

@@ -1,0 +1,108 @@
+// Package launch makes kernels: one of each outermost Screma, and one for a single thread of whatever else stores to
+// the device's memory or loops over it.
+//
+//	s = screma i { ... }    becomes    launch n { s' = screma i [grid] { ... }; cell = s' }; s = load cell
+//
+// What a kernel uses from outside becomes its parameters. Its scalar results stay on the device, in a cell.
+// It declines a parallel loop that carries a pointer.
+package launch
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
+	"github.com/futgen/futgen/passes/internal/kernel"
+)
+
+// maxItems bounds the iterations of a grid, far below where a count of its threads would overflow.
+const maxItems = 1 << 48
+
+// Run runs the pass.
+func Run(p *ir.Program) (err error) {
+	f, loaded, open := p.Region(), ir.Subst{}, false
+	kernel.Rewrite(f.Body, func(b *ir.Builder, s *ir.Stmt) bool {
+		switch {
+		case s.Op == ir.Start || s.Op == ir.Commit || !open:
+			open = s.Op == ir.Start
+			return false
+		case s.Op == ir.Screma:
+			if kernel.HasPointer(s.Results) {
+				err = ir.Decline("the loop at %s chooses among pointers", s.Pos)
+			}
+			s.Flags |= ir.Grid
+			kernel.Wrap(b, s, threads(b, s), loaded)
+		case needsThread(p, s):
+			kernel.Wrap(b, s, kernel.One, loaded)
+		default:
+			return false
+		}
+		return true
+	})
+	loaded.Apply(f.Body)
+	dropWindows(f)
+	ir.Rethread(f)
+	return err
+}
+
+// needsThread reports whether a statement of host code is better run by one thread of the device, and can be.
+func needsThread(p *ir.Program, s *ir.Stmt) bool {
+	isHosts := func(s *ir.Stmt) bool {
+		return kernel.Is(ir.Screma, ir.Alloc, ir.Assume, ir.Span, ir.Rows)(s) || kernel.Obstacle(p, s) != "" ||
+			slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return v.Type == ir.Extent })
+	}
+	wanted := kernel.Has(s, kernel.Is(ir.Store)) || s.Op.IsLoop() && kernel.Has(s, kernel.TouchesDevice)
+	return wanted && !kernel.Has(s, isHosts) && !kernel.HasPointer(s.Results)
+}
+
+// threads builds how many threads a grid can keep busy, if each iteration has one.
+func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
+	items := kernel.Trips(b, outer, 0)
+	loops := grid.Loops(outer)
+	size := b.Convert(ir.F64, items)
+	for _, inner := range loops[1:] {
+		trips := kernel.Trips(b, inner, 1)
+		items, size = kernel.Op(b, ir.Mul, items, trips), b.Op(ir.Mul, size, b.Convert(ir.F64, trips))
+	}
+	b.Assume(b.Op(ir.Lt, size, ir.Float(ir.F64, maxItems)), "the iterations can be counted")
+
+	if outer.Flags&ir.Tiled != 0 {
+		if product := grid.ProductOf(outer); product != nil {
+			side := 16 * product.PerThread()
+			tiles := kernel.Op(b, ir.Mul, kernel.Groups(b, kernel.Trips(b, outer, 0), side), kernel.Groups(b, kernel.Trips(b, loops[1], 1), side))
+			return kernel.Op(b, ir.Mul, tiles, ir.Int(ir.I64, grid.Block))
+		}
+		outer.Flags &^= ir.Tiled // the simplifier has changed it
+	}
+	if outer.Flags&ir.Prefix != 0 {
+		return kernel.Groups(b, items, grid.ScanRounds(outer))
+	}
+	return items
+}
+
+// dropWindows makes every base a plain pointer, but for those of histograms: a kernel gets its own Window of its bins,
+// from which it learns whether they fit in shared memory.
+func dropWindows(f *ir.Func) {
+	windows := map[*ir.Stmt]*ir.Stmt{}
+	for s := range f.Body.All() {
+		if s.Fold != 0 {
+			windows[s] = s.Args[1].Def
+		}
+	}
+	ir.RemoveWindows(f)
+	kernel.Each(f, func(_ *ir.Builder, launch *ir.Stmt) {
+		block, own := launch.Blocks[0], map[*ir.Array]*ir.Value{}
+		b := &ir.Builder{Block: &ir.Block{}, Pos: launch.Pos}
+		for s := range block.All() {
+			if window := windows[s]; window != nil {
+				array := s.Args[0].Array
+				if own[array] == nil {
+					own[array] = b.Op(ir.Window, s.Args[1], window.Args[1])
+					own[array].Def.Size = window.Size
+				}
+				s.Args[1] = own[array]
+			}
+		}
+		block.Stmts = append(b.Block.Stmts, block.Stmts...)
+	})
+}

@@ -1,0 +1,63 @@
+package mirror
+
+import (
+	"math"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/lanes"
+)
+
+// launchWork is what a launch is taken to cost, as the nanoseconds of one core's work that a CPU does meanwhile.
+const launchWork = 50_000
+
+// work builds an estimate of the nanoseconds that the device would take off one core, less the cost of its launches.
+func work(g *guard.Guard) *ir.Value { return blockWork(g, g.Loop.Body(), false) }
+
+func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
+	b, straight := g.Before, 0.0
+	var nested []*ir.Value
+	for _, s := range block.Stmts {
+		switch {
+		case inKernel:
+			straight += lanes.StmtCost(s)
+		case s.Op == ir.Screma, s.IsAccess() && !s.Args[0].Array.Header:
+			straight -= launchWork
+		}
+		if s.Op.IsLoop() {
+			nested = append(nested, b.Op(ir.Mul, trips(g, s), blockWork(g, s.Body(), inKernel || s.Op == ir.Screma)))
+		} else if s.Op == ir.If {
+			nested = append(nested, b.Op(ir.Add, blockWork(g, s.Blocks[0], inKernel), blockWork(g, s.Blocks[1], inKernel)))
+		}
+	}
+	total := ir.Float(ir.F64, math.Floor(straight*16+0.999)/16) // rounded, so that the model's last bits stay out of the output
+	for _, part := range nested {
+		if total == ir.Zero(ir.F64) {
+			total = part
+		} else {
+			total = b.Op(ir.Add, total, part)
+		}
+	}
+	return total
+}
+
+// trips builds an estimate of a loop's trip count. Being only that, it needs none of the claim's conditions.
+func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {
+	if b := g.Before; loop.Op.IsCounted() && loop.Again() == ir.True {
+		if _, most, ok := g.Claim().Extent(g.Polys.Of(loop.Hi()).Minus(g.Polys.Of(loop.Lo()))); ok {
+			return b.Convert(ir.F64, b.Op(ir.Max, most.Emit(b), i64(0)))
+		}
+	}
+	return ir.Float(ir.F64, lanes.Trips(loop))
+}
+
+// expected builds the bytes that the region is known to allocate for its results.
+func expected(g *guard.Guard) *ir.Value {
+	b, total := g.Before, i64(0)
+	for _, s := range g.Loop.Body().Stmts {
+		if s.Op == ir.Alloc && s.Flags&ir.Pooled == 0 && g.Invariant(s.Args[0]) {
+			total = b.Op(ir.Add, total, b.Op(ir.Mul, s.Args[0], i64(s.Size)))
+		}
+	}
+	return total
+}

@@ -1,0 +1,56 @@
+package cuda
+
+// blockThreads is gpu::THREADS of prelude.cuh. Every kernel strides over its work, so any number of blocks is right.
+const blockThreads = 256
+
+// How many blocks a launch may have for each multiprocessor.
+const (
+	mapBlocks    = 64 // many, so that uneven iterations balance out
+	reduceBlocks = 8  // as many as can be resident, since each leaves an outcome to combine
+)
+
+// Each launches a kernel that could keep so many threads busy.
+func (c *Call) Each(k *Kernel, threads int64, words ...uint64) {
+	c.spread(k, threads, min(blocksFor(threads), mapBlocks*c.Processors()), words)
+}
+
+// Reduce is like [Call.Each], for a kernel whose blocks each leave an outcome of size bytes. The kernel's last
+// parameter, which is not among words, is zeroed memory for a counter and the outcomes.
+func (c *Call) Reduce(k *Kernel, threads, size int64, words ...uint64) {
+	blocks := min(max(blocksFor(threads), 1), reduceBlocks*c.Processors())
+	state := c.AllocZero(8 + blocks*size)
+	c.spread(k, threads, blocks, append(words, state))
+	c.Free(state)
+}
+
+// Scan is like [Call.Reduce], but the memory has a flag and two outcomes for each tile that the threads make.
+func (c *Call) Scan(k *Kernel, threads, size int64, words ...uint64) {
+	tiles := max(blocksFor(threads), 1)
+	state := c.AllocZero(8 + tiles*(8+2*size))
+	c.spread(k, threads, min(tiles, reduceBlocks*c.Processors()), append(words, state))
+	c.Free(state)
+}
+
+func blocksFor(threads int64) int64 { return (threads + blockThreads - 1) / blockThreads }
+
+func (c *Call) spread(k *Kernel, threads, blocks int64, words []uint64) {
+	if c.tally.add(threads); c.tally.isFutile() {
+		c.check(errFutile)
+	}
+	c.Launch(k, Shape{Blocks: blocks, Threads: blockThreads}, words...)
+}
+
+const errFutile refusal = "its kernels are too many and too small"
+
+// futileLaunches is the number of launches after which a call gives up, if on average they did not fill one block.
+// The estimate of its work cannot see a loop whose length depends on data.
+const futileLaunches = 1 << 13
+
+// A tally counts the launches of a call.
+type tally struct{ launches, threads float64 }
+
+func (t *tally) add(threads int64) { t.launches, t.threads = t.launches+1, t.threads+float64(threads) }
+
+func (t *tally) isFutile() bool {
+	return t.launches > futileLaunches && t.threads < t.launches*blockThreads
+}

@@ -1,0 +1,153 @@
+package cuda
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
+)
+
+// kernel writes the function of a Launch.
+func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
+	params := w.declare(grid.Params(launch))
+	if mayFail {
+		params = append(params, "u64 *failure")
+	}
+	if grid.HasState(launch) {
+		params = append(params, "ptr state")
+	}
+	loop, stmts, what := grid.Of(launch), launch.Blocks[0].Stmts, "work for one thread"
+	if loop != nil {
+		what = Describe(loop)
+	}
+	w.line("// %s: %s.", comment(launch.Pos.String()), what)
+	w.open(`extern "C" __global__ void __launch_bounds__(%d) %s(%s) {`, grid.Block, launch.Text, strings.Join(params, ", "))
+	defer w.close("}")
+	if mayFail {
+		w.line("if (gpu::failed(failure)) return;")
+	}
+	if loop == nil {
+		w.open("if (gpu::thread() == 0) [&] {")
+		w.stmts(stmts)
+		w.line("return true;")
+		w.close("}();")
+		return
+	}
+	w.source = loop
+	at := slices.Index(stmts, loop)
+	w.stmts(stmts[:at])
+	if loop.Flags&ir.Tiled != 0 {
+		w.product(grid.ProductOf(loop))
+		return
+	}
+	w.grid(loop, launch.Args[1], stmts[at+1:])
+}
+
+// grid writes the outermost loop of a kernel, and what one thread does with its results.
+func (w *writer) grid(loop *ir.Stmt, width *ir.Value, after []*ir.Stmt) {
+	bins := w.openBins(loop)
+	inOrder := !grid.IsMap(loop) && loop.Flags&(ir.Prefix|ir.Ordered) != 0
+	if !inOrder {
+		w.line("const gpu::Team team(%s);", w.operand(width))
+	}
+	acc := w.accumulators(loop)
+	args := acc.args()
+	if loop.Flags&ir.Prefix != 0 {
+		n := w.fresh("item")
+		args = append(args, w.lambda("terms", loop.Terms(), acc, n, func() { w.setIndex(loop, loop.Terms().Params[0], n) }))
+	}
+	w.together = !width.IsConst()
+	items, body := w.body(loop, acc)
+	w.together = false
+
+	if grid.IsMap(loop) {
+		w.line("gpu::each(team, %s, %s);", items, body)
+		w.mergeBins(bins)
+		return
+	}
+	function, args := "gpu::fold_in_order", slices.Concat([]expr{items, primary("state")}, args, []expr{body})
+	if loop.Flags&ir.Prefix != 0 {
+		function = fmt.Sprintf("gpu::scan<%d>", grid.ScanRounds(loop))
+	} else if !inOrder {
+		function, args = "gpu::fold", slices.Insert(args, 0, primary("team"))
+	}
+	w.open("if (%s) {", call(function, args...))
+	acc.bind(w, ir.Scalars(loop.Results), acc.total)
+	w.stmts(after)
+	w.close("}")
+	w.mergeBins(bins)
+}
+
+// body declares the function that runs one item of a grid. It returns the number of items, and the function's name.
+func (w *writer) body(loop *ir.Stmt, acc accumulators) (items, name expr) {
+	if grid.Lanes(loop) > 1 {
+		return w.wideBody(loop, acc)
+	}
+	loops := grid.Loops(loop)
+	if items = w.trips(loop); len(loops) == 1 {
+		n := w.counter(loop)
+		return items, w.lambda("body", loop.Body(), acc, n, func() { w.setIndex(loop, loop.Index(), n) })
+	}
+	for _, inner := range loops[1:] {
+		items.text += fmt.Sprintf(" * go::max(%s, 1ll)", w.trips(inner))
+	}
+	slices.Reverse(loops)
+	if at := slices.IndexFunc(loops, func(s *ir.Stmt) bool { return s.Flags&ir.Fastest != 0 }); at > 0 {
+		loops = slices.Concat(loops[at:at+1], loops[:at], loops[at+1:])
+	}
+	item := w.fresh("item")
+	return items, w.lambda("body", loop.Body(), acc, item, func() {
+		for k, each := range loops {
+			if w.digits[each] = w.counter(each); k+1 < len(loops) {
+				w.line("const i64 %s = gpu::digit(%s, %s);", w.digits[each], item, w.trips(each))
+			} else {
+				w.line("const i64 %s = %s;", w.digits[each], item)
+			}
+		}
+		w.setIndex(loop, loop.Index(), w.digits[loop])
+	})
+}
+
+// wideBody is like body, for a loop whose items are runs of iterations.
+func (w *writer) wideBody(loop *ir.Stmt, acc accumulators) (items, name expr) {
+	lanes, item, first, count := grid.Lanes(loop), w.fresh("item"), w.fresh("first"), w.fresh("count")
+	function, own := w.openLambda("body", acc, item)
+	w.line("const i64 %s = %s + %s * %d, %s = %s - %[1]s;", first, w.operand(loop.Lo()).enclosed(), item, lanes, count, w.operand(loop.Hi()).enclosed())
+	inside := loop.Inside()
+	var atFirst func(v *ir.Value)
+	atFirst = func(v *ir.Value) {
+		if inside[v] && v.Def != nil {
+			for _, arg := range v.Def.Args {
+				atFirst(arg)
+			}
+			w.text[v] = w.operation(v.Def)
+		}
+	}
+	w.text[loop.Index()] = primary(first)
+	var stores []string
+	for _, s := range loop.Body().Stmts {
+		if s.Flags&ir.Wide == 0 {
+			continue
+		}
+		atFirst(s.Args[2])
+		w.packs[s] = w.fresh(s.Args[0].Array.Name + " pack")
+		w.line("gpu::Pack<%s, %d> %s;", typeName(s.Args[0].Array.Elem), lanes, w.packs[s])
+		if move := fmt.Sprintf("%s.%s(%s, %s);", w.packs[s], s.Op, w.element(s), count); s.Op == ir.Load {
+			w.line("%s", move)
+		} else {
+			stores = append(stores, move)
+		}
+	}
+	w.out.WriteString("#pragma unroll\n")
+	w.open("for (int lane = 0; lane < %d; lane++) {", lanes)
+	w.line("if (lane >= %s) continue;", count)
+	w.line("const i64 %s = %s + lane;", w.index(loop.Index()), first)
+	w.iteration(loop.Body(), acc, own)
+	w.close("}")
+	for _, store := range stores {
+		w.line("%s", store)
+	}
+	return primary(fmt.Sprintf("(%s + %d) / %d", w.trips(loop), lanes-1, lanes)), w.closeLambda(function)
+}

@@ -1,0 +1,80 @@
+package cuda
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
+	"github.com/futgen/futgen/ir/poly"
+)
+
+// product writes a tiled grid, as the five functions that the prelude makes a matrix product of.
+func (w *writer) product(p *grid.Product) {
+	total := typeName(p.Fold.Result().Type)
+	left, lefts := w.side("left", p.Row, p.Fold, p.Left, p.LeftStmts())
+	right, rights := w.side("right", p.Column, p.Fold, p.Right, p.RightStmts())
+
+	start, own := w.fresh("start"), w.fresh("total")
+	w.enter(start, p.Row, p.Column, total+" &"+own)
+	w.stmts(p.StartStmts())
+	w.line("%s = %s;", own, w.operand(p.Fold.Inits()[0]))
+	w.closeLambda(start)
+
+	step, l, r := w.fresh("step"), w.fresh("l"), w.fresh("r")
+	w.open("auto %s = [&](%s %s, %s %s, %s %s) {", step, total, w.name(p.Fold.Carried()[0]), lefts.typ, l, rights.typ, r)
+	lefts.bind(w, p.Left, l)
+	rights.bind(w, p.Right, r)
+	w.stmts(p.Steps)
+	w.line("return %s;", w.operand(p.Fold.Nexts()[0]))
+	w.close("};")
+
+	finish, row := w.fresh("finish"), w.counter(p.Row)
+	w.digits[p.Column], w.fold, w.total = w.counter(p.Column), p.Fold, own
+	w.open("auto %s = [&](i64 %s, i64 %s, %s %s) {", finish, row, w.digits[p.Column], total, own)
+	w.setIndex(p.Row, p.Row.Index(), row)
+	w.block(p.Row.Body())
+	w.closeLambda(finish)
+
+	runs := []string{w.trips(p.Column).text + " > 0"}
+	for _, c := range w.operands(p.Conditions) {
+		runs = append(runs, c.enclosed())
+	}
+	depth := w.fresh("depth")
+	w.line("const i64 %s = %s ? %s : 0;", depth, strings.Join(runs, " && "), w.trips(p.Fold))
+	function := fmt.Sprintf("gpu::product<%d, %s, %s, %t, %s, %t>", p.PerThread(), total,
+		lefts.typ, liesAlong(p.Fold, p.LeftStmts()), rights.typ, liesAlong(p.Fold, p.RightStmts()))
+	w.line("%s;", call(function, w.trips(p.Row), w.trips(p.Column), primary(depth), primary(start), left, right, primary(step), primary(finish)))
+}
+
+// enter starts a function of one iteration of each of two loops.
+func (w *writer) enter(name string, outer, inner *ir.Stmt, last string) {
+	i, j := w.counter(outer), w.counter(inner)
+	w.open("auto %s = [&](i64 %s, i64 %s, %s) {", name, i, j, last)
+	w.setIndex(outer, outer.Index(), i)
+	w.setIndex(inner, inner.Index(), j)
+}
+
+// side declares the struct of one side's operands, and the function that computes them.
+func (w *writer) side(stem string, line, fold *ir.Stmt, operands []*ir.Value, stmts []*ir.Stmt) (function expr, a accumulators) {
+	name, own := w.fresh(stem), w.fresh("operands")
+	a.typ = name + "_t"
+	var members []string
+	for k, v := range operands {
+		a.fields = append(a.fields, string(rune('a'+k)))
+		members = append(members, typeName(v.Type)+" "+a.fields[k])
+	}
+	w.line("struct %s { %s; };", a.typ, strings.Join(members, "; "))
+	w.enter(name, line, fold, a.typ+" &"+own)
+	w.stmts(stmts)
+	w.line("%s = %s;", own, a.literal(w, operands))
+	return w.closeLambda(name), a
+}
+
+// liesAlong reports whether some load among stmts finds its neighbour in the next iteration of a loop.
+func liesAlong(loop *ir.Stmt, stmts []*ir.Stmt) bool {
+	return slices.ContainsFunc(stmts, func(s *ir.Stmt) bool {
+		return s.Op == ir.Load && !s.Args[0].Array.Header && grid.StrideOf(poly.NewTable(), s, loop) == grid.Near
+	})
+}
