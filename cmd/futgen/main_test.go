@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,8 +31,15 @@ func TestTranscripts(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves the next run
+	// The runtime imports one module, in the version that this one has already downloaded.
+	mod, errMod := os.ReadFile("../../go.mod")
+	sums, errSums := os.ReadFile("../../go.sum")
+	if err := errors.Join(errMod, errSums); err != nil {
+		t.Fatal(err)
+	}
+	mod = fmt.Appendf(nil, "module example.com/m\n\ngo 1.26.0\n\nrequire %s\n", regexp.MustCompile(`golang.org/x/sys \S+`).Find(mod))
 	suite.Setup = func(dir string) error {
-		return os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n\ngo 1.26\n"), 0o666)
+		return errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o666), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 	}
 	suite.Commands["futgen"] = cmdtest.InProcessProgram("futgen", func() int { return run(os.Args[1:], os.Stdout, os.Stderr) })
 	suite.Commands["go"] = func(args []string, _ string) ([]byte, error) { return exec.Command("go", args...).CombinedOutput() }
@@ -61,10 +70,14 @@ func unpack(archive, folder string) error {
 	return nil
 }
 
-// tree lists the files and the empty folders below the current folder.
+// tree lists the files and the empty folders below the current folder. A copy of a runtime is listed as its folder.
 func tree([]string, string) (list []byte, err error) {
 	err = fs.WalkDir(os.DirFS("."), ".", func(path string, entry fs.DirEntry, err error) error {
-		if below, _ := os.ReadDir(path); len(below) == 0 && path != "go.mod" {
+		if strings.HasSuffix(path, "/internal/rt") || strings.HasSuffix(path, "/internal/cuda") {
+			list = fmt.Appendln(list, path+"/")
+			return fs.SkipDir
+		}
+		if below, _ := os.ReadDir(path); len(below) == 0 && path != "go.mod" && path != "go.sum" {
 			list = fmt.Appendln(list, path)
 		}
 		return err

@@ -2,11 +2,12 @@ package cuda
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/futgen/futgen/runtimes/cuda/driver"
 )
 
 // A cacheFile is the path of a compiled module, or empty if the user has no cache folder. The file starts with a
@@ -18,17 +19,17 @@ func cacheFileFor(compilerVersion string, options []string, source string) cache
 	if err != nil {
 		return ""
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", compilerVersion, options, source))
+	key := driver.Checksum(fmt.Appendf(nil, "%q %q %s", compilerVersion, options, source))
 	return cacheFile(filepath.Join(folder, "futgen", "cuda", fmt.Sprintf("%x.cubin", key)))
 }
 
 func (f cacheFile) read() (image []byte, ok bool) {
 	data, err := os.ReadFile(string(f))
-	if err != nil || len(data) < sha256.Size {
+	if err != nil || len(data) < driver.ChecksumSize {
 		return nil, false
 	}
-	sum := sha256.Sum256(data[sha256.Size:])
-	return data[sha256.Size:], bytes.HasPrefix(data, sum[:])
+	sum := driver.Checksum(data[driver.ChecksumSize:])
+	return data[driver.ChecksumSize:], bytes.HasPrefix(data, sum[:])
 }
 
 // write replaces the file in one step, so that another process never sees half of it.
@@ -41,7 +42,7 @@ func (f cacheFile) write(image []byte) {
 	if err != nil {
 		return
 	}
-	sum := sha256.Sum256(image)
+	sum := driver.Checksum(image)
 	_, err = draft.Write(append(sum[:], image...))
 	if errors.Join(err, draft.Close()) != nil || os.Rename(draft.Name(), string(f)) != nil {
 		os.Remove(draft.Name())

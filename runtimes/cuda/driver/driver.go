@@ -16,5 +16,8 @@ type Device struct {
 	Processors   int64
 }
 
+// ChecksumSize is the length of what [Checksum] returns.
+const ChecksumSize = 32
+
 // ErrMemory means that the device has no room. Unlike other errors, it may pass.
 var ErrMemory = errors.New("out of device memory")

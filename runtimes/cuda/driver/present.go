@@ -18,6 +18,7 @@ static void move(uintptr_t to, uintptr_t from, size_t size) { memcpy((void *)to,
 import "C"
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
@@ -151,6 +152,9 @@ func Compile(name, source string, options []string) (image []byte, log string, e
 	}
 	return nil, log, errors.New("NVRTC made no cubin")
 }
+
+// Checksum returns the SHA-256 of data. It is here so that a build without a GPU does not link package crypto.
+func Checksum(data []byte) [ChecksumSize]byte { return sha256.Sum256(data) }
 
 // A Module is an image that has been loaded. It stays for the life of the process.
 type Module struct{ module cu.Module }
