@@ -34,6 +34,7 @@ const (
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
+	Rare                          // a loop that is Sequential only because it seldom runs
 	Grid                          // a Screma whose iterations are dealt to the threads of a kernel; within another, the two share one grid
 	Fastest                       // of the Scremas that share a grid, the one whose consecutive iterations go to consecutive threads
 	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team

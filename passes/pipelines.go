@@ -20,6 +20,7 @@ import (
 	"github.com/futgen/futgen/passes/fuse"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
+	"github.com/futgen/futgen/passes/interchange"
 	"github.com/futgen/futgen/passes/invariants"
 	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
@@ -51,6 +52,7 @@ import (
 	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
+	"github.com/futgen/futgen/passes/versions"
 	"github.com/futgen/futgen/passes/widen"
 )
 
@@ -149,14 +151,20 @@ var Host = Pipeline{
 	{"host", nests.Finish, asIs},
 }
 
-// GPU follows Basic and Whole on a copy of a region, and makes of it a transaction on a device. observe sees its nests.
+// WholeGPU stands in for Whole in a region for a GPU.
+var WholeGPU = slices.Concat(Whole.before("lift"), Pipeline{
+	{"interchange", interchange.Run, thenTidy}, // while each row is still an allocation of its own
+}, Whole.from("lift"))
+
+// GPU follows Basic and WholeGPU on a copy of a region, and makes of it a transaction on a device. observe sees its nests.
 func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pipeline {
 	return Pipeline{
 		{"offload", offload.Optimiser(firstOf(observe, deviceNest, deviceSchedule(machine))).Run, thenTidy},
 		{"hostloops", induction.Prove, asIs}, // so that the extents and the work of a time loop can be bounded
 		{"expand", expand.Run, thenTidy},
 		{"mirror", mirror.Run, thenTidy},
-		{"launch", launch.Run, asIs}, // from here on the simplifier, which knows nothing of kernels, keeps out
+		{"versions", versions.Run, thenTidy}, // after mirror, which would count the work twice
+		{"launch", launch.Run, asIs},         // from here on the simplifier, which knows nothing of kernels, keeps out
 		{"widen", widen.Run, asIs},
 		{"teams", teams.Run, asIs},
 		{"migrate", migrate.Run, asIs}, // after teams, whose widths the host must be able to compute
@@ -181,7 +189,7 @@ func deviceSchedule(machine schedule.Machine) Pipeline {
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -48,7 +48,7 @@ func (u *Unit) offload(site Site) (*Region, error) {
 		if lowered, start = lower.LongestTail(u.source(), site.Decl, site.Exact); lowered == nil {
 			return ir.Decline("it has no tail")
 		}
-		region.Start, what = site.Decl.Body.List[start], "its function to the end, from"
+		region.Start, what = site.Decl.Body.List[start], "the rest of its function, from"
 		return nil
 	}); err != nil {
 		return nil, err
@@ -57,15 +57,10 @@ func (u *Unit) offload(site Site) (*Region, error) {
 	if !p.Region().Body.HasLoop() {
 		return nil, ir.Decline("it has no loop")
 	}
-	if _, err := u.prepare(lowered, ""); err != nil {
+	if _, err := u.prepare(lowered, "device", passes.WholeGPU); err != nil {
 		return nil, err
 	}
-	p.Capacities = map[int]int{}
-	for _, in := range lowered.Inputs {
-		if len(in.Params) == 3 {
-			p.Capacities[in.Params[0]] = in.Params[2]
-		}
-	}
+	p.Capacities = lowered.Capacities()
 	name := u.deviceName(p.Region().Pos)
 	if err := u.transact(p, name); err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 	}
 	p := lowered.Program
 	p.Recoverable = site.Recoverable
-	name, err := u.prepare(lowered, "loop")
+	name, err := u.prepare(lowered, "loop", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		return nil, err
 	}
 	p := lowered.Program
-	name, err := u.prepare(lowered, "from")
+	name, err := u.prepare(lowered, "from", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
@@ -183,13 +183,13 @@ func (u *Unit) isLoop(decl *ast.FuncDecl, pos ir.Pos) bool {
 }
 
 // prepare names a lowered region, and runs the passes that come before any guard.
-func (u *Unit) prepare(lowered *lower.Region, prefix string) (name string, err error) {
+func (u *Unit) prepare(lowered *lower.Region, prefix string, whole passes.Pipeline) (name string, err error) {
 	p := lowered.Program
 	name = u.nameFor(p.Region().Pos)
 	p.Region().Name, p.Library = prefix+name, library
 	u.dump(lowering, p)
 	if err = passes.Basic.Run(p, u.dump); err == nil && lowered.Allocates {
-		err = passes.Whole.Run(p, u.dump)
+		err = whole.Run(p, u.dump)
 	}
 	return name, err
 }

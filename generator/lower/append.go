@@ -291,6 +291,6 @@ func (l *lowerer) fillSpareRoom(old, now reference, elem types.Type) {
 	old.view[countField] = old.view[wideField]
 	l.when(l.b.Op(ir.Lt, old.cap(), now.len()), func() {
 		loop := l.copyElements(old, i64(0), now, elem, old.cap())
-		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential
+		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential|ir.Rare
 	})
 }

@@ -54,6 +54,17 @@ type Region struct {
 	Allocates bool
 }
 
+// Capacities returns the region's [ir.Program.Capacities].
+func (r *Region) Capacities() map[int]int {
+	capacities := map[int]int{}
+	for _, in := range r.Inputs {
+		if len(in.Params) == 3 {
+			capacities[in.Params[0]] = in.Params[2]
+		}
+	}
+	return capacities
+}
+
 // An Operand is a variable, or a field within it, or the address of either.
 type Operand struct {
 	Var     *types.Var

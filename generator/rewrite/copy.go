@@ -11,6 +11,7 @@ import (
 	"github.com/dave/dst/decorator"
 	"github.com/dave/dst/dstutil"
 
+	"github.com/futgen/futgen/generator/compile"
 	"github.com/futgen/futgen/generator/load"
 )
 
@@ -23,14 +24,19 @@ type copier struct {
 	origin map[dst.Node]ast.Node
 	places map[dst.Expr]dst.Expr // for each *p that stands for a variable or field, the p, which is never nil
 	pos    token.Pos             // where the copier is, for refusals
+
+	// In an OnDevice function, some regions are given its scope. tries holds the statements that call them.
+	scope  string
+	scoped []*compile.Region
+	tries  map[dst.Stmt]bool
 }
 
 func newCopier(f *entryFile, fn *function) *copier {
-	return &copier{entryFile: f, fn: fn, info: f.pkg.Info, usage: findUsage(f.pkg.Info, fn.decl), places: map[dst.Expr]dst.Expr{}}
+	return &copier{entryFile: f, fn: fn, info: f.pkg.Info, usage: findUsage(f.pkg.Info, fn.decl), places: map[dst.Expr]dst.Expr{}, tries: map[dst.Stmt]bool{}}
 }
 
-// copyFunction returns the text of the copy.
-func (c *copier) copyFunction() string {
+// copyFunction returns the text of the copy, after any last edits.
+func (c *copier) copyFunction(edits ...func(*dst.FuncDecl)) string {
 	defer func() {
 		if r := recover(); r != nil {
 			if refused, ok := r.(*refusal); ok {
@@ -49,6 +55,9 @@ func (c *copier) copyFunction() string {
 	c.guardTail(decl.Body)
 	c.pos = c.fn.decl.Name.Pos()
 	c.declareAsFunction(decl)
+	for _, edit := range edits {
+		edit(decl)
+	}
 
 	var text strings.Builder
 	if err := decorator.Fprint(&text, &dst.File{Name: dst.NewIdent("p"), Decls: []dst.Decl{decl}}); err != nil {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/dave/dst"
 	"github.com/dave/dst/decorator"
+
+	"github.com/futgen/futgen/generator/compile"
 )
 
 // isFlat reports whether t is a slice of elements without pointers.
@@ -50,8 +52,8 @@ func isOverFlatSlices(fn *types.Func) bool {
 	return some && !isGeneric(fn)
 }
 
-// onDevice returns the text of the entry's OnDevice function. If the whole entry is one region for a GPU, that works
-// on the device's memory. Otherwise, or if it does not run, the slices go to the host and the entry itself is called.
+// onDevice returns the text of the entry's OnDevice function. If the whole entry is one region for a GPU, that is
+// called. If it does not run, or the entry has no such region at all, the slices go to the host and the entry is called.
 func (c *copier) onDevice() string {
 	name, sig := c.entry.Name+"OnDevice", c.fn.obj.Signature()
 	runtime := c.names.imported(types.NewPackage(c.pkg.OutPath+"/"+CUDAFolder, "cuda"), "cuda", "futgencuda")
@@ -97,63 +99,120 @@ func (c *copier) onDevice() string {
 	}
 
 	list := func(words []string, last string) string { return strings.Join(append(words, last), ", ") }
-	run := c.entry.Name + "(" + strings.Join(args, ", ") + ")"
+	assigned := ""
 	if len(variables) > 0 {
-		run = strings.Join(variables, ", ") + " = " + run
+		assigned = strings.Join(variables, ", ") + " = "
 	}
-	run = fmt.Sprintf("if %s := %s.ToHost(); %[1]s != nil {\nreturn %[3]s\n}\n%s", err, scope, list(failures, err), run)
-	if declines := c.declinesOnDevice(scope); declines != "" {
-		run = fmt.Sprintf("if %s {\n%s\n}", declines, run)
+	orFail := func(step string) string {
+		return fmt.Sprintf("if %s := %s; %[1]s != nil {\nreturn %[3]s\n}", err, step, list(failures, err))
+	}
+	run := fmt.Sprintf("%s\n%s%s(%s)", orFail(scope+".ToHost()"), assigned, c.entry.Name, strings.Join(args, ", "))
+	c.scoped, c.scope = c.scopedRegions(), "&"+scope
+	if len(c.scoped) > 0 && c.scoped[0].Start == c.fn.decl.Body.List[0] {
+		run = fmt.Sprintf("if %s {\n%s\n}", c.declinesOnDevice(c.scoped[0]), run)
+	} else if len(c.scoped) > 0 {
+		run = orFail(fmt.Sprintf("%s.Run(func() { %s%s(&%[1]s, %[4]s) })", scope, assigned, c.copyWithinScope(runtime), strings.Join(args, ", ")))
 	}
 	return fmt.Sprintf("// %s is like [%s], for slices that stay on the GPU between calls.\nfunc %[1]s(%[3]s) (%s) {\nvar %s %s.Scope\n%s{\n%s%s\n}\nreturn %s\n}",
 		name, c.entry.Name, strings.Join(params, ", "), list(results, "error"), scope, runtime, &declarations, &views, run, list(successes, "nil"))
 }
 
-// declinesOnDevice returns the condition that runs the entry's region for a GPU and holds if that did nothing, or "".
-// Only tests of the arguments, which lead to a panic or the like, may precede the region.
-func (c *copier) declinesOnDevice(scope string) string {
-	region := c.deviceTails[c.fn.decl]
-	if region == nil {
-		return ""
-	}
-	var conditions []string
-	body := c.fn.decl.Body.List
-	for _, s := range body[:slices.Index(body, region.Start)] {
-		test, ok := s.(*ast.IfStmt)
-		if !ok || test.Init != nil || test.Else != nil || !c.readsOnlyParams(test.Cond) {
-			return ""
-		}
-		conditions = append(conditions, types.ExprString(test.Cond))
-	}
-	for _, input := range region.Inputs {
-		if input.Result == 0 && !isPackageLevel(input.Var) && !slices.Contains(paramsOf(c.fn.obj), input.Var) {
-			return "" // a named result
-		}
-	}
+// declinesOnDevice returns the condition that runs the entry as one region for a GPU, and holds if that did nothing.
+func (c *copier) declinesOnDevice(region *compile.Region) string {
 	try, _ := c.tryKernel(region, region.Start.Pos())
-	try.Cond.(*dst.UnaryExpr).X.(*dst.CallExpr).Args[0] = verbatim("&" + scope)
 	var text strings.Builder
 	spec := &dst.ValueSpec{Names: []*dst.Ident{dst.NewIdent("_")}, Values: []dst.Expr{try.Cond}}
 	if err := decorator.Fprint(&text, &dst.File{Name: dst.NewIdent("p"), Decls: []dst.Decl{&dst.GenDecl{Tok: token.VAR, Specs: []dst.Spec{spec}}}}); err != nil {
 		refuse("its call cannot be printed: %v", err)
 	}
 	_, run, _ := strings.Cut(text.String(), "=")
-	return strings.Join(append(conditions, strings.TrimSpace(run)), " || ")
+	return strings.TrimSpace(run)
 }
 
-// readsOnlyParams reports whether e is arithmetic on parameters, their lengths and literals.
-func (c *copier) readsOnlyParams(e ast.Expr) bool {
-	for n := range ast.Preorder(e) {
-		switch n := n.(type) {
-		case *ast.BinaryExpr, *ast.ParenExpr, *ast.BasicLit, *ast.CallExpr:
-		case *ast.Ident:
-			v, _ := c.info.Uses[n].(*types.Var)
-			if c.info.Uses[n] != types.Universe.Lookup("len") && !slices.Contains(paramsOf(c.fn.obj), v) {
-				return false
-			}
-		default:
-			return false
+// scopedRegions returns the regions for a GPU that stand directly in the entry's body, unless code that may touch its
+// slices could run after one without a statement of that body to show it.
+func (c *copier) scopedRegions() (regions []*compile.Region) {
+	for n := range ast.Preorder(c.fn.decl.Body) {
+		if is[*ast.DeferStmt](n) || is[*ast.GoStmt](n) || is[*ast.LabeledStmt](n) {
+			return nil
 		}
 	}
-	return true
+	for _, s := range c.fn.decl.Body.List {
+		if region := c.regions[s]; region != nil && region.Device {
+			regions = append(regions, region)
+		}
+	}
+	if tail := c.deviceTails[c.fn.decl]; tail != nil {
+		regions = append(regions, tail)
+	}
+	return regions
+}
+
+// copyWithinScope returns the name of another copy of the entry, which first takes a scope. Its regions for a GPU work on
+// the device's memory, and the slices go to the host only before a statement that may touch them.
+func (c *copier) copyWithinScope(runtime string) string {
+	return c.supporting("within scope", lowerFirst(c.entry.Name)+"WithinScope", func(name string) string {
+		within := newCopier(c.entryFile, c.fn)
+		within.scoped, within.scope = c.scoped, c.names.local("scope")
+		return within.copyFunction(func(decl *dst.FuncDecl) {
+			decl.Body.List = within.synchronised(decl.Body.List)
+			decl.Name.Name, decl.Decs.Start = name, dst.Decorations{fmt.Sprintf("// %s is %s, for slices that may lie on the GPU.", name, c.entry.Name)}
+			nameAll(decl.Type.Params, func(int) string { return "_" })
+			scope := &dst.Field{Names: []*dst.Ident{dst.NewIdent(within.scope)}, Type: verbatim("*" + runtime + ".Scope")}
+			decl.Type.Params.List = slices.Insert(decl.Type.Params.List, 0, scope)
+		})
+	})
+}
+
+func (c *copier) sync() dst.Stmt {
+	s := &dst.ExprStmt{X: call(c.scope + ".Sync")}
+	s.Decs.Before, s.Decs.After = dst.NewLine, dst.NewLine
+	return s
+}
+
+// synchronised returns copied statements, with the slices brought to the host before each that may touch them.
+func (c *copier) synchronised(list []dst.Stmt) (edited []dst.Stmt) {
+	for _, s := range list {
+		source, _ := c.origin[s].(ast.Stmt)
+		branch, isBranch := source.(*ast.IfStmt)
+		switch {
+		case c.tries[s]:
+		case isBranch && branch.Init == nil && branch.Else == nil && !c.mayTouchSlices(branch.Cond):
+			body := s.(*dst.IfStmt).Body
+			body.List = c.synchronised(body.List)
+		case source == nil || c.mayTouchSlices(source):
+			edited = append(edited, c.sync())
+		}
+		edited = append(edited, s)
+	}
+	return edited
+}
+
+// mayTouchSlices reports whether n names anything through which memory can be reached, but to take its length or to
+// return it.
+func (c *copier) mayTouchSlices(n ast.Node) (touches bool) {
+	ast.PreorderStack(n, nil, func(n ast.Node, stack []ast.Node) bool {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			return true
+		}
+		switch obj := c.info.Uses[id].(type) {
+		case *types.Func:
+			touches = touches || obj.Pkg() == nil || obj.Pkg().Path() != "math"
+		case *types.Var:
+			harmless := isPointerFree(obj.Type())
+			if len(stack) > 0 && isFlat(obj.Type()) {
+				call, isCall := stack[len(stack)-1].(*ast.CallExpr)
+				harmless = is[*ast.ReturnStmt](stack[len(stack)-1]) || isCall && c.isLen(call.Fun)
+			}
+			touches = touches || !harmless
+		}
+		return true
+	})
+	return touches
+}
+
+func (c *copier) isLen(e ast.Expr) bool {
+	id, ok := e.(*ast.Ident)
+	return ok && c.info.Uses[id] == types.Universe.Lookup("len")
 }

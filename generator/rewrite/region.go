@@ -25,6 +25,9 @@ func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) ds
 	}
 	try, fallback := c.tryKernel(region, pos)
 	fallback.List = []dst.Stmt{c.guardWith(region.Otherwise, n, pos)}
+	if c.tries[try] = slices.Contains(c.scoped, region); c.tries[try] {
+		fallback.List = slices.Insert(fallback.List, 0, c.sync())
+	}
 	for line := range strings.Lines(region.Comment) {
 		try.Decs.Start.Append("// " + strings.TrimSpace(line))
 	}
@@ -41,7 +44,7 @@ func (c *copier) guardTail(body *dst.BlockStmt) {
 		try := c.tryRegion(region, region.Start.Pos())
 		try.Decorations().Start.Append("// " + region.Comment)
 		try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
-		body.List = slices.Insert(body.List, at, try)
+		body.List, c.tries[try] = slices.Insert(body.List, at, try), slices.Contains(c.scoped, region)
 	}
 }
 
@@ -75,7 +78,9 @@ func (c *copier) resultName(k int) string {
 func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfStmt, fallback *dst.BlockStmt) {
 	kernel := types.NewPackage(c.names.path+"/"+KernelFolder, "kernel")
 	run := call(c.names.imported(kernel, "kernel", "compiled") + "." + region.Func)
-	if region.Device {
+	if slices.Contains(c.scoped, region) {
+		run.Args = append(run.Args, verbatim(c.scope))
+	} else if region.Device {
 		if _, meaning := c.pkg.Types.Scope().Innermost(pos).LookupParent("nil", pos); meaning != types.Universe.Lookup("nil") {
 			refuse("it hides nil")
 		}

@@ -41,6 +41,8 @@ var claims = map[string]func(driver.Report, Variant) bool{
 	"blocked": func(r driver.Report, v Variant) bool {
 		return r.Counts.Products > 0 && r.Counts.Shared > 0 == v.goroutines
 	},
+	"launched":  func(r driver.Report, v Variant) bool { return r.Counts.Launched > 0 == v.gpu },
+	"onhost":    func(r driver.Report, _ Variant) bool { return r.Counts.Launched == 0 },
 	"plain":     func(r driver.Report, _ Variant) bool { return r.Counts.Products == 0 },
 	"reordered": func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled > 0 },
 	"inorder":   func(r driver.Report, _ Variant) bool { return r.Counts.Scheduled == 0 },
@@ -70,6 +72,9 @@ func (c *Call) judge(v Variant) error {
 		return c.errorf(v, "the source panics with %s", r.Panic)
 	}
 	for _, claim := range c.claims {
+		if v.gpu && !slices.Contains([]string{"launched", "onhost", "panics"}, claim) { // the others are about the CPU
+			continue
+		}
 		if !claims[claim](r, v) {
 			return c.errorf(v, "the claim %q is false: %+v", claim, r.Counts)
 		}

@@ -63,6 +63,8 @@ func addProbes(file *ast.File) (added bool) {
 			assembly[f.Name.Name] = true
 		case file.Name.Name == "rt" && f.Name.Name == "For":
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.ExprStmt{X: probe("Shared")}))
+		case isRegion(f) && strings.HasPrefix(strings.ToLower(f.Name.Name), "device"):
+			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Launched", ast.NewIdent("&ran"))}))
 		case isRegion(f) && strings.Contains(f.Name.Name, "Product"):
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Product", ast.NewIdent("&ran"))}))
 		case isRegion(f) && strings.Contains(f.Name.Name, "Scheduled"):

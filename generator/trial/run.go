@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -16,10 +17,10 @@ import (
 
 // A Variant is a way to build and run the output.
 type Variant struct {
-	name                 string
-	flag                 string // for go build
-	godebug              string
-	assembly, goroutines bool
+	name                      string
+	flag                      string // for go build
+	godebug                   string
+	assembly, goroutines, gpu bool
 }
 
 var hasAssembly = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA
@@ -32,7 +33,11 @@ var (
 	PureGo     = Variant{name: "purego", flag: "-tags=purego", goroutines: true}
 	Sequential = Variant{name: "futgen_seq", flag: "-tags=futgen_seq", assembly: hasAssembly}
 	Race       = Variant{name: "-race", flag: "-race", goroutines: true}
+	CUDA       = Variant{name: "cuda", flag: "-tags=cuda", gpu: true}
 )
+
+// HasGPU reports whether the variant CUDA can run, as it can under .ci/with-cuda-emulator.
+func HasGPU() bool { return os.Getenv("FUTGEN_DEVICE") == "cuda" }
 
 // programFolder holds the program that makes the calls. Its underscore hides it from the pattern ./...
 const programFolder = "_program"
@@ -66,7 +71,7 @@ func (m *Module) Run(variants ...Variant) error {
 func (m *Module) execute(binary string, v Variant) error {
 	var errs []error
 	for next := 0; next < len(m.calls); next++ {
-		cmd := exec.Command(binary, "-from", fmt.Sprint(next))
+		cmd := exec.Command(binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu))
 		cmd.Env = append(cmd.Environ(), "GODEBUG="+v.godebug, "GORACE=halt_on_error=1")
 		var complaints strings.Builder
 		cmd.Stderr = &complaints

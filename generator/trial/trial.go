@@ -33,6 +33,8 @@
 //	plain      no blocked matrix product runs
 //	reordered  a nest runs in the order that the scheduler found
 //	inorder    none does
+//	launched   a region runs on the GPU, in the variant that has one
+//	onhost     none does
 //	alone      no loop is offered to other cores
 //	fallback   a guard fails
 //	tail       a tail runs; compiled is then about its nests
@@ -54,6 +56,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,7 +72,7 @@ const (
 // A Module is a temporary module of cases.
 type Module struct {
 	Miniature bool // nests are reordered at any size, in tiny tiles
-	CUDA      bool // the output has its variant for a GPU
+	CUDA      bool // the output has its variant for a GPU, and only the notes about that are kept
 
 	dir   string
 	calls []*Call
@@ -101,6 +105,8 @@ type Case struct {
 	wants []want
 }
 
+var gpuNote = regexp.MustCompile(`: loop (can run on a GPU|stays on the CPU)`)
+
 // Add copies source into the module as the package name, and generates its entries.
 func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 	c := &Case{Dir: filepath.Join(m.dir, name)}
@@ -116,6 +122,9 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, errors.Join(err, os.RemoveAll(c.Dir))
 	}
 	c.Notes = strings.FieldsFunc(explained.String(), func(r rune) bool { return r == '\n' })
+	if m.CUDA {
+		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return !gpuNote.MatchString(note) })
+	}
 	m.calls = append(m.calls, c.Calls...)
 	return c, nil
 }

@@ -190,6 +190,7 @@ func (m *mapper) extent(uses []use) (lo, hi *ir.Value) {
 func (m *mapper) access(uses []use, lo, hi *ir.Value) *ir.Value {
 	b := m.g.Before
 	var arrays []*ir.Array
+	coverages := map[*ir.Array][]*ir.Value{}
 	covered, whole, written := i64(0), ir.WriteOnly, false
 	for _, u := range uses {
 		if u.Op == ir.Load {
@@ -197,11 +198,15 @@ func (m *mapper) access(uses []use, lo, hi *ir.Value) *ir.Value {
 			continue
 		}
 		written = true
-		if array := u.Args[0].Array; !slices.Contains(arrays, array) {
-			if bytes := m.coverage(u); bytes != nil {
-				arrays, covered = append(arrays, array), b.Op(ir.Add, covered, bytes)
+		if array, bytes := u.Args[0].Array, m.coverage(u); bytes != nil {
+			if coverages[array] == nil {
+				arrays = append(arrays, array)
 			}
+			coverages[array] = append(coverages[array], bytes)
 		}
+	}
+	for _, array := range arrays {
+		covered = b.Op(ir.Add, covered, m.fold(ir.Max, coverages[array]))
 	}
 	switch {
 	case !written:

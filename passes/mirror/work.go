@@ -27,7 +27,12 @@ func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
 		if s.Op.IsLoop() {
 			nested = append(nested, b.Op(ir.Mul, trips(g, s), blockWork(g, s.Body(), inKernel || s.Op == ir.Screma)))
 		} else if s.Op == ir.If {
-			nested = append(nested, b.Op(ir.Add, blockWork(g, s.Blocks[0], inKernel), blockWork(g, s.Blocks[1], inKernel)))
+			then, otherwise := blockWork(g, s.Blocks[0], inKernel), blockWork(g, s.Blocks[1], inKernel)
+			if g.Invariant(s.Args[0]) {
+				nested = append(nested, b.Op(ir.Select, s.Args[0], then, otherwise))
+			} else {
+				nested = append(nested, b.Op(ir.Max, then, otherwise))
+			}
 		}
 	}
 	total := ir.Float(ir.F64, math.Floor(straight*16+0.999)/16) // rounded, so that the model's last bits stay out of the output

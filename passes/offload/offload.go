@@ -32,7 +32,9 @@ func (optimise Optimiser) Run(p *ir.Program) error {
 	o := &offloader{host: p, optimise: optimise, replaced: ir.Subst{}}
 	body := p.Region().Body
 	for s := range body.All() {
-		s.Flags &^= ir.Nest
+		if s.Flags &^= ir.Nest; s.Flags&ir.Rare != 0 { // one thread of a device would take too long over it
+			s.Flags &^= ir.Sequential
+		}
 	}
 	if loops := slices.DeleteFunc(slices.Clone(body.Stmts), func(s *ir.Stmt) bool { return !kernel.Has(s, isLoop) }); len(loops) == 1 {
 		o.only = loops[0]

@@ -34,10 +34,15 @@ func (c *Call) Scan(k *Kernel, threads, size int64, words ...uint64) {
 func blocksFor(threads int64) int64 { return (threads + blockThreads - 1) / blockThreads }
 
 func (c *Call) spread(k *Kernel, threads, blocks int64, words []uint64) {
+	c.count(threads)
+	c.Launch(k, Shape{Blocks: blocks, Threads: blockThreads}, words...)
+}
+
+// count notes a launch, or a wait for the device as one without threads.
+func (c *Call) count(threads int64) {
 	if c.tally.add(threads); c.tally.isFutile() {
 		c.check(errFutile)
 	}
-	c.Launch(k, Shape{Blocks: blocks, Threads: blockThreads}, words...)
 }
 
 const errFutile refusal = "its kernels are too many and too small"

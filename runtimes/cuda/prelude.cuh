@@ -61,7 +61,8 @@ template <class F> INLINE u32 uint32(F x) { return (u32)int64(x); }
 template <class F> INLINE u64 uint64(F x) { return x < (F)0x1p63 ? (u64)int64(x) : (u64)int64(x - (F)0x1p63) | 1ull << 63; }
 #endif
 
-template <class T> INLINE T &at(ptr base, i64 offset) { return *(T *)((u64)base + (u64)offset); }
+// A pointer is never made from an integer: the compiler would no longer know that it is to global memory.
+template <class T> INLINE T &at(ptr base, i64 offset) { return *(T *)(base + offset); }
 
 // The pointer for a slice that starts offset bytes into the size bytes at p. It never points past the end.
 INLINE ptr offset(ptr p, i64 size, i64 offset, i64 capacity) {
@@ -273,34 +274,60 @@ template <class T, class Combine, class Body> INLINE bool fold_in_order(i64 item
   return gather(state, warp.leads() ? own : neutral, total, neutral, combine);
 }
 
-// What a tile of a scan publishes: first its own total, and then that of all the tiles up to it.
+// What a tile of a scan publishes: first its own total, and then that of all the tiles up to it. Each 32 bits of the
+// value share a word with the state, so a reader needs no fence: if the states agree, the parts belong together.
+enum State : u32 { EMPTY, HAS_TOTAL, HAS_PREFIX };
 template <class T> struct Tile {
-  enum : u32 { EMPTY, HAS_TOTAL, HAS_PREFIX };
-  alignas(8) u32 state;
-  alignas(8) T total;
-  alignas(8) T prefix;
+  static constexpr int PARTS = (sizeof(T) + 3) / 4;
+  volatile u64 words[PARTS];
 
-  INLINE void publish(T &field, T value, u32 news) {
-    field = value;
-    __threadfence();
-    *(volatile u32 *)&state = news;
+  INLINE void publish(State state, T value) {
+    u32 parts[PARTS] = {};
+    memcpy(parts, &value, sizeof value);
+#pragma unroll
+    for (int k = 0; k < PARTS; k++) words[k] = (u64)state << 32 | parts[k];
+  }
+
+  INLINE State read(T &value) const {
+    u32 parts[PARTS], state = EMPTY;
+#pragma unroll
+    for (int k = 0; k < PARTS; k++) {
+      u64 word = words[k];
+      parts[k] = (u32)word;
+      state = k == 0 || word >> 32 == state ? word >> 32 : EMPTY;
+    }
+    memcpy(&value, parts, sizeof value);
+    return (State)state;
   }
 };
 
-// A warp combines the tiles before one, 32 at a time, back to the nearest that knows its prefix.
-template <class T, class Combine> INLINE T look_back(Tile<T> *tiles, i64 tile, T neutral, Combine combine) {
+// A warp combines the tiles before one, back to the nearest that knows its prefix, or else to start.
+// Tiles finish no faster than a window for each trip to memory, so each lane takes a run of them if they are small.
+template <class T, class Combine> INLINE T look_back(const Tile<T> *tiles, i64 tile, T start, T neutral, Combine combine) {
+  constexpr int RUN = sizeof(T) <= 8 ? 4 : 1;
   Team warp(32);
   T before = neutral;
-  for (i64 t = tile - 32 + warp.lane;; t -= 32) {
-    u32 state;
-    do state = t < 0 ? Tile<T>::HAS_PREFIX : peek<u32>(&tiles[t].state);
-    while (!warp.all(state != Tile<T>::EMPTY));
-    __threadfence();
-    u32 complete = __ballot_sync(~0u, state == Tile<T>::HAS_PREFIX);
-    bool covered = t < 0 || complete >> warp.lane > 1;
-    T own = covered ? neutral : peek<T>(state == Tile<T>::HAS_PREFIX ? &tiles[t].prefix : &tiles[t].total);
-    before = combine(warp.reduce(own, combine), before);
-    if (complete) return before;
+  for (i64 first = tile - (32 - warp.lane) * RUN;;) {
+    T values[RUN], own = neutral;
+    State states[RUN];
+#pragma unroll
+    for (int k = 0; k < RUN; k++) {
+      values[k] = start;
+      states[k] = first + k < 0 ? HAS_PREFIX : tiles[first + k].read(values[k]);
+    }
+    bool ready = true, complete = false;
+#pragma unroll
+    for (int k = 0; k < RUN; k++) {
+      if (states[k] == HAS_PREFIX) own = values[k], ready = complete = true;
+      else if (states[k] == HAS_TOTAL) own = combine(own, values[k]);
+      else ready = false;
+    }
+    const u32 completes = __ballot_sync(~0u, complete);
+    const bool covered = completes >> warp.lane > 1;
+    if (!warp.all(ready || covered)) continue;
+    before = combine(warp.reduce(covered ? neutral : own, combine), before);
+    if (completes) return before;
+    first -= 32 * RUN;
   }
 }
 
@@ -335,10 +362,10 @@ INLINE bool scan(i64 items, ptr state, T &total, T neutral, Combine combine, Ter
     T through = total;
     if (place == 0) {
       T own = warp.reduce(warp.lane < WARPS ? totals[warp.lane] : neutral, combine);
-      if (warp.leads()) tiles[tile].publish(tiles[tile].total, own, Tile<T>::HAS_TOTAL);
-      T earlier = tile == 0 ? total : look_back(tiles, tile, neutral, combine);
+      if (warp.leads()) tiles[tile].publish(HAS_TOTAL, own);
+      T earlier = look_back(tiles, tile, total, neutral, combine);
       through = combine(earlier, own);
-      if (warp.leads()) before_tile = earlier, tiles[tile].publish(tiles[tile].prefix, through, Tile<T>::HAS_PREFIX);
+      if (warp.leads()) before_tile = earlier, tiles[tile].publish(HAS_PREFIX, through);
     }
     __syncthreads();
 
@@ -374,8 +401,8 @@ struct Xor { template <class T> INLINE T operator()(T x, T y) const { return (T)
 // which the instruction would flush denormals.
 template <class Op, class T> INLINE void update(Op op, T &bin, T term) {
   typedef go::Bits<T> Word;
-  Word *word = (Word *)((u64)&bin & ~(u64)(sizeof(Word) - 1));
-  const int shift = 8 * ((u64)&bin & (sizeof(Word) - 1));
+  const int place = (u64)&bin % sizeof(Word), shift = 8 * place;
+  Word *word = (Word *)((ptr)&bin - place);
   const Word mask = ~(Word)0 >> 8 * (sizeof(Word) - sizeof(T));
   for (Word seen = *(volatile Word *)word, expected;;) {
     expected = seen;
@@ -393,6 +420,15 @@ INLINE void update(Least, i64 &bin, i64 term) { atomicMin(&bin, term); }
 INLINE void update(Greatest, i32 &bin, i32 term) { atomicMax(&bin, term); }
 INLINE void update(Greatest, i64 &bin, i64 term) { atomicMax(&bin, term); }
 
+// The same for a bin in shared memory, where sums of 64 bits are quicker by halves.
+template <class Op, class T> INLINE void update_shared(Op op, T &bin, T term) { update(op, bin, term); }
+INLINE void update_shared(Sum, u64 &bin, u64 term) {
+  u32 *halves = (u32 *)&bin, low = (u32)term;
+  u32 high = (u32)(term >> 32) + (atomicAdd(&halves[0], low) + low < low);
+  if (high != 0) atomicAdd(&halves[1], high);
+}
+INLINE void update_shared(Sum op, i64 &bin, i64 term) { update_shared(op, (u64 &)bin, (u64)term); }
+
 // Bins is a histogram of size bytes at base. If it fits in the room that a block has in shared memory, the block
 // updates a copy there, and merges at its end the bins that it has changed.
 template <class T, class Op> struct Bins {
@@ -407,7 +443,7 @@ template <class T, class Op> struct Bins {
   }
 
   INLINE void fold(i64 offset, T term) const {
-    if (slots > 0) update(Op(), copy[(u32)offset / sizeof(T)], term);
+    if (slots > 0) update_shared(Op(), copy[(u32)offset / sizeof(T)], term);
     else update(Op(), go::at<T>(base, offset), term);
   }
 

@@ -157,7 +157,10 @@ func (c *Call) words(a *allocation) []uint64 {
 func Header[T Scalar](r Ref, offset int64) T { return *(*T)(unsafe.Add(r.host, offset)) }
 
 // At waits for the device and returns the scalar that lies offset bytes from r, or zero if the call has failed.
-func At[T Scalar](c *Call, r Ref, offset int64) T { return Load[T](c, c.Address(r)+Ptr(offset)) }
+func At[T Scalar](c *Call, r Ref, offset int64) T {
+	c.count(0)
+	return Load[T](c, c.Address(r)+Ptr(offset))
+}
 
 // Pointer returns the pointer that lies offset bytes from r.
 func (c *Call) Pointer(r Ref, offset int64) Ref {

@@ -122,8 +122,9 @@ func (s Slice[T]) Free() {
 
 // A Scope holds the slices of one call of an OnDevice function. The zero value is ready.
 type Scope struct {
-	mirrors []*mirror
-	err     error
+	mirrors   []*mirror
+	err       error
+	abandoned bool // Sync is unwinding to Run
 }
 
 // View returns the Go slice that stands for s within the scope. Its address and length are good for guards and for
@@ -151,6 +152,26 @@ func (s *Scope) ToHost() error {
 		}
 	}
 	return s.err
+}
+
+// Run calls f, which may call [Scope.Sync], and reports any error that the scope has met.
+func (s *Scope) Run(f func()) (err error) {
+	defer func() {
+		if err = s.err; s.abandoned {
+			recover()
+		}
+	}()
+	if s.err == nil {
+		f()
+	}
+	return nil
+}
+
+// Sync is [Scope.ToHost] within [Scope.Run], which it leaves if there is an error.
+func (s *Scope) Sync() {
+	if s.abandoned = s.ToHost() != nil; s.abandoned {
+		panic(s.err)
+	}
 }
 
 // Adopt returns the Slice for a result. One that is cut from a view or was exported stays where it is. Any other is

@@ -68,17 +68,22 @@ type Report struct {
 // Main makes the calls from the one that the flag -from gives, and prints a line of JSON after each.
 func Main(calls []Call) {
 	from := flag.Int("from", 0, "the first call to make")
+	once := flag.Bool("once", false, "make each call with one number of cores, as suits a GPU")
 	flag.Parse()
+	cores := []int{1, 2, 7}
+	if *once {
+		cores = []int{2}
+	}
 	for _, call := range calls[*from:] {
 		watchdog := time.AfterFunc(patience, func() { panic("the call does not end") })
-		if err := json.NewEncoder(os.Stdout).Encode(call.report()); err != nil {
+		if err := json.NewEncoder(os.Stdout).Encode(call.report(cores)); err != nil {
 			log.Fatal(err)
 		}
 		watchdog.Stop()
 	}
 }
 
-func (c Call) report() (r Report) {
+func (c Call) report(cores []int) (r Report) {
 	for k, size := range Sizes {
 		source := c.observe(size, false)
 		if source.Args == nil && source.Panic != "" {
@@ -89,7 +94,7 @@ func (c Call) report() (r Report) {
 		}
 		// The first run is held to the source, and each other to the one before.
 		compare, reference := comparison{want: source, near: c.Near}, "the source"
-		for _, procs := range []int{1, 2, 7} {
+		for _, procs := range cores {
 			runtime.GOMAXPROCS(procs)
 			probe.Take()
 			compare.got = c.observe(size, true)

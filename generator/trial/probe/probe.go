@@ -9,17 +9,18 @@ type Counts struct {
 	Tails          int64 // tails that ran
 	Products       int64 // guards of blocked products that passed; their failures are not counted
 	Scheduled      int64 // likewise, of nests in another order
+	Launched       int64 // regions that ran on a GPU; their failures are not counted
 	Shared         int64 // loops offered to other cores
 	Assembly       int64 // calls of assembly
 	Made           int64 // blocks from the heap
 	Recycled       int64 // blocks from the pool, or from an earlier iteration
 }
 
-var passed, failed, tails, products, scheduled, shared, assembly, made, recycled atomic.Int64
+var passed, failed, tails, products, scheduled, launched, shared, assembly, made, recycled atomic.Int64
 
 // Take returns the counts since it was last called.
 func Take() Counts {
-	return Counts{passed.Swap(0), failed.Swap(0), tails.Swap(0), products.Swap(0), scheduled.Swap(0), shared.Swap(0), assembly.Swap(0), made.Swap(0), recycled.Swap(0)}
+	return Counts{passed.Swap(0), failed.Swap(0), tails.Swap(0), products.Swap(0), scheduled.Swap(0), launched.Swap(0), shared.Swap(0), assembly.Swap(0), made.Swap(0), recycled.Swap(0)}
 }
 
 // Region is deferred by the region of a loop. One that panics has passed its guard, but is not counted.
@@ -51,6 +52,13 @@ func Scheduled(ran *bool) {
 	if *ran {
 		passed.Add(1)
 		scheduled.Add(1)
+	}
+}
+
+// Launched is deferred by a region for a GPU.
+func Launched(ran *bool) {
+	if *ran {
+		launched.Add(1)
 	}
 }
 

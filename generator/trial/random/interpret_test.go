@@ -1,6 +1,7 @@
 package random
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/futgen/futgen/ir/interp"
 	"github.com/futgen/futgen/ir/irtext"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/schedule"
 )
 
 // lower lowers a chain as a whole, or else the loop that the entry starts with.
@@ -40,11 +42,12 @@ func (p *Program) lower(pkg *load.Package, entry *load.Entry) (*lower.Region, er
 // An interpretation follows one program through the passes.
 type interpretation struct {
 	*Program
-	region *lower.Region
-	source []*trial.Call // for each of the program's calls, what the source did
-	seen   string        // the IR that was last compared
-	runs   int           // that got past the complete guard
-	err    error
+	region   *lower.Region
+	source   []*trial.Call // for each of the program's calls, what the source did
+	seen     string        // the IR that was last compared
+	runs     int           // that got past the complete guard
+	launches int           // the same, for a GPU
+	err      error
 
 	changedBy []string // the passes of the pipeline Whole that made a difference
 }
@@ -56,11 +59,26 @@ func (in *interpretation) follow() error {
 	if in.isChain() {
 		follow = in.followTail
 	}
-	err := unlessDeclined(follow())
+	err := cmp.Or(unlessDeclined(in.followGPU()), unlessDeclined(follow()))
 	if err != nil {
 		err = fmt.Errorf("%s: %w", in.Name, err)
 	}
 	return errors.Join(in.err, err)
+}
+
+// followGPU runs the pipelines for a GPU on a copy. They must be right for slices that overlap, once the nests are found.
+func (in *interpretation) followGPU() error {
+	p := in.region.Program.Fork()
+	p.Capacities = in.region.Capacities()
+	defer func() { in.seen, in.runs, in.launches = "", 0, in.runs }()
+	err := passes.Basic.Run(p, nil)
+	if err == nil && in.region.Allocates {
+		err = passes.WholeGPU.Run(p, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return passes.GPU(schedule.GPU, nil).Run(p, func(pass string, p *ir.Program) { in.compare(pass, p, true) })
 }
 
 // followLoop runs the pipelines, and returns their error.
@@ -100,7 +118,7 @@ func (in *interpretation) compare(pass string, p *ir.Program, overlapping bool) 
 				break
 			}
 			got, ran := in.run(p.Region(), call, driver.Sizes[at], at%2*3)
-			if !ran {
+			if !ran || p.Stage == ir.GPU && got == (&driver.Outcome{Panic: driver.RuntimeFault}).String() { // the CPU would then run
 				continue
 			}
 			if in.runs++; got != want {

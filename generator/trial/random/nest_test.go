@@ -18,10 +18,13 @@ func TestNests(t *testing.T) {
 				files[fmt.Sprintf("n%d.go", seed)] = &fstest.MapFile{Data: Nests(packageName, fmt.Sprint("N", seed)).Example(seed)}
 			}
 			m := trial.NewModule(t)
-			m.Miniature = true
+			variant := trial.Default
+			if m.Miniature, m.CUDA = true, trial.HasGPU(); m.CUDA {
+				variant = trial.CUDA
+			}
 			c, err := m.Add(packageName, files)
 			if err == nil {
-				err = m.Run(trial.Default)
+				err = m.Run(variant)
 			}
 			if err != nil {
 				t.Error(err)
@@ -34,14 +37,14 @@ func TestNests(t *testing.T) {
 			}
 			entries := map[string]bool{}
 			for _, call := range c.Calls {
-				if call.Report.Counts.Scheduled > 0 {
+				if call.Report.Counts.Scheduled+call.Report.Counts.Launched > 0 {
 					entries[call.Entry] = true
 				}
 			}
 			programs, reordered = programs+len(files), reordered+len(entries)
 		})
 	}
-	t.Logf("%d of %d programs ran in another order", reordered, programs)
+	t.Logf("%d of %d programs ran in another order, or on a GPU", reordered, programs)
 	if programs >= batchSize && 3*reordered < programs {
 		t.Error("too many programs prove nothing")
 	}

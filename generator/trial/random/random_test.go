@@ -28,6 +28,7 @@ var (
 // A tally counts programs by how far they got.
 type tally struct {
 	programs, interpreted, compiled, shared, assembly int
+	offloaded, launched                               int // as IR, and on a GPU
 	chains, tails                                     int
 	changedBy                                         map[string]int // chains, by pass
 }
@@ -36,6 +37,9 @@ func TestPrograms(t *testing.T) {
 	variants := []trial.Variant{trial.NoAVX2, trial.Default}
 	if *count > batchSize {
 		variants = slices.Insert(variants, 0, trial.Sequential)
+	}
+	if trial.HasGPU() {
+		variants = []trial.Variant{trial.CUDA}
 	}
 	total := tally{changedBy: map[string]int{}}
 	for first, end := *from, *from+*count; first < end; first += batchSize {
@@ -50,7 +54,11 @@ func TestPrograms(t *testing.T) {
 		})
 	}
 	t.Logf("%+v", total)
-	if total.programs >= batchSize && 5*min(total.interpreted, total.compiled) < 2*total.programs {
+	ran := total.compiled
+	if trial.HasGPU() {
+		ran = total.launched
+	}
+	if total.programs >= batchSize && 5*min(total.interpreted, total.offloaded, ran) < 2*total.programs {
 		t.Errorf("too many programs prove nothing, since they ran as source text: %+v", total)
 	}
 	if total.programs >= batchSize && 5*min(total.changedBy["fuse"], total.changedBy["pool"]) < total.chains {
@@ -83,6 +91,7 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		files[strings.ToLower(p.Name)+".go"] = &fstest.MapFile{Data: source}
 	}
 	m := trial.NewModule(t)
+	m.CUDA = trial.HasGPU()
 	c, err := m.Add(packageName, files)
 	if err != nil {
 		rest := slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool { return mentions(err, p) })
@@ -107,6 +116,8 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		counts := in.source[0].Report.Counts
 		total.programs++
 		total.interpreted += min(in.runs, 1)
+		total.offloaded += min(in.launches, 1)
+		total.launched += int(min(counts.Launched, 1))
 		total.compiled += int(min(counts.Passed, 1))
 		if p.isChain() {
 			total.chains++

@@ -1,0 +1,111 @@
+package kernels
+
+// call launched: x := Plain[float64](n); x, append([]float64(nil), x...), 3
+// call launched: Plain[float64](n), Plain[float64](n), 0
+// call onhost: x := Plain[float64](n); x, x, 3
+//
+//futgen:entry
+func Relax(cur, next []float64, steps int) []float64 {
+	for range steps {
+		for i := 1; i < len(cur)-1; i++ { // want "a map"
+			next[i] = (cur[i-1] + cur[i+1]) / 2
+		}
+		cur, next = next, cur
+	}
+	return cur
+}
+
+// The second loop's guard can fail after the first has run.
+//
+// call launched: Plain[int32](n), make([]int32, n), 0
+// call onhost: x := Plain[int32](n+1); x[:n], x[1:], 0
+// call onhost panics: Plain[int32](n), make([]int32, n), 1
+//
+//futgen:entry
+func Late(x, y []int32, extra int) {
+	for i := range x { // want "a map"
+		x[i]++
+	}
+	for i := range len(x) + extra { // want "a map"
+		y[i] = x[i] * 2
+	}
+}
+
+// call launched: Plain[int64](n+2), make([]int64, 2)
+//
+//futgen:entry
+func Rebase(x, notes []int64) {
+	var sum int64
+	for _, v := range x { // want "a reduction"
+		sum += v
+	}
+	first := x[0]
+	notes[0], notes[1] = sum, first
+	for i := range x { // want "a map"
+		x[i] -= first + sum/8
+	}
+}
+
+// call launched: Plain[int32](n)
+//
+//futgen:entry
+func Shrink(x []int32) (rounds int) {
+	for large := true; large; rounds++ {
+		large = false
+		for i, v := range x { // want "a reduction"
+			x[i] = v / 256
+			large = large || v > 256
+		}
+	}
+	return rounds
+}
+
+// call launched: Plain[uint32](n), rows, cols
+//
+//futgen:entry
+func Wave(a []uint32, rows, cols int) {
+	for i := 1; i < rows; i++ { // want "a map"
+		for j := 1; j < cols; j++ {
+			a[i*cols+j] += a[(i-1)*cols+j]*3 ^ a[i*cols+j-1]
+		}
+	}
+}
+
+type Layer struct {
+	Weights []float32
+	Gain    float32
+	Calls   int
+}
+
+// call launched: &Layer{Weights: Plain[float32](n), Gain: 3}
+// call onhost panics: nil
+//
+//futgen:entry
+func Amplify(l *Layer) {
+	for i := range l.Weights { // want "a map"
+		l.Weights[i] *= l.Gain
+	}
+	l.Calls++
+}
+
+// call launched: Plain[int32](n), map[int]int32{1: 5}
+//
+//futgen:entry
+func Between(x []int32, table map[int]int32) int32 {
+	var sum int32
+	for _, v := range x { // want "a reduction"
+		sum += v
+	}
+	return sum + table[1]
+}
+
+// call launched: Plain[uint8](n), 3
+//
+//futgen:entry
+func Steps(x []uint8, steps int) {
+	for t := 0; t < steps; t++ {
+		for i := range x { // want "a map"
+			x[i] = x[i]*x[i] + uint8(t)
+		}
+	}
+}
