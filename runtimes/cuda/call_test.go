@@ -337,3 +337,18 @@ func TestUnknownDeviceSettingIsAnError(t *testing.T) {
 		t.Errorf("the panic is %v", err)
 	}
 }
+
+func TestManyTinyKernelsAreGivenUp(t *testing.T) {
+	onDevice(t, auto)
+	environment().trace = nil
+	c := Begin(nil, testPos, heavy)
+	defer c.End()
+	c.Start()
+	p := c.AllocZero(4)
+	for range futileLaunches + 1 {
+		c.Each(&successor, 1, p, p, 1, 1)
+	}
+	if c.Commit() || c.err != errFutile {
+		t.Errorf("the call ended with %v", c.err)
+	}
+}

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <string>
+#include <vector>
 
 #include "wire.h"
 
@@ -21,7 +22,9 @@ static nvrtcResult check_with(const char *path, nvrtcProgram program, int count,
   nvrtcProgram real;
   nvrtcResult result = REAL(nvrtcCreateProgram)(&real, program->text.c_str(), program->name.c_str(), 0, nullptr, nullptr);
   if (result != NVRTC_SUCCESS) return result;
-  result = REAL(nvrtcCompileProgram)(real, count, options);
+  std::vector<const char *> all(options, options + count);
+  all.push_back("--no-cache");  // its cache would call into the driver, through tables that the stand-in lacks
+  result = REAL(nvrtcCompileProgram)(real, all.size(), all.data());
   size_t size = 0;
   REAL(nvrtcGetProgramLogSize)(real, &size);
   program->log.resize(size);

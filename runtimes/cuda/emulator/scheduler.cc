@@ -192,7 +192,7 @@ bool run_block() {
     }
     if (!live) return true;
     if (!ready) release_barrier(), stalls = 0;
-    if (jostle && yielded && dice() % 2) break;
+    if (jostle && dice() % (yielded ? 2 : 8) == 0) break;
   }
   return false;
 }
