@@ -35,6 +35,7 @@ const (
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
 	Rare                          // a loop that is Sequential only because it seldom runs
+	Placed                        // an Alloc whose second operand is where it lies, within another block
 	Grid                          // a Screma whose iterations are dealt to the threads of a kernel; within another, the two share one grid
 	Fastest                       // of the Scremas that share a grid, the one whose consecutive iterations go to consecutive threads
 	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team

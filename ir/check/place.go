@@ -58,7 +58,7 @@ func (c *checker) launch(s *ir.Stmt) {
 		case ir.Launch, ir.Call, ir.Try, ir.Assume, ir.Span, ir.Rows, ir.Disjoint, ir.Distinct, ir.Grain:
 			c.fail("it is not allowed inside a launch")
 		case ir.Alloc:
-			c.require(len(c.stmt.Args) == 2, "inside a launch it must be given its memory")
+			c.require(c.stmt.Flags&ir.Placed != 0, "inside a launch it must be placed")
 		}
 	}
 	c.stmt = s

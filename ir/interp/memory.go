@@ -45,6 +45,10 @@ func (m *Machine) allocate(s *ir.Stmt, count int64, spare uint64) uint64 {
 	if s.Flags&ir.Uninit != 0 {
 		fill[0] = Poison
 	}
+	if s.Flags&ir.Placed != 0 {
+		copy(m.access(s, spare, 0, int(count*s.Size)), bytes.Repeat(fill, int(count*s.Size)))
+		return spare
+	}
 	if spare != 0 {
 		m.access(s, spare, 0, int(count*s.Size))
 		m.free(spare)

@@ -91,7 +91,7 @@ func perWorker(b *ir.Builder, loop, alloc *ir.Stmt, count *ir.Value) {
 	inside := b.In(&ir.Block{})
 	own := part(inside, all, inside.Op(ir.Mul, inside.Typed(ir.Worker, ir.I64), count))
 	loop.InsertBefore(alloc, inside.Block.Stmts...)
-	alloc.Args, alloc.Flags = append(alloc.Args, own), alloc.Flags&^ir.Pooled
+	alloc.Args, alloc.Flags = append(alloc.Args, own), alloc.Flags&^ir.Pooled|ir.Placed
 }
 
 func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {

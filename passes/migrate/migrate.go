@@ -18,6 +18,7 @@ import (
 // Run runs the pass.
 func Run(p *ir.Program) error {
 	f := p.Region()
+	liftCells(f)
 	simplify.RemoveDead(f)
 	m := &migrator{p: p, needed: map[*ir.Value]bool{}}
 	m.survey(f.Body)
@@ -41,6 +42,40 @@ func Run(p *ir.Program) error {
 	ir.Rethread(f)
 	simplify.RemoveDead(f)
 	return nil
+}
+
+// liftCells loads after a branch the cells that its first arm yields, as it does for a reduction that may be empty.
+func liftCells(f *ir.Func) {
+	replaced := ir.Subst{}
+	kernel.Rewrite(f.Body, func(b *ir.Builder, s *ir.Stmt) bool {
+		if s.Op != ir.If || len(s.Blocks[1].Stmts) > 0 {
+			return false
+		}
+		arm, after := s.Blocks[0], b.In(&ir.Block{})
+		for k, v := range arm.Yield {
+			if v.Op() != ir.Load || !v.Arg(0).Array.Memory.Cell || !slices.Contains(arm.Stmts, v.Def) {
+				continue
+			}
+			cell := v.Arg(1).Def
+			if at := slices.Index(arm.Stmts, cell); at >= 0 {
+				arm.Stmts = slices.Delete(arm.Stmts, at, at+1)
+				b.Append(cell)
+			}
+			if v.Type == ir.Bool { // it is loaded even if the arm does not run, and not every byte is a Bool
+				cell.Flags &^= ir.Uninit
+			}
+			replaced[s.Results[k]] = after.Op(ir.Select, s.Args[0], after.Copy(v.Def), s.Blocks[1].Yield[k])
+			replaced[s.Results[k]].Name = s.Results[k].Name
+		}
+		if len(after.Block.Stmts) == 0 {
+			return false
+		}
+		b.Append(s)
+		b.Block.Stmts = append(b.Block.Stmts, after.Block.Stmts...)
+		return true
+	})
+	replaced.Apply(f.Body)
+	ir.Rethread(f)
 }
 
 type migrator struct {

@@ -23,7 +23,11 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 		what = Describe(loop)
 	}
 	w.line("// %s: %s.", comment(launch.Pos.String()), what)
-	w.open(`extern "C" __global__ void __launch_bounds__(%d) %s(%s) {`, grid.Block, launch.Text, strings.Join(params, ", "))
+	bounds := fmt.Sprint(grid.Block)
+	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail { // left alone, it takes so many registers that only one block fits
+		bounds += ", 2"
+	}
+	w.open(`extern "C" __global__ void __launch_bounds__(%s) %s(%s) {`, bounds, launch.Text, strings.Join(params, ", "))
 	defer w.close("}")
 	if mayFail {
 		w.line("if (gpu::failed(failure)) return;")

@@ -21,8 +21,9 @@ var effects = []struct{ pass, entry, pattern string }{
 	{"flatten", "Columnwise", `(?s)\[nest fastest\].*\[grid\]`},
 	{"tile", "Gemm", `tiled`},
 	{"schedule", "Wave", `screma .*\(tile`},
-	{"offload", "Relax", `(?s)loop 0, steps.*\n\t\t\tassume.*screma`},
-	{"hostloops", "Steps", `loop 0, steps`},
+	{"schedule", "Steps", `(?s)screma 0, .len.*loop 0, steps`},
+	{"offload", "Relax", `(?s)\n\t\t\tassume.*screma`},
+	{"hostloops", "Relax", `\n\t\S[^\n]* = loop `},
 	{"expand", "Scratch", `= worker`},
 	{"expand", "Evens", `starts.* = alloc`},
 	{"mirror", "Saxpy", `(?s)begin .*mirror x, 0, \S+ 0\n.*start.*commit`},
@@ -31,8 +32,8 @@ var effects = []struct{ pass, entry, pattern string }{
 	{"launch", "Survey", `(?s)launch .*\[grid\].*store cell.*load cell`},
 	{"widen", "Saxpy", `store .*\[wide\]`},
 	{"teams", "Sparse", `\[team\]`},
-	{"migrate", "Rebase", `(?s)launch [^\n]*\n(\t\t[^\n]*\n)*\t\t\S+ = div sum`},
-	{"merge", "Rebase", `"notes\[0\]"\n\t\t[^\n]*"notes\[1\]"`},
+	{"migrate", "Rebase", `launch [^\n]*\n\t+first\S* = load cell`},
+	{"merge", "Rebase", `"x\[0\]"\n[^}]*"notes\[0\]"`},
 	{"terms", "Running", `} terms`},
 }
 

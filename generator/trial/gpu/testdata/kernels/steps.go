@@ -6,7 +6,7 @@ package kernels
 //
 //futgen:entry
 func Relax(cur, next []float64, steps int) []float64 {
-	for range steps {
+	for t := int32(0); t < int32(steps); t++ {
 		for i := 1; i < len(cur)-1; i++ { // want "a map"
 			next[i] = (cur[i-1] + cur[i+1]) / 2
 		}
@@ -103,8 +103,8 @@ func Between(x []int32, table map[int]int32) int32 {
 //
 //futgen:entry
 func Steps(x []uint8, steps int) {
-	for t := 0; t < steps; t++ {
-		for i := range x { // want "a map"
+	for t := 0; t < steps; t++ { // want "a map"
+		for i := range x {
 			x[i] = x[i]*x[i] + uint8(t)
 		}
 	}
