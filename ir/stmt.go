@@ -38,6 +38,7 @@ const (
 	Placed                        // an Alloc whose second operand is where it lies, within another block
 	Grid                          // a Screma whose iterations are dealt to the threads of a kernel; within another, the two share one grid
 	Fastest                       // of the Scremas that share a grid, the one whose consecutive iterations go to consecutive threads
+	Strips                        // a Fastest whose iterations are dealt a few at a time, so that a block also spans many of the next loop's
 	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team
 	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
 	Wide                          // an access that a thread makes for several consecutive iterations at once

@@ -49,6 +49,7 @@ import (
 	"github.com/futgen/futgen/passes/teams"
 	"github.com/futgen/futgen/passes/terms"
 	"github.com/futgen/futgen/passes/tile"
+	"github.com/futgen/futgen/passes/transpose"
 	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
@@ -177,7 +178,10 @@ func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pip
 var deviceNest = slices.Concat(Standard.before("overlap"), Pipeline{
 	{"flatten", flatten.Run, asIs},
 	{"tile", tile.Run, asIs},
-}, Standard.from("overlap"))
+	{"rereads", transpose.Isolate, asIs},
+	{"overlap", overlap.Run, thenTidy},
+	{"transpose", transpose.Run, thenTidy}, // last, since the guard's analyses allow no store before the nest
+})
 
 // deviceSchedule is tried on a nest whose outermost loop is not parallel.
 func deviceSchedule(machine schedule.Machine) Pipeline {

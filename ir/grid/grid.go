@@ -15,6 +15,9 @@ const (
 	Block = 256
 )
 
+// Strip is how many iterations of a loop flagged Strips go to consecutive threads: enough to fill a memory sector.
+const Strip = 8
+
 // Of returns the outermost loop of a Launch's grid, or nil if one thread runs it.
 func Of(launch *ir.Stmt) *ir.Stmt {
 	for _, s := range launch.Blocks[0].Stmts {
@@ -34,6 +37,12 @@ func Loops(outer *ir.Stmt) []*ir.Stmt {
 		}
 	}
 	return loops
+}
+
+// Fastest returns the loop of a grid along which consecutive threads lie.
+func Fastest(outer *ir.Stmt) *ir.Stmt {
+	loops := Loops(outer)
+	return loops[max(0, slices.IndexFunc(loops, func(s *ir.Stmt) bool { return s.Flags&ir.Fastest != 0 }))]
 }
 
 // Outermost lists the Scremas of a block that lie in no other.

@@ -3,7 +3,8 @@
 //	screma i { r = i*n; screma j { ... } }    becomes    screma i { r = i*n; screma j [grid fastest] { ... } }
 //
 // What stands between the loops is computed again by each thread. The loop along which most accesses find their
-// neighbours in memory becomes the fastest, wherever it stands, so that a warp's accesses coalesce.
+// neighbours in memory becomes the fastest, wherever it stands, so that a warp's accesses coalesce. Where some
+// lie across it, as in a transposition, it is dealt in strips, so that a block uses whole sectors on both sides.
 //
 // It stops at a loop with accumulators, at one whose bounds vary, and at one beside a store or another loop. Package
 // teams takes those.
@@ -44,7 +45,7 @@ func run(p *ir.Program, mayPart bool) error {
 			inner.Flags, loop = inner.Flags|ir.Grid, inner
 		}
 		if loops := grid.Loops(outer); len(loops) > 1 {
-			fastest(loops).Flags |= ir.Fastest
+			order(loops)
 		}
 	}
 	return nil
@@ -75,8 +76,8 @@ func onlyLoop(b *ir.Block) (loop *ir.Stmt, loaded []*ir.Array, ok bool) {
 	return loop, loaded, true
 }
 
-// fastest returns the loop along which the fewest accesses jump. A store counts double, since no cache hides it.
-func fastest(loops []*ir.Stmt) *ir.Stmt {
+// order marks the loop along which the fewest accesses jump. A store counts double, since no cache hides it.
+func order(loops []*ir.Stmt) {
 	polys, innermost := poly.NewTable(), loops[len(loops)-1]
 	jumps := func(loop *ir.Stmt) (n int) {
 		for s := range innermost.Body().All() {
@@ -94,5 +95,14 @@ func fastest(loops []*ir.Stmt) *ir.Stmt {
 			best = loop
 		}
 	}
-	return best
+	best.Flags |= ir.Fastest
+	next := innermost
+	if best == innermost {
+		next = loops[len(loops)-2]
+	}
+	for _, s := range innermost.Body().Stmts {
+		if s.IsAccess() && grid.StrideOf(polys, s, best) == grid.Far && grid.StrideOf(polys, s, next) == grid.Near {
+			best.Flags |= ir.Strips
+		}
+	}
 }

@@ -57,12 +57,19 @@ func needsThread(p *ir.Program, s *ir.Stmt) bool {
 
 // threads builds how many threads a grid can keep busy, if each iteration has one.
 func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
-	items := kernel.Trips(b, outer, 0)
 	loops := grid.Loops(outer)
-	size := b.Convert(ir.F64, items)
-	for _, inner := range loops[1:] {
-		trips := kernel.Trips(b, inner, 1)
-		items, size = kernel.Op(b, ir.Mul, items, trips), b.Op(ir.Mul, size, b.Convert(ir.F64, trips))
+	var items, size *ir.Value
+	for k, loop := range loops {
+		trips := kernel.Trips(b, loop, int64(min(k, 1)))
+		length := b.Convert(ir.F64, b.Convert(ir.U64, trips))
+		if loop.Flags&ir.Strips != 0 {
+			trips = kernel.Op(b, ir.Mul, kernel.Groups(b, trips, grid.Strip), ir.Int(ir.I64, grid.Strip))
+		}
+		if k == 0 {
+			items, size = trips, length
+		} else {
+			items, size = kernel.Op(b, ir.Mul, items, trips), b.Op(ir.Mul, size, length)
+		}
 	}
 	b.Assume(b.Op(ir.Lt, size, ir.Float(ir.F64, maxItems)), "the iterations can be counted")
 

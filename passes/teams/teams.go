@@ -92,13 +92,7 @@ func chooseWidth(b *ir.Builder, launch *ir.Stmt, shared []*ir.Stmt) *ir.Value {
 
 // coalescesBetter reports whether fewer accesses jump along the shared loops than along the grid.
 func coalescesBetter(outer *ir.Stmt, shared []*ir.Stmt) bool {
-	fastest, polys, gain := outer, poly.NewTable(), 0
-	for _, loop := range grid.Loops(outer) {
-		if loop.Flags&ir.Fastest != 0 {
-			fastest = loop
-		}
-	}
-	inside := outer.Inside()
+	fastest, inside, polys, gain := grid.Fastest(outer), outer.Inside(), poly.NewTable(), 0
 	for _, loop := range shared {
 		if inside[loop.Lo()] || inside[loop.Hi()] { // its segments start anywhere, and threads would wait for the longest
 			gain++

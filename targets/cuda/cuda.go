@@ -79,6 +79,8 @@ func Describe(loop *ir.Stmt) string {
 		return "a segmented " + kind
 	case grid.Lanes(loop) > 1:
 		return "a " + kind + " with wide accesses"
+	case loop.Flags&ir.Strips != 0:
+		return "a " + kind + ", along which threads lie in strips"
 	case loop.Flags&ir.Fastest != 0:
 		return "a " + kind + ", along which threads lie"
 	}

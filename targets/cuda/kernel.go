@@ -94,24 +94,56 @@ func (w *writer) body(loop *ir.Stmt, acc accumulators) (items, name expr) {
 		n := w.counter(loop)
 		return items, w.lambda("body", loop.Body(), acc, n, func() { w.setIndex(loop, loop.Index(), n) })
 	}
-	for _, inner := range loops[1:] {
-		items.text += fmt.Sprintf(" * go::max(%s, 1ll)", w.trips(inner))
+	digits, item := w.digitsOf(loops), w.fresh("item")
+	var bases []string
+	for _, d := range digits {
+		bases = append(bases, d.base)
 	}
-	slices.Reverse(loops)
-	if at := slices.IndexFunc(loops, func(s *ir.Stmt) bool { return s.Flags&ir.Fastest != 0 }); at > 0 {
-		loops = slices.Concat(loops[at:at+1], loops[:at], loops[at+1:])
-	}
-	item := w.fresh("item")
-	return items, w.lambda("body", loop.Body(), acc, item, func() {
-		for k, each := range loops {
-			if w.digits[each] = w.counter(each); k+1 < len(loops) {
-				w.line("const i64 %s = gpu::digit(%s, %s);", w.digits[each], item, w.trips(each))
-			} else {
-				w.line("const i64 %s = %s;", w.digits[each], item)
+	return primary(strings.Join(bases, " * ")), w.lambda("body", loop.Body(), acc, item, func() {
+		for k, d := range digits {
+			value := item
+			if k+1 < len(digits) {
+				value = fmt.Sprintf("gpu::digit(%s, %s)", item, d.base)
 			}
+			if name, started := w.digits[d.loop]; started {
+				w.line("%s += %d * %s;", name, grid.Strip, value)
+			} else {
+				w.digits[d.loop] = w.counter(d.loop)
+				w.line("i64 %s = %s;", w.digits[d.loop], value)
+			}
+		}
+		if loop.Flags&ir.Strips != 0 {
+			w.line("if (%s >= %s) return true;", w.digits[loop], w.trips(loop))
 		}
 		w.setIndex(loop, loop.Index(), w.digits[loop])
 	})
+}
+
+// A digit is a part of an item's number that counts iterations of one loop, or strips of them.
+type digit struct {
+	loop *ir.Stmt
+	base string
+}
+
+// digitsOf lists the digits of a grid, the fastest first.
+func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
+	var fastest digit
+	for k, loop := range slices.Backward(loops) {
+		d := digit{loop, w.trips(loop).text}
+		if k > 0 { // what stands around an empty inner loop must still run
+			d.base = "go::max(" + d.base + ", 1ll)"
+		}
+		if loop == grid.Fastest(loops[0]) {
+			fastest = d
+		} else {
+			digits = append(digits, d)
+		}
+	}
+	if fastest.loop.Flags&ir.Strips == 0 {
+		return slices.Insert(digits, 0, fastest)
+	}
+	strips := digit{fastest.loop, fmt.Sprintf("((%s + %d) / %d)", fastest.base, grid.Strip-1, grid.Strip)}
+	return slices.Concat([]digit{{fastest.loop, fmt.Sprint(grid.Strip)}, digits[0], strips}, digits[1:])
 }
 
 // wideBody is like body, for a loop whose items are runs of iterations.

@@ -94,12 +94,13 @@ func Op(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 	return b.Op(op, x, y)
 }
 
-// Trips builds the number of a counted loop's iterations, or least if that is more.
+// Trips builds the number of a counted loop's iterations, or least, which is 0 or 1, if that is more. One of 2⁶³ or
+// more comes out negative.
 func Trips(b *ir.Builder, loop *ir.Stmt, least int64) *ir.Value {
 	if loop.Lo() == ir.Zero(ir.I64) {
 		return Op(b, ir.Max, loop.Hi(), ir.Int(ir.I64, least))
 	}
-	return Op(b, ir.Max, Op(b, ir.Sub, Op(b, ir.Max, loop.Hi(), loop.Lo()), loop.Lo()), ir.Int(ir.I64, least))
+	return b.Op(ir.Select, b.Op(ir.Lt, loop.Lo(), loop.Hi()), Op(b, ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, least))
 }
 
 // Groups builds the number of groups of a size that hold n things.

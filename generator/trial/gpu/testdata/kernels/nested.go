@@ -169,3 +169,32 @@ func Decay(table [][]float32, level []float32) [][]float32 {
 	}
 	return levels
 }
+
+// call launched: make([]int32, n), Plain[int32](n), rows, cols
+//
+//futgen:entry
+func Transpose(dst, src []int32, rows, cols int) {
+	for i := range rows { // want "along which threads lie in strips"
+		for j := 1; j < cols; j++ { // want "a map$"
+			dst[j*rows+i] = src[i*cols+j]
+		}
+	}
+}
+
+// call launched: make([]int32, rows), Small[int32](rows*5), Small[int32](cols*5), cols, 5
+// call launched: make([]int32, rows), nil, nil, cols, 0
+//
+//futgen:entry
+func Nearest(gaps, points, centres []int32, count, dims int) {
+	for i := range gaps { // want "a map"
+		least := int32(1 << 30)
+		for c := range count { // want "a segmented reduction"
+			var gap int32
+			for d := range dims {
+				gap += max(points[i*dims+d]-centres[c*dims+d], 0)
+			}
+			least = min(least, gap+int32(c))
+		}
+		gaps[i] = least
+	}
+}
