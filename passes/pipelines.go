@@ -5,6 +5,7 @@ package passes
 import (
 	"slices"
 
+	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes/borders"
 	"github.com/futgen/futgen/passes/bounds"
 	"github.com/futgen/futgen/passes/chooselanes"
@@ -14,18 +15,26 @@ import (
 	"github.com/futgen/futgen/passes/deadfuncs"
 	"github.com/futgen/futgen/passes/doublebuffer"
 	"github.com/futgen/futgen/passes/edge"
+	"github.com/futgen/futgen/passes/expand"
 	"github.com/futgen/futgen/passes/faults"
 	"github.com/futgen/futgen/passes/firstorder"
+	"github.com/futgen/futgen/passes/flatten"
 	"github.com/futgen/futgen/passes/fuse"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/inline"
+	"github.com/futgen/futgen/passes/interchange"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
 	"github.com/futgen/futgen/passes/lift"
 	"github.com/futgen/futgen/passes/linearise"
+	"github.com/futgen/futgen/passes/merge"
+	"github.com/futgen/futgen/passes/migrate"
+	"github.com/futgen/futgen/passes/mirror"
 	"github.com/futgen/futgen/passes/multicore"
 	"github.com/futgen/futgen/passes/narrow"
 	"github.com/futgen/futgen/passes/nests"
+	"github.com/futgen/futgen/passes/offload"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
 	"github.com/futgen/futgen/passes/overlap"
@@ -41,10 +50,16 @@ import (
 	"github.com/futgen/futgen/passes/slab"
 	"github.com/futgen/futgen/passes/split"
 	"github.com/futgen/futgen/passes/stage"
+	"github.com/futgen/futgen/passes/teams"
+	"github.com/futgen/futgen/passes/terms"
+	"github.com/futgen/futgen/passes/tile"
+	"github.com/futgen/futgen/passes/transpose"
 	"github.com/futgen/futgen/passes/uninit"
 	"github.com/futgen/futgen/passes/unmask"
 	"github.com/futgen/futgen/passes/unroll"
 	"github.com/futgen/futgen/passes/vectormath"
+	"github.com/futgen/futgen/passes/versions"
+	"github.com/futgen/futgen/passes/widen"
 )
 
 // Basic flattens and cleans a freshly lowered program.
@@ -161,9 +176,48 @@ var Host = Pipeline{
 	{"host", nests.Finish, asIs},
 }
 
+// WholeGPU stands in for Whole in a region for a GPU.
+var WholeGPU = slices.Concat(Whole.before("lift"), Pipeline{
+	{"interchange", interchange.Run, thenTidy}, // while each row is still an allocation of its own
+}, Whole.from("lift"))
+
+// GPU follows Basic and WholeGPU on a copy of a region, and makes of it a transaction on a device. observe sees its nests.
+func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pipeline {
+	return Pipeline{
+		{"offload", offload.Optimiser(firstOf(observe, deviceNest, deviceSchedule(machine))).Run, thenTidy},
+		{"hostloops", induction.Prove, asIs}, // so that the extents and the work of a time loop can be bounded
+		{"expand", expand.Run, thenTidy},
+		{"mirror", mirror.Run, thenTidy},
+		{"versions", versions.Run, thenTidy}, // after mirror, which would count the work twice
+		{"launch", launch.Run, asIs},         // from here on the simplifier, which knows nothing of kernels, keeps out
+		{"widen", widen.Run, asIs},
+		{"teams", teams.Run, asIs},
+		{"migrate", migrate.Run, asIs}, // after teams, whose widths the host must be able to compute
+		{"merge", merge.Run, asIs},
+		{"terms", terms.Run, asIs},
+	}
+}
+
+// deviceNest is what the pass offload runs on each nest.
+var deviceNest = slices.Concat(Standard.before("overlap"), Pipeline{
+	{"flatten", flatten.Run, asIs},
+	{"tile", tile.Run, asIs},
+	{"rereads", transpose.Isolate, asIs},
+	{"overlap", overlap.Run, thenTidy},
+	{"transpose", transpose.Run, thenTidy}, // last, since the guard's analyses allow no store before the nest
+})
+
+// deviceSchedule is tried on a nest whose outermost loop is not parallel.
+func deviceSchedule(machine schedule.Machine) Pipeline {
+	return slices.Concat(Pipeline{{"affine", schedule.Require, asIs}}, Scheduling(machine).before("narrow"), Pipeline{
+		{"schedule", machine.Run, thenTidy},
+		{"flatten", flatten.Proved, asIs},
+	})
+}
+
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -17,7 +17,7 @@ var errColdTail = ir.Decline("it may fail after it has written, or would run gor
 func sharesForked(tail *lower.Region, nests []*ir.Program) bool {
 	return !slices.ContainsFunc(tail.Forked, func(pos ir.Pos) bool {
 		return !slices.ContainsFunc(nests, func(nest *ir.Program) bool {
-			return slices.ContainsFunc(nest.Remarks, func(r ir.Remark) bool { return r.Pos == pos && r.Kind == ir.Raised })
+			return nest.Stage != ir.GPU && slices.ContainsFunc(nest.Remarks, func(r ir.Remark) bool { return r.Pos == pos && r.Kind == ir.Raised })
 		})
 	})
 }
@@ -28,15 +28,15 @@ func (u *Unit) optimiseLoop(p *ir.Program) error {
 		return err
 	}
 	if cold.Remaining(p) == nil || cold.Retreat(p) {
-		return cmp.Or(passes.CPU.Run(p, u.dump), checkGuard(p.Region()))
+		return cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region()))
 	}
 	probe := p.Fork()
 	probe.Region().Name += "Probe"
-	if err := cmp.Or(slices.Concat(passes.Probe, passes.CPU).Run(probe, u.dump), checkGuard(probe.Region())); err != nil {
+	if err := cmp.Or(slices.Concat(passes.Probe, passes.CPU).Run(probe, u.dump), passes.CheckGuard(probe.Region())); err != nil {
 		return err
 	}
 	cold.Drop(p)
-	if err := cmp.Or(passes.CPU.Run(p, u.dump), checkGuard(p.Region())); err != nil {
+	if err := cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
 		return err
 	}
 	cold.Consult(p, probe)

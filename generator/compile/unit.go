@@ -76,7 +76,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 	}
 	p := lowered.Program
 	p.Recoverable = site.Recoverable
-	name, err := u.prepare(lowered, "loop")
+	name, err := u.prepare(lowered, "loop", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
@@ -143,16 +143,16 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 	p := lowered.Program
-	name, err := u.prepare(lowered, "from")
+	name, err := u.prepare(lowered, "from", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
-	if checkGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
+	if passes.CheckGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
 		return nil, errColdTail
 	}
 	var inner []*ir.Program
 	if err := passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.specialise, u.optimise)
+		inner, err = nests.Extract(p, u.versions(site), u.optimise)
 		return err
 	}); err != nil {
 		return nil, err
@@ -168,13 +168,19 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	if !sharesForked(lowered, inner) {
 		return nil, errColdTail
 	}
-	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
+	if err := cmp.Or(passes.Host.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
 		return nil, err
 	}
 
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
 	for _, nest := range inner {
+		if nest.Stage == ir.GPU {
+			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
+				return nil, err
+			}
+			continue
+		}
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return nil, err
 		}
@@ -201,13 +207,13 @@ func (u *Unit) isLoop(decl *ast.FuncDecl, pos ir.Pos) bool {
 }
 
 // prepare names a lowered region, and runs the passes that come before any guard.
-func (u *Unit) prepare(lowered *lower.Region, prefix string) (name string, err error) {
+func (u *Unit) prepare(lowered *lower.Region, prefix string, whole passes.Pipeline) (name string, err error) {
 	p := lowered.Program
 	name = u.nameFor(p.Region().Pos)
 	p.Region().Name, p.Library = prefix+name, library
 	u.dump(lowering, p)
 	if err = passes.Basic.Run(p, u.dump); err == nil && lowered.Allocates {
-		err = passes.Whole.Run(p, u.dump)
+		err = whole.Run(p, u.dump)
 	}
 	return name, err
 }
@@ -217,7 +223,7 @@ func (u *Unit) optimise(p *ir.Program) error {
 	if err := slices.Concat(passes.Standard, passes.CPU).Run(p, u.dump); err != nil {
 		return err
 	}
-	return checkGuard(p.Region())
+	return passes.CheckGuard(p.Region())
 }
 
 // emit finishes a nest with both CPU pipelines, and adds its code.
@@ -242,16 +248,6 @@ func (u *Unit) dump(pass string, p *ir.Program) {
 	if pass == u.Dump && pass != scheduling {
 		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
-}
-
-// checkGuard declines a region whose guard cannot pass.
-func checkGuard(region *ir.Func) error {
-	for _, s := range region.Body.Stmts {
-		if s.Op == ir.Assume && s.Args[0] == ir.False {
-			return ir.Decline("its guard would always fail, since it needs: %s", s.Text)
-		}
-	}
-	return nil
 }
 
 // usedInputs gives region the operands that the optimised code still needs, and returns their parameters.

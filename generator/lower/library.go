@@ -65,7 +65,7 @@ type library struct {
 
 var (
 	vmathLibrary = sync.OnceValue(func() *library { return loadLibrary(vmathPath) })
-	runesLibrary = sync.OnceValue(func() *library { return loadLibrary(path.Join(path.Dir(vmathPath), "runes")) })
+	runesLibrary = sync.OnceValue(func() *library { return loadLibrary(runtimes.Path + "/runes") })
 	soacLibrary  = sync.OnceValue(func() *library { return loadLibrary(SoacPath) })
 )
 

@@ -62,6 +62,17 @@ type Region struct {
 	Forked    []ir.Pos // the loops that the source runs in goroutines, which must not end up on one core
 }
 
+// Capacities returns the region's [ir.Program.Capacities].
+func (r *Region) Capacities() map[int]int {
+	capacities := map[int]int{}
+	for _, in := range r.Inputs {
+		if len(in.Params) == 3 {
+			capacities[in.Params[0]] = in.Params[2]
+		}
+	}
+	return capacities
+}
+
 // An Operand is a variable, or a field within it, or the address of either.
 type Operand struct {
 	Var     *types.Var

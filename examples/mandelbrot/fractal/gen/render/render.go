@@ -5,12 +5,19 @@ package render
 
 import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal"
+	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/device"
+	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/render/internal/kernel"
 )
 
 // Render stores in counts, row by row, how many iterations each pixel takes to escape, at most limit.
 func Render(counts []int32, view fractal.View, limit int32) {
+	// With the tag cuda, a GPU may run the function from fractal.go:17:2 on.
+	if kernel.Device17(nil, int64(view.Height), int64(view.Width), view.Left, view.Step, view.Top, limit, rt.SliceOf(counts)) {
+		return
+	}
+
 	// fractal.go:17:2: loop is parallel.
 	if !kernel.Loop17(int64(view.Height), int64(view.Width), view.Left, view.Step, view.Top, limit, rt.SliceOf(counts)) {
 		for y := range view.Height {
@@ -20,4 +27,19 @@ func Render(counts []int32, view fractal.View, limit int32) {
 			}
 		}
 	}
+}
+
+// RenderOnDevice is like [Render], for slices that stay on the GPU between calls.
+func RenderOnDevice(counts device.Slice[int32], view fractal.View, limit int32) error {
+	var scope cuda.Scope
+	{
+		counts := cuda.View(&scope, cuda.Slice[int32](counts))
+		if !kernel.Device17(&scope, int64(view.Height), int64(view.Width), view.Left, view.Step, view.Top, limit, rt.SliceOf(counts)) {
+			if err := scope.ToHost(); err != nil {
+				return err
+			}
+			Render(counts, view, limit)
+		}
+	}
+	return nil
 }

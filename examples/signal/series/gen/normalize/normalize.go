@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/futgen/futgen/examples/signal/series"
+	"github.com/futgen/futgen/examples/signal/series/gen/device"
+	"github.com/futgen/futgen/examples/signal/series/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 	"github.com/futgen/futgen/examples/signal/series/gen/normalize/internal/kernel"
 	"github.com/futgen/futgen/runtimes/soac"
@@ -14,6 +16,14 @@ import (
 
 // Normalize returns the standard scores of xs, clamped to between -limit and limit.
 func Normalize(xs []float64, limit float64) []float64 {
+	// With the tag cuda, a GPU may run the function from series.go:16:2 on.
+	{
+		var result []float64
+		if kernel.Device16(nil, rt.SliceOf(xs), limit, rt.PointerOf(&result)) {
+			return result
+		}
+	}
+
 	// From series.go:16:2 on, the function is compiled as a whole.
 	{
 		var result []float64
@@ -26,4 +36,20 @@ func Normalize(xs []float64, limit float64) []float64 {
 	deviations := soac.Map(xs, func(x float64) float64 { return x - centre })
 	scale := 1 / math.Sqrt(series.FutgenMean()(series.FutgenSquares()(deviations)))
 	return soac.Map(deviations, func(d float64) float64 { return min(max(d*scale, -limit), limit) })
+}
+
+// NormalizeOnDevice is like [Normalize], for slices that stay on the GPU between calls.
+func NormalizeOnDevice(xs device.Slice[float64], limit float64) (device.Slice[float64], error) {
+	var scope cuda.Scope
+	var result []float64
+	{
+		xs := cuda.View(&scope, cuda.Slice[float64](xs))
+		if !kernel.Device16(&scope, rt.SliceOf(xs), limit, rt.PointerOf(&result)) {
+			if err := scope.ToHost(); err != nil {
+				return device.Slice[float64]{}, err
+			}
+			result = Normalize(xs, limit)
+		}
+	}
+	return device.Slice[float64](cuda.Adopt(&scope, result)), nil
 }

@@ -4,12 +4,22 @@
 package smooth
 
 import (
+	"github.com/futgen/futgen/examples/signal/series/gen/device"
+	"github.com/futgen/futgen/examples/signal/series/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 	"github.com/futgen/futgen/examples/signal/series/gen/smooth/internal/kernel"
 )
 
 // Smooth averages each inner value with its neighbours, the given number of times, and sets the two ends to zero.
 func Smooth(xs []float64, times int) []float64 {
+	// With the tag cuda, a GPU may run the function from series.go:38:2 on.
+	{
+		var result []float64
+		if kernel.Device38(nil, int64(times), rt.SliceOf(xs), rt.PointerOf(&result)) {
+			return result
+		}
+	}
+
 	// From series.go:38:2 on, the function is compiled as a whole.
 	{
 		var result []float64
@@ -26,4 +36,20 @@ func Smooth(xs []float64, times int) []float64 {
 		xs = next
 	}
 	return xs
+}
+
+// SmoothOnDevice is like [Smooth], for slices that stay on the GPU between calls.
+func SmoothOnDevice(xs device.Slice[float64], times int) (device.Slice[float64], error) {
+	var scope cuda.Scope
+	var result []float64
+	{
+		xs := cuda.View(&scope, cuda.Slice[float64](xs))
+		if !kernel.Device38(&scope, int64(times), rt.SliceOf(xs), rt.PointerOf(&result)) {
+			if err := scope.ToHost(); err != nil {
+				return device.Slice[float64]{}, err
+			}
+			result = Smooth(xs, times)
+		}
+	}
+	return device.Slice[float64](cuda.Adopt(&scope, result)), nil
 }

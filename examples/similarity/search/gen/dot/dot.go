@@ -4,12 +4,22 @@
 package dot
 
 import (
+	"github.com/futgen/futgen/examples/similarity/search/gen/device"
 	"github.com/futgen/futgen/examples/similarity/search/gen/dot/internal/kernel"
+	"github.com/futgen/futgen/examples/similarity/search/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/similarity/search/gen/internal/rt"
 )
 
 // Dot returns the inner product of x and y.
 func Dot(x, y []float32) float32 {
+	// With the tag cuda, a GPU may run the function from search.go:12:2 on.
+	{
+		var result float32
+		if kernel.Device12(nil, rt.SliceOf(x), rt.SliceOf(y), rt.PointerOf(&result)) {
+			return result
+		}
+	}
+
 	var sum float32
 	// search.go:13:2: loop is parallel and vectorised (sum into sum).
 	if newSum, ok := kernel.Loop13(rt.SliceOf(x), sum, rt.SliceOf(y)); ok {
@@ -20,4 +30,21 @@ func Dot(x, y []float32) float32 {
 		}
 	}
 	return sum
+}
+
+// DotOnDevice is like [Dot], for slices that stay on the GPU between calls.
+func DotOnDevice(x device.Slice[float32], y device.Slice[float32]) (float32, error) {
+	var scope cuda.Scope
+	var result float32
+	{
+		x := cuda.View(&scope, cuda.Slice[float32](x))
+		y := cuda.View(&scope, cuda.Slice[float32](y))
+		if !kernel.Device12(&scope, rt.SliceOf(x), rt.SliceOf(y), rt.PointerOf(&result)) {
+			if err := scope.ToHost(); err != nil {
+				return result, err
+			}
+			result = Dot(x, y)
+		}
+	}
+	return result, nil
 }
