@@ -81,6 +81,7 @@ var Whole = Pipeline{
 	{"fuse", fuse.Run, asIs},
 	{"rechecks", bounds.Prove, thenTidy}, // fusion repeats checks where more is known
 	{"lift", lift.Run, thenTidy},
+	{"privatise", uninit.Privatise, asIs},
 	{"uninit", uninit.Run, asIs}, // before the passes that merge blocks, which carry the flag along
 	{"shortcircuit", shortcircuit.Run, thenTidy},
 	{"slab", slab.Run, thenTidy},

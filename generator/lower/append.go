@@ -237,7 +237,8 @@ func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lowe
 		}
 	})
 	l.rehearsal = nil
-	if otherUses > 0 || ir.MayMeet(slices.Concat(r.stored, r.appended), (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
+	whole := &ir.Stmt{Blocks: []*ir.Block{block}}
+	if otherUses > 0 || ir.MayMeet(r.appended, whole.Reads()) {
 		return nil, false
 	}
 	// Spare room may be written after the loop, so nothing else in the loop may write there.
@@ -247,6 +248,12 @@ func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lowe
 	// The real loop repeats every check. But one may be all that ends a loop, unless it walks a slice.
 	if s, ok := loop.(*ast.RangeStmt); ok && depth == 1 && is[*types.Slice](l.typeOf(s.X)) {
 		simplify.KeepOnlyResults(block)
+	} else if limit := l.likelyLimit(loop); limit != nil && depth == 1 {
+		simplify.KeepOnlyResults(block)
+		limitIterations(block, limit)
+	}
+	if ir.MayMeet(r.stored, whole.Reads()) {
+		return nil, false
 	}
 	count, _ := ir.Enclose(block, "count", ir.Plain, l.b.Pos)
 	simplify.Func(count)
@@ -255,6 +262,37 @@ func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lowe
 	}
 	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)
 	return block.Yield, false
+}
+
+// likelyLimit returns one more than the length that a for statement's condition compares with, or nil.
+func (l *lowerer) likelyLimit(loop ast.Stmt) *ir.Value {
+	s, ok := loop.(*ast.ForStmt)
+	if !ok || !l.user.ColdPaths || s.Post == nil {
+		return nil
+	}
+	if _, byOne := s.Post.(*ast.IncDecStmt); byOne {
+		return nil // its rehearsal is a plain count, which a check would keep from being closed
+	}
+	test, ok := s.Cond.(*ast.BinaryExpr)
+	if !ok || l.measured(test.Y) == nil {
+		return nil
+	}
+	if r, ok := l.variable(l.measured(test.Y)).load(l).(reference); ok {
+		return l.b.Op(ir.Add, r.len(), i64(1))
+	}
+	return nil
+}
+
+// limitIterations makes it a cold path for a While of b to run more often than limit.
+func limitIterations(b *ir.Block, limit *ir.Value) {
+	for _, loop := range b.Stmts {
+		if loop.Op == ir.While {
+			count, _ := loop.Carry(i64(0))
+			body := &ir.Builder{Block: loop.Body(), Pos: loop.Pos}
+			body.Check(body.Op(ir.Lt, count, limit), ir.True, ir.ColdFault)
+			loop.Nexts()[len(loop.Results)-1] = body.Op(ir.Add, count, i64(1))
+		}
+	}
 }
 
 // onlyCounts reports whether the loops of b run to their ends, and carry nothing but a length and their own counters.

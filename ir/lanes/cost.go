@@ -215,6 +215,10 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	elem := s.Args[0].Array.Elem
 	size, address := int64(elem.Size()), sh.Address(s)
 	switch c := sh.Compaction(s); {
+	case sh.Run(s) != nil && sh.Run(s).Woven && size < WordBytes:
+		return (access/2 + 2*simple) / sh.gang()
+	case sh.Run(s) != nil && sh.Run(s).Woven:
+		return (access + 2*simple*float64(len(sh.Run(s).Stores))) / sh.perRegister(elem, elem)
 	case sh.Run(s) != nil:
 		return access * float64(size) / vectorBytes
 	case c != nil && c.Stride == size && size >= 4:
@@ -227,6 +231,8 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return access / sh.perRegister(elem, elem)
 	case address.Stride == -size:
 		return (access + simple) / sh.perRegister(elem, elem)
+	case s.Op == ir.Load && SharesPieces(size, address.Stride):
+		return stridedLoad / 2
 	case address.Stride != 0 && s.Op == ir.Load:
 		return stridedLoad
 	case address.Stride != 0:
@@ -235,6 +241,11 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return spaced
 	}
 	return laneByLane
+}
+
+// SharesPieces reports whether four narrow elements at a stride lie within 16 bytes, and so can be loaded at once.
+func SharesPieces(size, stride int64) bool {
+	return size < WordBytes && stride > size && 3*stride+size <= 16
 }
 
 // registerCost is the cost of a scalar operation on a whole register of lanes.

@@ -8,12 +8,13 @@ import (
 )
 
 // A Run is the stores that together write all of one element in each iteration, such as a byte or the fields of a
-// struct, so that a gang writes a range of memory without gaps. They either copy another such range or write uniform
-// values. Whole registers can then be moved, whatever the fields are.
+// struct, so that a gang writes a range of memory without gaps. Whole registers can then be stored. If the stores copy
+// another such range or write uniform values, the fields may be anything; otherwise they must be woven together.
 type Run struct {
 	Stride int64
 	Stores []*ir.Stmt // in order of address
 	Loads  []*ir.Stmt // what each of them copies; nil for a fill
+	Woven  bool       // the values are computed
 	Last   *ir.Stmt   // the store that runs last; no other access comes between those of the run
 }
 
@@ -66,13 +67,27 @@ func (sh *Shapes) runFrom(stmts []*ir.Stmt) *Run {
 		case x.Op() == ir.Load:
 			r.Loads = append(r.Loads, x.Def)
 		default:
+			r.Woven = true
+		}
+	}
+	if r.Woven || r.Loads != nil && (len(r.Loads) != len(r.Stores) || !sh.tiles(r.Loads, r.Stride)) {
+		if r.Woven, r.Loads = true, nil; !r.canWeave() {
 			return nil
 		}
 	}
-	if r.Loads != nil && (len(r.Loads) != len(r.Stores) || !sh.tiles(r.Loads, r.Stride)) {
-		return nil
-	}
 	return r
+}
+
+// canWeave reports whether the fields are numbers that fill a word or half of one, or a few wide ones of one size.
+func (r *Run) canWeave() bool {
+	size := elementSize(r.Stores[0])
+	if len(r.Stores) < 2 || len(r.Stores) > 4 || slices.ContainsFunc(r.Stores, func(s *ir.Stmt) bool {
+		t := s.Args[3].Type
+		return !t.IsInteger() && !t.IsFloat() || r.Stride > WordBytes && elementSize(s) != size
+	}) {
+		return false
+	}
+	return r.Stride == 2 || r.Stride == WordBytes || size == 4 || size == 8 && len(r.Stores) == 2
 }
 
 // tiles reports whether accesses, in their order, cover one stride of memory. Each must be aligned within it.

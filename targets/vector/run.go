@@ -8,11 +8,18 @@ import (
 
 // movesWhole reports whether the current gang can write a run as whole registers.
 func (v *vectoriser) movesWhole(r *lanes.Run) bool {
-	return r != nil && v.active.known == ir.True && int(r.Stride)*v.gang >= v.VectorBytes
+	if r != nil && r.Woven && v.gang*v.LaneType(r.Stores[0].Args[3].Type).Size() < v.VectorBytes {
+		return false
+	}
+	return r != nil && v.active.known == ir.True && (r.Woven || int(r.Stride)*v.gang >= v.VectorBytes)
 }
 
 // move writes a gang's share of a run. Its last register may overlap the one before.
 func (v *vectoriser) move(r *lanes.Run) {
+	if r.Woven {
+		v.weave(r)
+		return
+	}
 	start := func(s *ir.Stmt) vir.Address { return v.scalarAddress(v.value(s.Args[1]), v.split(s.Args[2])) }
 	whole := func(op vir.Op, s *ir.Stmt, at int64, args ...vir.Reg) vir.Instr {
 		return vir.Instr{Op: op, Type: ir.I32, Mem: start(s).Plus(at), Imm: 4, Args: args}

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -86,6 +87,9 @@ func (s selector) loadMasked(t ir.Type, start vir.Address, mask vir.Reg) vir.Reg
 // so it inserts them.
 func (s selector) loadLanes(in *vir.Instr) vir.Reg {
 	t := in.Type
+	if !s.evex() && in.Op == vir.LoadStrided && in.Mask == 0 && lanes.SharesPieces(int64(t.Size()), in.Imm) {
+		return s.loadPieces(in)
+	}
 	if !s.evex() {
 		return s.assemble(t, func(k int) vir.Reg { return s.broadcast(t, s.laneAddress(in, k)) })
 	}
@@ -103,6 +107,25 @@ func (s selector) loadLanes(in *vir.Instr) vir.Reg {
 	}
 	pair := func(n int) vir.Reg { return s.vector("VINSERTI32X4 $1, x1, h0, hd", piece(n), piece(n+1)) }
 	return s.join(pair(0), pair(2))
+}
+
+// loadPieces is loadLanes for elements that lie close together. It reads the bytes between them, but none beyond.
+func (s selector) loadPieces(in *vir.Instr) vir.Reg {
+	const perPiece, cleared = pieceBytes / lanes.WordBytes, 0x80
+	size, stride := in.Type.Size(), int(in.Imm)
+	width, text, span := pieceBytes, "VMOVDQU m, xd", (2*perPiece-1)*stride+size
+	if span < width {
+		width, text = width/2, "VMOVQ m, xd"
+	}
+	starts := [2]int{0, span - width}
+	x := s.join(s.read(vir.Vector, text, in.Mem), s.read(vir.Vector, text, in.Mem.Plus(int64(starts[1]))))
+	return s.binary("VPSHUFB", x, s.Table(ir.U8, func(k int) uint64 {
+		lane, place := k/lanes.WordBytes, k%lanes.WordBytes-(lanes.WordBytes-size)
+		if place < 0 {
+			return cleared
+		}
+		return uint64(lane*stride + place - starts[lane/perPiece])
+	}))
 }
 
 func (s selector) broadcast(t ir.Type, mem vir.Address) vir.Reg {

@@ -43,6 +43,7 @@ func structs(fields ...string) sample {
 }
 
 var runs = []sample{
+	{name: "fields that change places", arrays: "a:u8*2 b:u8*2", body: "j = mul i, 2; k = add j, 1; x = a[j]; y = a[k]; b[j] = y; b[k] = x"},
 	structs("u8"), structs("i16"), structs("u8", "u8", "i8"), structs("i32", "u32", "i32"), structs("i64", "i32", "u16", "u8", "i8"),
 	structs("i8=p"), structs("bool=p"), structs("i16=p"), structs("u16=258"), structs("u8=p", "u8=7", "i8=p"),
 	structs("f32=p", "f32=1.5", "i16=p", "bool=true", "i8=-3"), structs("f64=p", "i64=p", "i32=-1", "u32=p"),
@@ -55,7 +56,6 @@ var notRuns = []sample{
 	{name: "an exchange", arrays: "a:u8 b:u8", body: "x = a[i]; y = b[i]; a[i] = y; b[i] = x"},
 	{name: "a source that changes first", arrays: "a:u8 b:u8", body: "x = a[i]; c = lt x, 9; if c { a[i] = 0 } else {}; b[i] = x"},
 	{name: "every other byte", arrays: "a:u8*2 b:u8", body: "j = mul i, 2; x = a[j]; b[i] = x"},
-	{name: "fields that change places", arrays: "a:u8*2 b:u8*2", body: "j = mul i, 2; k = add j, 1; x = a[j]; y = a[k]; b[j] = y; b[k] = x"},
 }
 
 func TestRuns(t *testing.T) {
