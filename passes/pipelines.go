@@ -45,6 +45,7 @@ import (
 	"github.com/futgen/futgen/passes/rotate"
 	"github.com/futgen/futgen/passes/schedule"
 	"github.com/futgen/futgen/passes/separable"
+	"github.com/futgen/futgen/passes/short"
 	"github.com/futgen/futgen/passes/shortcircuit"
 	"github.com/futgen/futgen/passes/simplify"
 	"github.com/futgen/futgen/passes/slab"
@@ -118,6 +119,7 @@ var CPU = Pipeline{
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},
 	{"vectormath", vectormath.Run, asIs},
+	{"short", short.Run, thenTidy},
 	{"unrollbins", unroll.Histograms, thenTidy},
 }
 

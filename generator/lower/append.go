@@ -260,9 +260,22 @@ func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lowe
 	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth || !count.Body.IsReproducible() {
 		return nil, len(variables) == 1 && depth == 1 && onlyCounts(count.Body)
 	}
+	if s, ok := loop.(*ast.RangeStmt); ok && hasRoom && depth == 1 && len(r.counted) == 1 && is[*types.Slice](l.typeOf(s.X)) && !l.holdsCall(s.X) && !isPlainCount(count.Body) {
+		// With room for an element from every iteration, there is no need to count.
+		v := variables[0].place.load(l).(reference)
+		return l.b.If(l.b.Op(ir.Le, l.reference(s.X).len(), l.b.Op(ir.Sub, v.cap(), v.len())),
+			func(*ir.Builder) []*ir.Value { return []*ir.Value{v.len()} },
+			func(b *ir.Builder) []*ir.Value {
+				b.Block.Stmts = block.Stmts
+				return block.Yield
+			}), false
+	}
 	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)
 	return block.Yield, false
 }
+
+// isPlainCount reports whether a rehearsal has no branch, and so will be replaced by a formula.
+func isPlainCount(b *ir.Block) bool { return !b.Contains(ir.If) && !b.Contains(ir.Select) }
 
 // likelyLimit returns one more than the length that a for statement's condition compares with, or nil.
 func (l *lowerer) likelyLimit(loop ast.Stmt) *ir.Value {

@@ -50,6 +50,16 @@ func Cost(screma *ir.Stmt) (scalar, vector float64) {
 	return scalarIteration(screma), vector
 }
 
+// BreakEven is the number of iterations from which a loop in line is slower than a call of its kernel.
+func BreakEven(screma *ir.Stmt) int64 {
+	const call, least, most = 4, vectorBytes / WordBytes, 32
+	scalar, vector := Cost(screma)
+	if scalar <= vector {
+		return most
+	}
+	return int64(min(max(call/(scalar-vector), least), most)) &^ 3 // so that the model's last bits stay out of the output
+}
+
 // scanCost is one lane's share of keeping a running total, beyond its step.
 func (sh *Shapes) scanCost(scan *Scan) float64 {
 	switch t := scan.Param.Type; {

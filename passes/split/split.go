@@ -23,8 +23,9 @@ import (
 )
 
 const (
-	shareFrom = 8000 // the nanoseconds of work from which a loop is worth the hand-off to other cores
-	fewRows   = 8    // below this many iterations, a loop leaves the cores to the loops inside it
+	shareFrom     = 8000 // the nanoseconds of work from which a loop is worth the hand-off to other cores
+	fewIterations = 8    // below this many, a flat loop is left to the source
+	fewRows       = 8    // below this many iterations, a loop leaves the cores to the loops inside it
 )
 
 // A splitter splits the loops of one region.
@@ -60,7 +61,14 @@ func Run(p *ir.Program) error {
 		large := g.Before.Op(ir.And, isLarge(g.Before, outer, sp.work[outer]), outweighs(g.Before, outer, sp.work[outer], histograms))
 		g.Before.Assume(large, "the loop is long enough to share")
 	}
+	var first []*ir.Stmt
+	if isFlatKernel(g.Loop) {
+		b := g.Before
+		b.Assume(b.Op(ir.Le, ir.Int(ir.I64, fewIterations), b.Op(ir.Sub, outer.Hi(), outer.Lo())), "the loop is long enough for vectors")
+		first = b.Block.Stmts[len(b.Block.Stmts)-1:]
+	}
 	g.Close()
+	guard.TestFirst(g.Func, first)
 	delayOverlapTests(g.Func)
 	ir.RemoveWindows(g.Func)
 
@@ -69,6 +77,11 @@ func Run(p *ir.Program) error {
 		return ir.Decline("finding where each block of it starts would take as long as running it")
 	}
 	return nil
+}
+
+// isFlatKernel reports whether loop is a kernel whose iterations are so quick that a few are not worth its guard.
+func isFlatKernel(loop *ir.Stmt) bool {
+	return loop.Flags&ir.Lanes != 0 && !loop.Body().HasLoop() && !loop.Body().Contains(ir.Lib) && !(loop.Lo().IsConst() && loop.Hi().IsConst())
 }
 
 // weigh builds the work of each loop, before the nest.

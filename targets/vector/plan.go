@@ -122,6 +122,9 @@ func (p *Plan) Shortest(vectorBytes int) int64 {
 		return surelyLong
 	}
 	repaid := math.Ceil((entryCost + float64(p.Gang(vectorBytes))*vector) / (scalar - vector))
+	if p.Tile == nil && p.screma.Body().Size() > smallBody && p.screma.Body().Contains(ir.Load) {
+		repaid = max(repaid, float64(p.Gang(vectorBytes))) // under a mask, loads cost far more than the model says
+	}
 	return max(p.Least(vectorBytes), int64(min(surelyLong, repaid)))
 }
 
