@@ -38,12 +38,17 @@ type expression struct {
 func (n *numbering) block(b *ir.Block) {
 	defer n.computed.undo(n.computed.mark())
 	defer n.memory.contents.undo(n.memory.contents.mark())
-	kept := b.Stmts[:0]
+	kept, seen := b.Stmts[:0], branches{}
 	for _, s := range b.Stmts {
 		s.Args = n.subst.Each(s.Args)
-		if !n.isRedundant(s) {
-			kept = append(kept, s)
+		if n.isRedundant(s) {
+			continue
 		}
+		if earlier := seen.repeated(s); earlier != nil {
+			n.subst.Bind(s.Results, earlier.Results)
+			continue
+		}
+		kept = append(kept, s)
 	}
 	b.Stmts, b.Yield = kept, n.subst.Each(b.Yield)
 }

@@ -76,12 +76,24 @@ func (u *unroller) admit(s *ir.Stmt, outermost bool) bool {
 	if trips > tripLimit(s, outermost) {
 		return false
 	}
-	size := int(trips) * s.Body().Size()
+	size := int(trips) * foldedSize(s)
 	if size > min(maxSize, u.room) {
 		return false
 	}
 	u.room -= size
 	return true
+}
+
+// foldedSize is the size of a loop's body without the choices by its index, of which unrolling leaves nothing. They are
+// how an element is picked from an array in registers.
+func foldedSize(loop *ir.Stmt) (size int) {
+	picks := func(c *ir.Value) bool { return c.Op() == ir.Eq && c.Arg(0) == loop.Index() && c.Arg(1).IsConst() }
+	for s := range loop.Body().All() {
+		if !(s.Op == ir.Eq && picks(s.Result()) || s.Op == ir.Select && picks(s.Args[0])) {
+			size++
+		}
+	}
+	return size
 }
 
 func tripLimit(loop *ir.Stmt, outermost bool) uint64 {
