@@ -33,7 +33,7 @@ func (u *Unit) Offload(site Site) (*Region, error) {
 }
 
 func (u *Unit) stayOnCPU(pos ir.Pos, declined *ir.Declined) {
-	u.notes = append(u.notes, Note{Pos: pos, Text: "loop stays on the CPU: " + declined.Reason, Device: true})
+	u.onCPU = append(u.onCPU, Note{Pos: pos, Text: "loop stays on the CPU: " + declined.Reason, Device: true})
 }
 
 func (u *Unit) offload(site Site) (*Region, error) {

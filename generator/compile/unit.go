@@ -24,6 +24,7 @@ type Unit struct {
 	names map[string]bool // of the regions so far
 	code  code
 	notes []Note
+	onCPU []Note // why loops have no version for a GPU
 }
 
 // NewUnit returns an empty unit for the named entry.
@@ -32,7 +33,16 @@ func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
-func (u *Unit) Notes() []Note { return u.notes }
+// That a loop stays on the CPU is worth saying only if it is parallel there.
+func (u *Unit) Notes() []Note {
+	notes := slices.Clone(u.notes)
+	for _, refusal := range u.onCPU {
+		if slices.ContainsFunc(u.notes, func(n Note) bool { return n.Pos == refusal.Pos && n.Parallel }) {
+			notes = append(notes, refusal)
+		}
+	}
+	return notes
+}
 
 // Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.

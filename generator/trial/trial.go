@@ -135,6 +135,22 @@ func (m *Module) Vet(tags, pattern string) error {
 	return err
 }
 
+// RunMain runs a program that may import the cases' output, with FUTGEN_TRACE set. It returns both its outputs.
+func (m *Module) RunMain(tags string, source []byte) (stdout, stderr string, err error) {
+	binary := filepath.Join(m.dir, "_main", "main.exe")
+	if err := m.write("_main/main.go", source); err != nil {
+		return "", "", err
+	}
+	if _, err := goCommand(m.dir, nil, "build", "-trimpath", "-buildvcs=false", "-tags", tags, "-o", binary, "./_main"); err != nil {
+		return "", "", err
+	}
+	var trace strings.Builder
+	cmd := exec.Command(binary)
+	cmd.Env, cmd.Stderr = append(cmd.Environ(), "FUTGEN_TRACE=1"), &trace
+	out, err := cmd.Output()
+	return string(out), trace.String(), err
+}
+
 // CrossBuild compiles the cases and their output for a platform such as js/wasm.
 func (m *Module) CrossBuild(platform string) error {
 	goos, goarch, _ := strings.Cut(platform, "/")

@@ -158,7 +158,7 @@ func (m *mapper) extent(uses []use) (lo, hi *ir.Value) {
 		count := u.count
 		if capacity := m.capacities[u.root]; g.Varies(count) {
 			count = capacity
-		} else if !u.exact {
+		} else if capacity != nil && (!u.exact || count.Def != nil) { // it may be right only where the access is reached
 			count = b.Op(ir.Min, count, capacity)
 		}
 		limits = poly.KeepGreatest(limits, g.Polys.Of(count).Times(poly.Const(u.size)))

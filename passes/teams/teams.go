@@ -21,7 +21,8 @@ import (
 
 const (
 	fullDevice = 1 << 15 // threads
-	raggedRow  = 32      // what a segment of unknown length is taken to hold
+	raggedRow  = 32      // what a segment of unknown length is taken to hold, at least
+	raggedWork = 1 << 21 // and all of them together, or the device would not be worth using
 	leastShare = 4       // iterations for each thread of a team that is smaller than a warp or larger
 )
 
@@ -71,19 +72,20 @@ func sharable(b *ir.Block) (loops []*ir.Stmt) {
 
 func chooseWidth(b *ir.Builder, launch *ir.Stmt, shared []*ir.Stmt) *ir.Value {
 	outer, items := grid.Of(launch), launch.Args[0]
-	inside, length := outer.Inside(), i64(0)
+	inside, length, ragged := outer.Inside(), i64(0), false
 	for _, loop := range shared {
-		trips := i64(raggedRow)
 		if !inside[loop.Lo()] && !inside[loop.Hi()] {
-			trips = kernel.Trips(b, loop, 0)
+			length = kernel.Op(b, ir.Max, kernel.Trips(b, loop, 0), length)
+		} else if !ragged {
+			guess := kernel.Op(b, ir.Div, i64(raggedWork), kernel.Op(b, ir.Max, items, kernel.One))
+			length, ragged = kernel.Op(b, ir.Max, guess, kernel.Op(b, ir.Max, length, i64(raggedRow))), true
 		}
-		length = kernel.Op(b, ir.Max, trips, length)
 	}
-	atLeast := func(n int64) *ir.Value { return b.Op(ir.Le, i64(n), length) }
-	fewerThan := func(n int64) *ir.Value { return b.Op(ir.Lt, items, i64(n)) }
+	atLeast := func(n int64) *ir.Value { return kernel.Op(b, ir.Le, i64(n), length) }
+	fewerThan := func(n int64) *ir.Value { return kernel.Op(b, ir.Lt, items, i64(n)) }
 	width := b.Op(ir.Select, atLeast(8), i64(8), i64(1))
 	width = b.Op(ir.Select, atLeast(grid.Warp*leastShare/2), i64(grid.Warp), width)
-	width = b.Op(ir.Select, b.Op(ir.And, atLeast(grid.Block*leastShare), fewerThan(fullDevice/grid.Warp*leastShare)), i64(grid.Block), width)
+	width = b.Op(ir.Select, kernel.Op(b, ir.And, atLeast(grid.Block*leastShare), fewerThan(fullDevice/grid.Warp*leastShare)), i64(grid.Block), width)
 	if !coalescesBetter(outer, shared) {
 		width = b.Op(ir.Select, fewerThan(fullDevice/leastShare), width, i64(1))
 	}

@@ -42,6 +42,8 @@ func (c *Call) spread(k *Kernel, threads, blocks int64, words []uint64) {
 func (c *Call) count(threads int64) {
 	if c.tally.add(threads); c.tally.isFutile() {
 		c.check(errFutile)
+	} else if int64(c.tally.launches)%pollLaunches == 0 {
+		c.passed()
 	}
 }
 
@@ -50,6 +52,9 @@ const errFutile refusal = "its kernels are too many and too small"
 // futileLaunches is the number of launches after which a call gives up, if on average they did not fill one block.
 // The estimate of its work cannot see a loop whose length depends on data.
 const futileLaunches = 1 << 13
+
+// pollLaunches is how often a call looks at its failure word, lest it go on for ever where the source would panic.
+const pollLaunches = 1 << 10
 
 // A tally counts the launches of a call.
 type tally struct{ launches, threads float64 }

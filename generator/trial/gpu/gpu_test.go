@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/futgen/futgen/generator/trial"
@@ -20,10 +21,39 @@ func TestKernels(t *testing.T) {
 	if err := c.CheckWants(); err != nil {
 		t.Error(err)
 	}
+	t.Run("OnDevice", func(t *testing.T) { checkOnDevice(t, m) })
 	if trial.HasGPU() {
 		must(t, errors.Join(m.Run(trial.CUDA), m.Vet("cuda", "./...")))
 	} else {
-		must(t, m.Vet("", "./..."))
+		must(t, errors.Join(m.Vet("", "./..."), m.CrossBuild("linux/386")))
+	}
+}
+
+const onDeviceOutput = `[8 16 24] 1000
+lengths differ: 3
+a run-time error
+a run-time error
+[7 0 2]
+29
+true
+`
+
+// checkOnDevice runs one program, which must print the same with the tag and without.
+func checkOnDevice(t *testing.T, m *trial.Module) {
+	source, err := os.ReadFile("testdata/ondevice.go")
+	must(t, err)
+	tags := ""
+	if trial.HasGPU() {
+		tags = "cuda"
+	}
+	got, trace, err := m.RunMain(tags, source)
+	if err != nil || got != onDeviceOutput {
+		t.Fatalf("%v; it printed\n%s\nwant\n%s\n%s", err, got, onDeviceOutput, trace)
+	}
+	// Of the calls on resident data, only the 256 bins may cross, once in each direction.
+	resident := strings.Split(trace, "resident\n")[1]
+	if trial.HasGPU() && (strings.Count(resident, "launch") != 2 || strings.Count(resident, " bytes") != strings.Count(resident, " 2048 bytes")) {
+		t.Errorf("want two launches and no transfer of a slice, got\n%s", resident)
 	}
 }
 

@@ -85,7 +85,11 @@ func TouchesDevice(s *ir.Stmt) bool { return s.IsAccess() && !s.Args[0].Array.He
 
 // Op is [ir.Builder.Op] with constants folded, for the passes that the simplifier does not follow.
 func Op(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
-	if folded := ir.Eval(op, x.Type, x, y); folded != nil {
+	t := x.Type
+	if op.IsComparison() {
+		t = ir.Bool
+	}
+	if folded := ir.Eval(op, t, x, y); folded != nil {
 		return folded
 	}
 	if (op == ir.Sub || op == ir.Add) && y == ir.Zero(ir.I64) || (op == ir.Mul || op == ir.Div) && y == One {
@@ -100,7 +104,7 @@ func Trips(b *ir.Builder, loop *ir.Stmt, least int64) *ir.Value {
 	if loop.Lo() == ir.Zero(ir.I64) {
 		return Op(b, ir.Max, loop.Hi(), ir.Int(ir.I64, least))
 	}
-	return b.Op(ir.Select, b.Op(ir.Lt, loop.Lo(), loop.Hi()), Op(b, ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, least))
+	return b.Op(ir.Select, Op(b, ir.Lt, loop.Lo(), loop.Hi()), Op(b, ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, least))
 }
 
 // Groups builds the number of groups of a size that hold n things.

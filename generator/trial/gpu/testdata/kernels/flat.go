@@ -38,7 +38,7 @@ func Integers(out, x, y []Mixed) {
 			p.A/(q.A|1) + p.A>>uint8(q.A) - -p.A%(q.A|1),
 			p.B*q.B ^ p.B<<(q.B&31) + uint16(bits.LeadingZeros16(q.B)),
 			p.C/(q.C|1)*q.C + min(p.C, math.MinInt32+1) + int32(bits.OnesCount32(uint32(p.C))),
-			p.D%(q.D|1) + p.D>>(q.D&127) + uint64(int64(p.D)>>(q.D&127)) &^ uint64(p.A),
+			p.D%(q.D|1) + p.D>>(q.D&127) + uint64(int64(p.D)>>(q.D&127))&^uint64(p.A),
 			p.E != q.E || p.C+1 < p.C,
 		}
 	}
@@ -226,7 +226,7 @@ func Names(threadIdx, größe []int32, class int32) {
 //
 //futgen:entry
 func Hash(xs []uint32) (h uint32) {
-	for _, x := range xs { // want "stays on the CPU: .* not parallel"
+	for _, x := range xs {
 		h = h*31 ^ x
 	}
 	return h

@@ -109,3 +109,17 @@ func Steps(x []uint8, steps int) {
 		}
 	}
 }
+
+// call onhost panics: Plain[int32](n+1), append(Indices(n, n), -1), 1<<62
+//
+//futgen:entry
+func Forever(x []int32, at []int, steps int) (sum int32) {
+	y := make([]int32, len(x))
+	for range steps {
+		for i, k := range at { // want "a map"
+			y[i] = x[k]
+		}
+		copy(x, y) // want "a map"
+	}
+	return x[0]
+}
