@@ -104,3 +104,21 @@ func TestFailureUndoesEverything(t *testing.T) {
 		})
 	}
 }
+
+func TestCUDARuntimeStaysWhileAnyEntryImportsIt(t *testing.T) {
+	d := disk{t, t.TempDir()}
+	a, b := d.tree("a"), d.tree("b")
+	runtimes := []string{"gen/device/device.go", "gen/internal/cuda/driver/lazy.c", "gen/internal/rt/rt.go"}
+	files := map[string]string{"gen/x/x.go": a.Header("f.go") + "\npackage x\nimport \"m/gen/internal/cuda\""}
+	for _, name := range runtimes {
+		files[name] = SharedHeader
+	}
+	d.must(a.Apply(d.changes(a, files)))
+	if changes := d.changes(b, nil); len(changes) > 0 {
+		t.Errorf("one package would delete what the other needs: %q", changes)
+	}
+	d.must(a.Apply(d.changes(a, nil)))
+	if _, ok := d.snapshot()["gen"]; ok {
+		t.Errorf("output is left: %q", d.snapshot())
+	}
+}
