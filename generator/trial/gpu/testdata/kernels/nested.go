@@ -117,10 +117,10 @@ func Scratch(seeds []uint32, size int) {
 //
 //futgen:entry
 func Gemm(c, a, b []float32, rows, cols, depth int) {
-	for i := range rows { // want "a matrix product in tiles"
+	for i := range rows { // want "a matrix product in tiles" "a map$"
 		for j := range cols { // want "a map"
 			c[i*cols+j] *= 2
-			for k := range depth {
+			for k := range depth { // want "a segmented reduction"
 				c[i*cols+j] += 3 * a[i*depth+k] * b[k*cols+j]
 			}
 		}
@@ -134,7 +134,7 @@ func Gemm(c, a, b []float32, rows, cols, depth int) {
 //
 //futgen:entry
 func Mix(c []uint64, a, b [][]uint64, depth int) {
-	for i := range a { // want "a matrix product in tiles"
+	for i := range a { // want "a matrix product in tiles" "a map$"
 		for j := range b { // want "a map"
 			x := uint64(i - j)
 			for k := range depth {

@@ -123,3 +123,53 @@ func Forever(x []int32, at []int, steps int) (sum int32) {
 	}
 	return x[0]
 }
+
+// The sequential loop keeps the tail on the CPU, whose nests then go to the GPU one by one, with rows that the CPU made.
+//
+// call launched: Plain[uint32](n), rows, cols
+//
+//futgen:entry
+func Partly(flat []uint32, rows, cols int) [][]uint32 {
+	table := make([][]uint32, rows)
+	var h uint32
+	for i := range table {
+		table[i] = make([]uint32, cols)
+		for j := range cols {
+			h = h*31 ^ flat[i*cols+j]
+			table[i][j] = h
+		}
+	}
+	for _, row := range table { // want "a map"
+		for j := range row { // want "a map"
+			row[j] += h
+		}
+	}
+	return table
+}
+
+var Squares = [8]int32{0, 1, 4, 9, 16, 25, 36, 49}
+
+// call launched: string(Plain[byte](n))
+//
+//futgen:entry
+func Spell(text string) (sum int32) {
+	for i := range len(text) { // want "a reduction"
+		sum += Squares[text[i]&7]
+	}
+	return sum
+}
+
+// call launched: Plain[int16](n), Plain[int16](n/2), true
+// call launched: Plain[int16](n), Plain[int16](n/2), false
+//
+//futgen:entry
+func Either(x, y []int16, first bool) []int16 {
+	chosen := y[len(y)/3:]
+	if first {
+		chosen = x[:len(x)/2]
+	}
+	for i := range chosen { // want "a map"
+		chosen[i] ^= int16(i)
+	}
+	return chosen[len(chosen)/2:]
+}
