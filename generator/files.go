@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/futgen/futgen/generator/load"
@@ -49,12 +50,19 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 		return nil, err
 	}
 	add(r.Dir, bridge)
+	var needed []string
 	if needsRuntime {
-		runtime, err := runtimeFiles()
+		needed = append(needed, rewrite.RuntimeFolder)
+	}
+	if slices.ContainsFunc(jobs, func(j *job) bool { return len(j.entry.Derivatives) > 0 }) {
+		needed = append(needed, rewrite.ShadowFolder)
+	}
+	for _, folder := range needed {
+		runtime, err := runtimeFiles(path.Base(folder))
 		if err != nil {
 			return nil, err
 		}
-		add(filepath.Join(r.Out, rewrite.RuntimeFolder), runtime)
+		add(filepath.Join(r.Out, folder), runtime)
 	}
 	return files, nil
 }
@@ -64,9 +72,9 @@ func fileName(entry *load.Entry) string {
 	return strings.ToLower(strings.ReplaceAll(entry.Package, "_", "")) + ".go"
 }
 
-// runtimeFiles returns the files of package rt by name, without its tests.
-func runtimeFiles() (map[string][]byte, error) {
-	names, err := fs.Glob(runtimes.Files, "rt/*")
+// runtimeFiles returns the files of a runtime package by name, without its tests.
+func runtimeFiles(pkg string) (map[string][]byte, error) {
+	names, err := fs.Glob(runtimes.Files, pkg+"/*")
 	if err != nil {
 		return nil, err
 	}

@@ -109,8 +109,28 @@ func (r *run) compile(j *job) (err error) {
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}
+	if err := j.derive(unit); err != nil {
+		return err
+	}
 	j.kernel, err = unit.Files(j.header, r.pkg.OutPath+"/"+rewrite.RuntimeFolder)
 	return err
+}
+
+// derive adds the entry's derivatives to its plan.
+func (j *job) derive(unit *compile.Unit) error {
+	var refusals load.Diagnostics
+	explained := len(unit.Notes())
+	for _, asked := range j.entry.Derivatives {
+		d, err := unit.Derive(j.entry, asked)
+		if errs, ok := errors.AsType[load.Diagnostics](err); ok {
+			refusals = append(refusals, errs...)
+		} else if err != nil {
+			return err
+		}
+		j.plan.Derivatives = append(j.plan.Derivatives, d)
+	}
+	j.plan.Notes = append(j.plan.Notes, unit.Notes()[explained:]...)
+	return refusals.Err()
 }
 
 // guarded runs f, and turns a panic into an error that names the entry.

@@ -86,6 +86,7 @@ const (
 	Scheduled                       // its nest also runs in another order, which Text describes
 	Bordered                        // the iterations near its ends run apart from the rest
 	Separated                       // a stencil in it is summed down columns first, and then across
+	Checkpointed                    // its reversal keeps its state only at the start of each segment
 )
 
 // Remark records a remark about the loop at pos.
@@ -94,9 +95,14 @@ func (p *Program) Remark(pos Pos, kind RemarkKind, text string) {
 }
 
 // Declined is the error of a pass that gives up on a region, whose source text then stays. It is not a fault.
-type Declined struct{ Reason string }
+type Declined struct {
+	Reason string
+	Pos    Pos // of the cause, if it has one place
+}
 
 func (d *Declined) Error() string { return d.Reason }
 
 // Decline returns a [Declined] with the given reason, in the source's names.
-func Decline(format string, args ...any) error { return &Declined{fmt.Sprintf(format, args...)} }
+func Decline(format string, args ...any) error {
+	return &Declined{Reason: fmt.Sprintf(format, args...)}
+}

@@ -34,6 +34,7 @@ const (
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
+	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 )
 
 // A Stmt applies an operation to values.

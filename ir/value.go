@@ -32,6 +32,7 @@ type Memory struct {
 	Layout string // the Go type of its elements; only memories of one layout may be the same slice
 	Fresh  bool   // the region allocates all of it, so that nothing outside can overlap it; it is Alone without a guard
 	Alone  bool   // the guard must keep it apart from every other memory, so its arrays have no twins
+	Apart  bool   // the caller has made sure that, if it or another memory is written, they do not overlap; it is Alone without a guard
 
 	// Table holds the elements of a local array of constants, which has one base pointer and never changes.
 	Table []*Value

@@ -139,7 +139,7 @@ var Host = Pipeline{
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Derivative(nil, true, true), Standard, CPU, Contraction, Scheduling(schedule.CPU), Sequential, Multicore, Host} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -6,5 +6,5 @@ import "embed"
 
 // Files has one folder per package. It includes their tests, which are not meant to be copied.
 //
-//go:embed rt/*.go vmath/*.go soac/*.go
+//go:embed rt/*.go shadow/*.go vmath/*.go soac/*.go
 var Files embed.FS

@@ -129,11 +129,8 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	var inner []*ir.Program
-	if err := passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.specialise, u.optimise)
-		return err
-	}); err != nil {
+	inner, err := u.extractNests(p)
+	if err != nil {
 		return nil, err
 	}
 	if len(inner) == 0 && !slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused }) {
@@ -150,20 +147,36 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
-	for _, nest := range inner {
-		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
-			return nil, err
-		}
-		if note, kind := specialNote(nest); kind == "" {
-			p.Remarks = append(p.Remarks, nest.Remarks...)
-		} else if !slices.Contains(u.notes, note) {
-			u.notes = append(u.notes, note)
-		}
+	if err := u.emitNests(inner, func(nest *ir.Program) { p.Remarks = append(p.Remarks, nest.Remarks...) }); err != nil {
+		return nil, err
 	}
 	u.names[name] = true
 	u.notes = append(u.notes, explain(p.Remarks)...)
 	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos))
 	return region, nil
+}
+
+func (u *Unit) extractNests(p *ir.Program) (inner []*ir.Program, err error) {
+	err = passes.Guarded("nests", func() (err error) {
+		inner, err = nests.Extract(p, u.specialise, u.optimise)
+		return err
+	})
+	return inner, err
+}
+
+// emitNests adds the code of a tail's nests. It notes the special ones, and leaves the others to explain.
+func (u *Unit) emitNests(inner []*ir.Program, explain func(*ir.Program)) error {
+	for _, nest := range inner {
+		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
+			return err
+		}
+		if note, kind := specialNote(nest); kind == "" {
+			explain(nest)
+		} else if !slices.Contains(u.notes, note) {
+			u.notes = append(u.notes, note)
+		}
+	}
+	return nil
 }
 
 // isLoop reports whether a loop of decl starts at pos.

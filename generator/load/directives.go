@@ -46,7 +46,7 @@ func (l *loader) readDirectives(f *file) {
 			stmt, onStmt := above[c].(ast.Stmt)
 			switch {
 			case slices.Contains(derivativeDirectives, d.name):
-				l.errorf(c.Pos(), "//futgen:%s is not supported yet", d.name)
+				l.requests = append(l.requests, request{d, decl})
 			case d.name == "entry" && onFunc:
 				l.addEntry(decl, d)
 			case d.name == "entry":

@@ -31,8 +31,9 @@ type Config struct {
 // A loader builds a Package, collecting every error in the source on the way.
 type loader struct {
 	*Package
-	config Config
-	errs   Diagnostics
+	requests []request
+	config   Config
+	errs     Diagnostics
 }
 
 // Load reads the package in config.Dir. Errors in its source are returned together, as Diagnostics.
@@ -63,6 +64,7 @@ func Load(config Config) (*Package, error) {
 		l.errorf(l.files[0].Package, "package %s has no entry; write //futgen:entry above a function", listed.Name)
 	}
 	l.checkEntryNames()
+	l.checkRequests()
 	if !parsed {
 		return nil, l.errs // type errors would only echo the syntax errors
 	}
@@ -71,6 +73,9 @@ func Load(config Config) (*Package, error) {
 	}
 	l.checkTypes(listed.PkgPath)
 	if len(l.errs) > 0 {
+		return nil, l.errs
+	}
+	if l.addDerivatives(); len(l.errs) > 0 {
 		return nil, l.errs
 	}
 	l.findVariants(listed.IgnoredFiles)

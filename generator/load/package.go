@@ -54,6 +54,8 @@ type Entry struct {
 	Package string // the generated package's name, and its folder's
 	Exact   bool
 
+	Derivatives []*Derivative
+
 	// Constraint is the //go:build expression under which Func exists, or empty if it always does.
 	Constraint string
 	// Isolated says why the generated package cannot import the source. It is empty if it can.

@@ -96,7 +96,7 @@ func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
 		grown.view[lenField] = i64(0)
 		return grown
 	}
-	r.view[countField] = r.view[wideField]
+	r.widen()
 	result, need := l.newPlace("", types.NewSlice(elem), r), l.b.Op(ir.Add, r.len(), n)
 	l.when(l.b.Op(ir.Lt, r.cap(), need), func() {
 		grown := l.allocate(r.memory, elem, r.len(), l.b.Op(ir.Max, need, l.b.Op(ir.Mul, r.cap(), i64(2))))
@@ -288,7 +288,7 @@ func (l *lowerer) fillSpareRoom(old, now reference, elem types.Type) {
 	if hasNoRoom(old) {
 		return
 	}
-	old.view[countField] = old.view[wideField]
+	old.widen()
 	l.when(l.b.Op(ir.Lt, old.cap(), now.len()), func() {
 		loop := l.copyElements(old, i64(0), now, elem, old.cap())
 		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential

@@ -6,12 +6,16 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/ir"
 )
 
 func (l *lowerer) call(e *ast.CallExpr) []value {
 	if l.Info.Types[e.Fun].IsType() {
 		return []value{l.conversion(e)}
+	}
+	if id, _ := ast.Unparen(e.Fun).(*ast.Ident); l.whole != nil && l.Info.Uses[id] == types.Universe.Lookup("panic") {
+		return []value{l.panicCall(e)}
 	}
 	l.evaluateCalls(e.Fun)
 	l.evaluateCalls(e.Args...)
@@ -122,15 +126,6 @@ func (f function) signature() *types.Signature {
 	return f.source.Info.TypeOf(f.literal).(*types.Signature)
 }
 
-// parameters lists the receiver and the parameters of a function.
-func parameters(signature *types.Signature) []*types.Var {
-	params := slices.Collect(signature.Params().Variables())
-	if signature.Recv() != nil {
-		return append([]*types.Var{signature.Recv()}, params...)
-	}
-	return params
-}
-
 // frameFor makes the frame of a call of f.
 func frameFor(f function) *frame {
 	callee := newFrame()
@@ -161,7 +156,7 @@ func (l *lowerer) enter(f function, args []value) []value {
 	caller, callee, signature := l.frame, frameFor(f), f.signature()
 	callee.callPath = fmt.Sprint(caller.callPath, " ", l.node)
 	l.frame, l.active = callee, append(l.active, body)
-	for k, param := range parameters(signature) {
+	for k, param := range load.Parameters(signature) {
 		l.declare(param, assignable(l.resolve(param.Type()), args[k]))
 	}
 	for result := range signature.Results().Variables() {
@@ -183,7 +178,7 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 	}
 	u.onScalars[fn] = false // for recursion
 	signature := fn.Signature()
-	for _, v := range slices.AppendSeq(parameters(signature), signature.Results().Variables()) {
+	for _, v := range slices.AppendSeq(load.Parameters(signature), signature.Results().Variables()) {
 		if !isPlain(v.Type()) {
 			return false
 		}
@@ -224,7 +219,7 @@ func (u *unit) funcOf(object *types.Func) *ir.Func {
 	}
 	l := u.newFunc(fmt.Sprint(object.Name(), len(u.program.Funcs)), ir.Plain, object.Pos())
 	var args []value
-	for _, param := range parameters(object.Signature()) {
+	for _, param := range load.Parameters(object.Signature()) {
 		args = append(args, assemble(param.Type(), func(t ir.Type) *ir.Value { return l.param(&ir.Value{Type: t}) }))
 	}
 	l.fn.Body.Yield = flatten(nil, aggregate(l.enter(function{name: object.Name(), object: object, source: u.Source}, args)))

@@ -12,6 +12,8 @@ type memory struct {
 	key    string
 	arrays map[int64]*cell // by column
 	holds  []*memory       // what the pointers stored in it refer to
+
+	widened bool // some access may lie beyond the length that a slice of it came with
 }
 
 // classes says which memories are one. They are when some variable may refer to either, as after

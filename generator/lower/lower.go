@@ -9,6 +9,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -106,6 +107,7 @@ type unit struct {
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered, to catch recursion
 	steps     int
+	whole     *Whole // nil unless the region is for a derivative
 }
 
 func newUnit(source *Source, classes *classes) *unit {
@@ -174,7 +176,7 @@ func (l *lowerer) at(node ast.Node) (restore func()) {
 
 // decline abandons the region because of what is being lowered: a subject, and what is wrong with it.
 func (l *lowerer) decline(subject, problem string) {
-	panic(ir.Decline("%s at %s %s", subject, l.b.Pos, problem))
+	panic(&ir.Declined{Reason: fmt.Sprintf("%s at %s %s", subject, l.b.Pos, problem), Pos: l.b.Pos})
 }
 
 func (l *lowerer) unsupported(e ast.Expr) { l.decline(types.ExprString(e), "is not compiled") }

@@ -168,7 +168,8 @@ func (l *lowerer) header(r reference, t types.Type) []*ir.Value {
 		if is[*types.Basic](t) {
 			capacity = r.len()
 		}
-		data = l.b.Op(ir.Offset, data, r.view[wideField], offset, capacity)
+		r.widen()
+		data = l.b.Op(ir.Offset, data, r.view[countField], offset, capacity)
 		data.Def.Size = r.stride
 	}
 	switch {
@@ -225,7 +226,7 @@ func (l *lowerer) reslice(r reference, elem types.Type, lo, hi, limit *ir.Value)
 		hi = r.len()
 	} else {
 		require(hi, limit)
-		r.view[countField] = r.view[wideField]
+		r.widen()
 	}
 	if lo == nil {
 		lo = i64(0)

@@ -24,6 +24,9 @@ type Plan struct {
 	// Those in the fallback of a region, or under a sequential directive, refer to the original.
 	redirected map[*ast.Ident]bool
 
+	// Derivatives are written beside the entry. The caller of Plan adds them.
+	Derivatives []*compile.Derivative
+
 	// Notes say what became of each loop that the entry reaches.
 	Notes []compile.Note
 	// Unmet reports the loops that are marked //futgen:parallel and are not.

@@ -58,7 +58,7 @@ func New(pkg *load.Package) *Rewriter {
 // If the entry needs a source package that it cannot import, the error is a load.Diagnostics.
 func (r *Rewriter) Write(plan *Plan, header string) ([]byte, error) {
 	f := newEntryFile(plan, r.bridge)
-	if refused := attempt(f.copyFunctions); refused != nil {
+	if refused := attempt(func() { f.copyFunctions(); f.writeDerivatives() }); refused != nil {
 		var errs load.Diagnostics
 		errs.Addf(r.pkg.Position(refused.pos), "cannot generate %s: %s", plan.entry.Func.Name(), refused.reason)
 		return nil, errs

@@ -25,7 +25,7 @@ func (g *graph) merge() bool {
 		at := slices.Index(block.Stmts, first)
 		var stay, wait []*ir.Stmt // of the statements between the two: before the merged loop, and after it
 		for k, s := range block.Stmts[at+1:] {
-			mustWait := g.dependsOn(s, wait...)
+			mustWait := g.dependsOn(s, wait...) || isReplay(s) && contains(first, ir.Check)
 			if !mustWait && isMergeable(s) && g.canMerge(first, s) && g.shouldMerge(first, s) {
 				block.Stmts = slices.Concat(block.Stmts[:at], stay, []*ir.Stmt{s}, wait, block.Stmts[at+k+2:])
 				g.prepend(first, s)
@@ -58,6 +58,11 @@ func (g *graph) isAffordable(s, loop *ir.Stmt, before []*ir.Stmt) bool {
 	}
 	made := func(c *ir.Stmt) bool { return sizes.IsCheck(c) && g.equal(c.Args[1], s.Args[0]) }
 	return s.Op == ir.Alloc && (slices.ContainsFunc(g.accesses(loop), ranged) || slices.ContainsFunc(before, made))
+}
+
+// isReplay reports whether s relies on the checks of the loops before it.
+func isReplay(s *ir.Stmt) bool {
+	return slices.ContainsFunc(slices.Collect(s.All()), func(s *ir.Stmt) bool { return s.Flags&ir.Replayed != 0 })
 }
 
 func isMergeable(s *ir.Stmt) bool {

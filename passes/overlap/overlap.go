@@ -82,7 +82,7 @@ func (p *piece) measure(g *guard.Guard) error {
 }
 
 func separate(g *guard.Guard, x, y *piece) error {
-	if !x.written && !y.written || x.Memory != y.Memory && (x.Memory.Fresh || y.Memory.Fresh) {
+	if !x.written && !y.written || x.Memory != y.Memory && (x.Memory.Fresh || y.Memory.Fresh || x.Memory.Apart && y.Memory.Apart) {
 		return nil
 	}
 	if err := cmp.Or(y.measure(g), x.measure(g)); err != nil {

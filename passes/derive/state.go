@@ -1,0 +1,199 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/poly"
+)
+
+// A state is all that a loop touches of one memory, where that is a few flat blocks of known size. The loop can then
+// be given copies of them.
+type state struct {
+	*analysis
+	loop     *ir.Stmt
+	accesses []*ir.Stmt
+	columns  []column
+	size     int64 // of an element
+
+	fixed    []*ir.Value // the windows from before the loop
+	carried  []int       // which of the loop's carried values point to the other blocks
+	counts   map[*ir.Value]*ir.Value
+	replaced bool // each iteration makes those anew, and does not just swap them
+
+	copies    map[*ir.Array]*ir.Array
+	locals    map[*ir.Value]*ir.Value // the copy of each fixed window
+	originals map[int]*ir.Value       // for each swapped copy, the block that it stands for once the loop has ended
+}
+
+// A column is one scalar of every element.
+type column struct {
+	array  *ir.Array
+	offset int64
+}
+
+// stateOf returns the state of a loop in a memory, or nil if it cannot be copied.
+func (a *analysis) stateOf(loop *ir.Stmt, memory *ir.Memory) *state {
+	st := &state{analysis: a, loop: loop, counts: map[*ir.Value]*ir.Value{}}
+	st.accesses = slices.DeleteFunc(accessesIn(loop.Body()), func(s *ir.Stmt) bool { return arrayOf(s).Memory != memory })
+	if !memory.Fresh && !memory.Apart || !st.findColumns() || !st.findBlocks() {
+		return nil
+	}
+	return st
+}
+
+func (st *state) findColumns() bool {
+	for _, s := range st.accesses {
+		if s.Args[1].Op() != ir.Window || arrayOf(s).Elem == ir.Ptr {
+			return false
+		}
+		st.size = s.Args[1].Def.Size
+		c := column{array: arrayOf(s)}
+		if int64(c.array.Elem.Size()) < st.size {
+			moving, fixed := st.polys.Of(s.Args[2]).Partition(func(*ir.Value) bool { return true })
+			if moving.TooBig || slices.ContainsFunc(moving.Terms, func(t poly.Term) bool { return t.Coef%st.size != 0 }) {
+				return false
+			}
+			at, _ := fixed.Constant()
+			c.offset = (at%st.size + st.size) % st.size
+		}
+		if !slices.Contains(st.columns, c) {
+			st.columns = append(st.columns, c)
+		}
+	}
+	return true
+}
+
+func (st *state) findBlocks() bool {
+	loop, varies, own := st.loop, st.variesIn(st.loop), st.ofArray(st.columns[0].array)
+	isOwn := func(v *ir.Value) bool { return isPointer(v) && st.ofPointer(v) == own }
+	for s := range loop.Body().All() {
+		switch {
+		case s.IsAccess() && isOwn(elementOf(s)), s.Op == ir.Offset && isOwn(s.Result()):
+			return false
+		case s.Op == ir.Window && isOwn(s.Result()) && s.Args[0].Op() != ir.Alloc:
+			p, count := s.Args[0], s.Args[1]
+			if !slices.Contains(loop.Carried(), p) || varies(count) && !slices.Contains(loop.Carried(), count) || st.counts[p] != nil && st.counts[p] != count {
+				return false
+			}
+			st.counts[p] = count
+		}
+	}
+	st.fixed = slices.DeleteFunc(freeIn(loop), func(v *ir.Value) bool { return !isOwn(v) })
+	blocks := slices.Clone(st.fixed)
+	for k, p := range loop.Carried() {
+		if isOwn(p) {
+			st.carried, blocks = append(st.carried, k), append(blocks, p)
+			st.replaced = st.replaced || loop.Nexts()[k].Op() == ir.Alloc
+		}
+	}
+	for k, p := range blocks {
+		if slices.ContainsFunc(blocks[:k], func(q *ir.Value) bool { return !st.distinct(p, q) }) {
+			return false
+		}
+	}
+	writesOldBlock := func(s *ir.Stmt) bool {
+		return s.Op == ir.Store && varies(s.Args[1]) && bare(s.Args[1]).Op() != ir.Alloc
+	}
+	return !slices.ContainsFunc(st.fixed, func(w *ir.Value) bool { return w.Op() != ir.Window }) &&
+		!slices.ContainsFunc(st.carried, func(k int) bool { return !st.keepsCount(k) }) &&
+		!(st.replaced && slices.ContainsFunc(st.accesses, writesOldBlock))
+}
+
+// keepsCount reports whether the count that goes with a carried pointer also goes with its next value.
+func (st *state) keepsCount(k int) bool {
+	loop := st.loop
+	count, next := st.countAmong(k, loop.Nexts()), loop.Nexts()[k]
+	if count == nil || st.replaced != (next.Op() == ir.Alloc) {
+		return false
+	}
+	if !st.replaced {
+		return st.counts[next] == count
+	}
+	spare, ok := st.polys.Of(next.Arg(0)).Minus(st.polys.Of(count)).Constant()
+	return ok && spare == 0 && st.variesIn(loop)(next)
+}
+
+// countAmong returns the count of the kth carried pointer, given the inits, nexts or results of the loop.
+func (st *state) countAmong(k int, values []*ir.Value) *ir.Value {
+	count := st.counts[st.loop.Carried()[k]]
+	if at := slices.Index(st.loop.Carried(), count); at >= 0 {
+		return values[at]
+	}
+	return count
+}
+
+// enter builds the copies, and makes the loop use them.
+func (st *state) enter(b *ir.Builder) {
+	loop, original := st.loop, st.columns[0].array.Memory
+	memory := &ir.Memory{Name: original.Name, Layout: original.Layout, Fresh: true, Alone: true}
+	st.copies, st.locals, st.originals = map[*ir.Array]*ir.Array{}, map[*ir.Value]*ir.Value{}, map[int]*ir.Value{}
+	for _, s := range st.accesses {
+		array := arrayOf(s)
+		if st.copies[array] == nil {
+			st.copies[array] = &ir.Array{Name: array.Name, Elem: array.Elem, Memory: memory}
+		}
+		s.Args[0] = anyVersion(st.copies[array])
+	}
+	for _, w := range st.fixed {
+		st.locals[w] = st.allocate(b, w.Arg(1))
+		st.copy(b, w, st.locals[w], true)
+	}
+	ir.Subst(st.locals).Apply(loop.Body())
+	outside := slices.Clone(loop.Inits())
+	for _, k := range st.carried {
+		count := st.countAmong(k, outside)
+		local := st.allocate(b, count)
+		st.copy(b, window(b, outside[k], count, st.size), local, true)
+		loop.Inits()[k] = local.Arg(0)
+	}
+	if st.replaced {
+		return
+	}
+	params := map[*ir.Value]*ir.Value{}
+	for _, k := range st.carried {
+		params[loop.Carried()[k]], st.originals[k] = loop.Carry(outside[k])
+	}
+	for _, k := range st.carried {
+		loop.Nexts()[slices.Index(loop.Results, st.originals[k])] = params[loop.Nexts()[k]]
+	}
+}
+
+// leave builds the copying back, after the loop. The loop around it carries the originals.
+func (st *state) leave(b *ir.Builder, outer *ir.Stmt) {
+	for _, w := range st.fixed {
+		st.copy(b, w, st.locals[w], false)
+	}
+	for _, k := range st.carried {
+		count := st.countAmong(k, st.loop.Results)
+		var original *ir.Value
+		if st.replaced {
+			original = st.allocate(b, count)
+		} else {
+			original = window(b, st.originals[k], count, st.size)
+		}
+		st.copy(b, original, window(b, st.loop.Results[k], count, st.size), false)
+		outer.Nexts()[k] = original.Arg(0)
+	}
+}
+
+// allocate returns the window of a new block.
+func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
+	p := b.Typed(ir.Alloc, ir.Ptr, count)
+	p.Name, p.Def.Size = st.columns[0].array.Name, st.size
+	return window(b, p, count, st.size)
+}
+
+// copy builds a loop that copies the elements of one window to another.
+func (st *state) copy(b *ir.Builder, original, local *ir.Value, in bool) {
+	loop := b.Loop(i64(0), local.Arg(1))
+	b = b.In(loop.Body())
+	for _, c := range st.columns {
+		offset, name := b.Op(ir.Add, b.Op(ir.Mul, loop.Index(), i64(st.size)), i64(c.offset)), c.array.Name
+		if in {
+			store(b, st.copies[c.array], local, offset, load(b, c.array, original, offset, name), name)
+		} else if slices.Contains(st.loop.Writes(), st.copies[c.array]) {
+			store(b, c.array, original, offset, load(b, st.copies[c.array], local, offset, name), name)
+		}
+	}
+}

@@ -1,0 +1,234 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// A tape saves one value of the function, for each iteration of the loops between it and a block, the tape's home.
+// Running the home fills the tape, and any replay of a block inside the home reads it.
+//
+// Every value that might be needed gets one. Most turn out unread, and die with their stores.
+type tape struct {
+	home           *ir.Block
+	array          *ir.Array
+	pointer, count *ir.Value  // the block that holds it; these have tapes too, if a loop within the home defines them
+	loops          []*ir.Stmt // those whose iterations are the elements of that block
+}
+
+// firstCapacity is the number of elements with which a tape of unknown length starts.
+const firstCapacity = 16
+
+// chooseTapes saves what a replay could not compute again: loads of what is later overwritten, pointers to blocks that
+// outlive the iteration which makes them, fickle decisions, and what loops carry.
+func (r *reverser) chooseTapes() {
+	type wish struct {
+		v    *ir.Value
+		home *ir.Block
+	}
+	var wishes []wish
+	stores := slices.DeleteFunc(accessesIn(r.body), func(s *ir.Stmt) bool { return s.Op != ir.Store || r.nodes[arrayOf(s)] == nil })
+	fickle := r.fickleDecisions()
+	for s := range r.body.All() {
+		switch {
+		case s.Op == ir.Load && r.isOverwritten(r.primalOf(s), stores):
+			wishes = append(wishes, wish{s.Result(), r.ofArray(arrayOf(s)).home})
+		case s.Op == ir.Alloc:
+			wishes = append(wishes, wish{s.Result(), r.ofPointer(s.Result()).home})
+		case fickle[s]:
+			wishes = append(wishes, wish{s.Result(), r.body})
+		case s.Op.IsLoop():
+			for _, v := range s.Carried() {
+				wishes = append(wishes, wish{v, r.blockOf[s]})
+			}
+		}
+	}
+	for _, w := range wishes {
+		r.save(w.v, w.home)
+	}
+}
+
+// primalOf returns the load that one of a shadow pointer repeats, and any other as it is.
+func (r *reverser) primalOf(load *ir.Stmt) *ir.Stmt {
+	if r.nodes[arrayOf(load)] != nil {
+		return load
+	}
+	stmts := r.blockOf[load].Stmts
+	return stmts[slices.Index(stmts, load)-1]
+}
+
+// save gives v a tape, unless home defines it and so still has it.
+func (r *reverser) save(v *ir.Value, home *ir.Block) {
+	if v.IsConst() || r.within(home, r.definedIn(v)) || r.tapes[v] != nil && r.within(home, r.tapes[v].home) {
+		return
+	}
+	block, name := r.definedIn(v), "saved "+cmp.Or(v.Name, "values")
+	t := &tape{home: home, array: &ir.Array{Name: name, Elem: v.Type}}
+	t.array.Memory = &ir.Memory{Name: name, Layout: v.Type.Go(), Fresh: true, Alone: true}
+	r.tapes[v], r.memories[t.array.Memory], r.isTape[t.array] = t, &space{home: home}, true
+
+	var pointer, count *ir.Value
+	if loops := r.tree.loops(block, home); len(loops) > 0 && !isRegular(loops[len(loops)-1]) {
+		t.loops = loops[len(loops)-1:]
+		pointer, count = r.makeGrowing(t)
+	} else {
+		t.loops = r.box(loops)
+		r.makeFixed(t, r.path(block, home)[0])
+		pointer, count = t.pointer, t.count
+	}
+	write := func(b *ir.Builder) {
+		size := int64(v.Type.Size())
+		store(b, t.array, window(b, pointer, count, size), b.Op(ir.Mul, position(b, t.loops, nil), i64(size)), v, name)
+	}
+	if v.Def != nil {
+		r.insertAfter(v.Def, write)
+	} else {
+		r.insert(block, len(block.Stmts), r.owner[block].Pos, write)
+	}
+	r.save(t.pointer, home)
+	if !t.count.Op().IsScalar() {
+		r.save(t.count, home)
+	}
+}
+
+// box returns the last few of some nested loops: as many as have their ranges known before the first starts.
+func (r *reverser) box(loops []*ir.Stmt) []*ir.Stmt {
+	first := len(loops)
+	for ; first > 0 && isRegular(loops[first-1]); first-- {
+		varies := r.variesIn(loops[first-1])
+		if slices.ContainsFunc(loops[first:], func(s *ir.Stmt) bool { return varies(s.Lo()) || varies(s.Hi()) }) {
+			break
+		}
+	}
+	return loops[first:]
+}
+
+func (t *tape) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
+	p := b.Typed(ir.Alloc, ir.Ptr, count)
+	p.Name, p.Def.Size = t.array.Name, int64(t.array.Elem.Size())
+	if t.array.Elem == ir.Ptr {
+		p.Def.Text = "p"
+	} else {
+		p.Def.Flags |= ir.Uninit
+	}
+	return p
+}
+
+// makeFixed allocates a tape before its loops, or without any before outermost.
+func (r *reverser) makeFixed(t *tape, outermost *ir.Stmt) {
+	if len(t.loops) > 0 {
+		outermost = t.loops[0]
+	}
+	r.insertBefore(outermost, func(b *ir.Builder) {
+		t.count = i64(1)
+		volume := ir.Float(ir.F64, 1)
+		for _, loop := range t.loops {
+			n := b.Op(ir.Max, b.Op(ir.Sub, loop.Hi(), loop.Lo()), i64(0))
+			t.count, volume = b.Op(ir.Mul, t.count, n), b.Op(ir.Mul, volume, b.Convert(ir.F64, n))
+		}
+		// A size that has wrapped around must fail, and not make a short block.
+		const most = ir.MaxAllocation / 8
+		t.count = b.Op(ir.Select, b.Op(ir.Le, volume, ir.Float(ir.F64, most)), t.count, i64(2*most))
+		t.pointer = t.allocate(b, t.count)
+	})
+}
+
+// position builds the number of the current iteration of a box of loops, in a copy of them that m describes.
+func position(b *ir.Builder, box []*ir.Stmt, m ir.Subst) *ir.Value {
+	at := i64(0)
+	for _, loop := range box {
+		lo, hi := m.Of(loop.Lo()), m.Of(loop.Hi())
+		at = b.Op(ir.Add, b.Op(ir.Mul, at, b.Op(ir.Sub, hi, lo)), b.Op(ir.Sub, m.Of(loop.Index()), lo))
+	}
+	return at
+}
+
+// makeGrowing allocates the tape of a loop that may stop early, and doubles it whenever it is full. It returns the block
+// that an iteration writes to.
+func (r *reverser) makeGrowing(t *tape) (pointer, count *ir.Value) {
+	loop := t.loops[0]
+	var first *ir.Value
+	r.insertBefore(loop, func(b *ir.Builder) { first = t.allocate(b, i64(firstCapacity)) })
+	old, capacity := r.carry(loop, first, t.array.Name), r.carry(loop, i64(firstCapacity), "capacity")
+	size, n := int64(t.array.Elem.Size()), len(loop.Results)
+	t.pointer, t.count = loop.Results[n-2], loop.Results[n-1]
+	var block []*ir.Value
+	r.insert(loop.Body(), 0, loop.Pos, func(b *ir.Builder) {
+		block = b.If(b.Op(ir.Eq, position(b, t.loops, nil), capacity), func(b *ir.Builder) []*ir.Value {
+			doubled := b.Op(ir.Add, capacity, capacity)
+			grown := t.allocate(b, doubled)
+			from, to := window(b, old, capacity, size), window(b, grown, doubled, size)
+			move := b.Loop(i64(0), capacity)
+			move.Flags |= ir.Sequential // it is rare, and not worth a kernel
+			b = b.In(move.Body())
+			offset := b.Op(ir.Mul, move.Index(), i64(size))
+			store(b, t.array, to, offset, load(b, t.array, from, offset, t.array.Name), t.array.Name)
+			return []*ir.Value{grown, doubled}
+		}, func(*ir.Builder) []*ir.Value { return []*ir.Value{old, capacity} })
+	})
+	copy(loop.Nexts()[n-2:], block)
+	return block[0], block[1]
+}
+
+// fickleDecisions finds where a float decides on a branch, a range or an address, and might not decide alike when it is
+// computed again: a sum may be grouped otherwise, and a vector's Exp differ in the last bit. A replay that took
+// another way than the function would read what was never saved, or never checked.
+func (r *reverser) fickleDecisions() map[*ir.Stmt]bool {
+	feeds, fedBy := map[*ir.Value][]*ir.Value{}, map[*ir.Value][]*ir.Value{}
+	var inexact, steering []*ir.Value
+	floatEdge := func(from, to *ir.Value) {
+		if from.Type.IsFloat() && to.Type.IsFloat() {
+			feeds[from] = append(feeds[from], to)
+		}
+	}
+	edge := func(from, to *ir.Value) {
+		if floatEdge(from, to); !from.Type.IsFloat() && !to.Type.IsFloat() {
+			fedBy[to] = append(fedBy[to], from)
+		}
+	}
+	for s := range r.body.All() {
+		if r.blockOf[s] == r.body && len(s.Blocks) == 0 {
+			continue // it runs only once
+		}
+		switch {
+		case s.IsAccess():
+			steering = append(steering, s.Args[1:3]...)
+			if node := r.nodes[arrayOf(s)]; node == nil || r.ofArray(arrayOf(s)).home == r.body {
+				break
+			} else if s.Op == ir.Load {
+				edge(node, s.Result())
+			} else {
+				edge(s.Args[3], node)
+			}
+		case s.Op == ir.If:
+			if s.Blocks[0].HasLoop() || s.Blocks[1].HasLoop() || len(accessesIn(&ir.Block{Stmts: []*ir.Stmt{s}})) > 0 {
+				steering = append(steering, s.Args[0])
+			}
+			for _, v := range s.Results {
+				edge(s.Args[0], v)
+			}
+			eachFlow(s, edge)
+		case s.Op.IsLoop():
+			if steering = append(steering, s.Lo(), s.Hi(), s.Again()); isRegular(s) && r.blockOf[s] != r.body {
+				inexact = append(inexact, s.Carried()...)
+			}
+			eachFlow(s, edge)
+		default:
+			if s.Approximates() && s.Flags&ir.Exact == 0 {
+				inexact = append(inexact, s.Result())
+			}
+			for _, arg := range s.Args {
+				edge(arg, s.Result())
+			}
+		}
+	}
+	isInexact, fickle := closure(inexact, feeds), map[*ir.Stmt]bool{}
+	for v := range closure(steering, fedBy) {
+		if v.Op().IsScalar() && slices.ContainsFunc(v.Def.Args, func(x *ir.Value) bool { return x.Type.IsFloat() && isInexact[x] }) {
+			fickle[v.Def] = true
+		}
+	}
+	return fickle
+}
