@@ -2,7 +2,7 @@ package schedule
 
 import "fmt"
 
-// Options steer the scheduler. PPCG sets both.
+// Options steer the scheduler. PPCG sets both, for a GPU; a CPU wants outer loops shared, and never sets the second.
 type Options struct {
 	// OuterCoincidence keeps a band only if it has a parallel loop. Otherwise the next loop of the source stays as it
 	// is, and the search goes on inside it. Without this, a stencil's time loop joins its space loops in a skewed band.
@@ -15,6 +15,7 @@ type Options struct {
 const (
 	maxStatements  = 48
 	maxAccesses    = 400
+	maxConflicts   = 2000
 	maxDependences = 1500
 )
 
@@ -34,7 +35,7 @@ func New(s *Scop, options Options) (*Plan, error) {
 	for _, statement := range s.Statements {
 		accesses += len(statement.Accesses)
 	}
-	if len(s.Statements) > maxStatements || accesses > maxAccesses {
+	if len(s.Statements) > maxStatements || accesses > maxAccesses || s.conflicts() > maxConflicts {
 		return nil, fmt.Errorf("%w: they have %d statements with %d accesses", ErrTooHard, len(s.Statements), accesses)
 	}
 	p := &Plan{}

@@ -7,7 +7,8 @@
 //	screma x { t[x] = Σᵣ u[r]*a[row r + x] }; screma x { ... Σₖ v[k]*t[x+k] ... }
 //
 // so that 5 by 5 weights take 10 loads and not 25. That is exact for integers, which wrap around, and never done for
-// floats. The loop must be inside the nest, and its iterations about to become lanes.
+// floats. The loop must be inside the nest, and its iterations about to become lanes. It must not be in a scan, whose
+// totals are found by a copy without stores.
 package separable
 
 import (
@@ -27,7 +28,7 @@ func Run(p *ir.Program) error {
 	changed := false
 	for _, loop := range chooselanes.Best(p, g.Loop) {
 		// A check might be all that makes a load safe.
-		if loop == g.Loop || g.Loop.Op == ir.While || loop.Flags&ir.Prefix != 0 || loop.Body().Contains(ir.Check) {
+		if loop == g.Loop || g.Loop.Op == ir.While || isInScan(g.Loop, loop) || loop.Body().Contains(ir.Check) {
 			continue
 		}
 		for _, st := range stencilsIn(loop) {
@@ -44,19 +45,27 @@ func Run(p *ir.Program) error {
 	return nil
 }
 
+// isInScan reports whether loop, or one around it within the nest, is a scan.
+func isInScan(nest, loop *ir.Stmt) bool {
+	for s := range nest.All() {
+		if s.Flags&ir.Prefix != 0 && slices.Contains(slices.Collect(s.All()), loop) {
+			return true
+		}
+	}
+	return false
+}
+
 // separate makes loop take the stencil from sums of its columns, and returns the statements that compute those.
 func separate(loop *ir.Stmt, st *stencil, down, across []int64) []*ir.Stmt {
 	t, lo, hi := st.root.Result().Type, loop.Lo(), loop.Hi()
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
 	count := b.Op(ir.Select, b.Op(ir.Lt, lo, hi), b.Op(ir.Add, b.Op(ir.Sub, hi, lo), i64(int64(len(across)-1))), i64(0))
-	memory := b.Typed(ir.Alloc, ir.Ptr, count)
-	memory.Name, memory.Def.Size, memory.Def.Flags = "columns", int64(t.Size()), ir.Uninit|ir.Pooled
-	array := &ir.Array{Name: memory.Name, Elem: t, Memory: &ir.Memory{Name: memory.Name, Fresh: true, Alone: true}}
-	sums := &ir.Value{Type: ir.Version, Name: array.Name, Array: array}
+	sums, memory := b.Scratch("columns", t, count)
 	size := i64(int64(t.Size()))
 
 	columns := b.Loop(i64(0), count)
-	columns.Op, columns.Flags, columns.Blocks = ir.Screma, ir.Lanes, append(columns.Blocks, &ir.Block{}, &ir.Block{})
+	columns.MakeMap()
+	columns.Flags = ir.Lanes
 	inside := b.In(columns.Body())
 	sum := weigh(inside, t, down, func(r int) *ir.Value {
 		row := st.rows[r]
