@@ -28,7 +28,7 @@ import (
 )
 
 // TangentOf is the Text of a Lib that stands for the tangent of its operand. Forward mode replaces it.
-const TangentOf = "tangent"
+const TangentOf = "derive.TangentOf"
 
 // A Problem is a derivative to take of a region. It names the region's parameters by position.
 type Problem struct {
