@@ -18,5 +18,5 @@ func Derivative(problem *derive.Problem, reverse, forward bool) Pipeline {
 	if forward {
 		pipeline = append(pipeline, Pass{"forward", problem.Forward, thenTidy})
 	}
-	return pipeline
+	return append(pipeline, Pass{"zeros", problem.Allocate, thenTidy})
 }

@@ -101,6 +101,9 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 		}
 		if args[in.Params[0]] = (Argument{Operand: in.Operand}); in.Result == 0 && slices.Contains(d.Params, in.Var) {
 			problem.Seeds = append(problem.Seeds, in.Params[0])
+			if apart && !whole.Spare && lower.IsFlatSlice(in.Var.Type()) {
+				problem.Flat = append(problem.Flat, in.Params[0])
+			}
 		}
 	}
 	reverse, forward := d.Mode != load.JVP, d.Mode == load.JVP || d.Mode == load.HVP
@@ -108,10 +111,10 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 		return nil, err
 	}
 	for _, s := range problem.Adjoints {
-		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: true}
+		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: true, Made: slices.Contains(problem.Made, s.Param)}
 	}
 	for _, s := range problem.Tangents {
-		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: args[s.Of].Adjoint, Tangent: true}
+		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: args[s.Of].Adjoint, Tangent: true, Made: slices.Contains(problem.Made, s.Param)}
 	}
 	if err := u.finishDerivative(p, apart); err != nil {
 		return nil, err

@@ -40,6 +40,9 @@ func Function(source *Source, decl *ast.FuncDecl, exact bool, mode load.Mode) (w
 	return w, err
 }
 
+// IsFlatSlice reports whether t is a slice whose elements hold no pointers.
+func IsFlatSlice(t types.Type) bool { return is[*types.Slice](t) && isPointerFree(referent(t)) }
+
 func (l *lowerer) function(decl *ast.FuncDecl, signature *types.Signature, mode load.Mode) {
 	for k, v := range load.Parameters(signature) {
 		p := l.byAddress(v, k)

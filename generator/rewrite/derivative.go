@@ -147,7 +147,7 @@ func (w *wrapper) header() {
 		params[last] = strings.Replace(params[last], " []", " ...", 1)
 	}
 	for v := range w.signature.Results().Variables() {
-		w.variables[v] = declare(&results, v.Type(), nameOf(v, "result"))
+		w.variables[v] = declare(&results, v.Type(), nameOf(v, "value"))
 		w.results = append(w.results, w.variables[v])
 	}
 	for k, v := range load.FloatResults(w.signature) {
@@ -171,7 +171,7 @@ func (w *wrapper) header() {
 	}
 
 	name := w.entry.Name + w.Mode.Suffix()
-	w.line("// %s returns what [%s] does, and "+purposes[w.Mode]+".", name, w.entry.Name, join(w.Params, ", ", w.variable))
+	w.line("// %s returns what [%s] does,\n// and "+purposes[w.Mode]+".", name, w.entry.Name, join(w.Params, ", ", w.variable))
 	w.line("func %s(%s) (%s) {", name, strings.Join(params, ", "), strings.Join(results, ", "))
 }
 

@@ -20,6 +20,7 @@ type Call struct {
 	typeArgs    string
 	setup, args string
 	claims      []string
+	derivative  string // the fields of a driver.Derivative, if the call is of one
 }
 
 // claims are tests of what happened at the largest size.
@@ -38,6 +39,7 @@ var claims = map[string]func(driver.Report, Variant) bool{
 	"makes2":   makes(2),
 	"any":      unconditional,
 	"near":     unconditional,
+	"shared":   unconditional,
 	"blocked": func(r driver.Report, v Variant) bool {
 		return r.Counts.Products > 0 && r.Counts.Shared > 0 == v.goroutines
 	},

@@ -116,6 +116,10 @@ func (c *Case) readCalls(name string, f *ast.FuncDecl, line func(ast.Node) strin
 			switch {
 			case word[0] == '[':
 				call.typeArgs = word
+			case suffixes[word] != "":
+				if call.derivative = derivativeOf(f, entry.folder, word); call.derivative == "" {
+					return fmt.Errorf("%s the entry has no //futgen:%s", call.line, word)
+				}
 			case claims[word] == nil:
 				return fmt.Errorf("%s there is no claim %s", call.line, word)
 			default:

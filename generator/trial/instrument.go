@@ -10,6 +10,7 @@ import (
 	"go/printer"
 	"go/token"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +43,8 @@ func (m *Module) instrument() (overlay string, err error) {
 	return overlay, errors.Join(append(errs, err, m.write(overlay, text))...)
 }
 
+var derivativeKernel = regexp.MustCompile(`^(Grad|[VJH][JV]P)(Overlapping)?$`)
+
 // allocators are the probes for a kernel's calls of the runtime, by the name after the dot.
 var allocators = map[string]string{
 	"Alloc": "Made", "AllocUninit": "Made", "AllocOf": "Made",
@@ -69,7 +72,7 @@ func addProbes(file *ast.File) (added bool) {
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Scheduled", ast.NewIdent("&ran"))}))
 		case isRegion(f):
 			kind := "Region"
-			if strings.HasPrefix(f.Name.Name, "From") {
+			if strings.HasPrefix(f.Name.Name, "From") || derivativeKernel.MatchString(f.Name.Name) {
 				kind = "Tail"
 			}
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe(kind, ast.NewIdent("&ran"))}))

@@ -108,9 +108,13 @@ func callsFile(pkg string, calls []*Call) []byte {
 	var list strings.Builder
 	for _, c := range calls {
 		imports = append(imports, fmt.Sprintf("%s_ %q", c.folder, modulePath+"/"+pkg+"/gen/"+c.folder))
+		pick := fmt.Sprintf("Pick(side, %s%s, %s_.%s%[2]s)", c.source, c.typeArgs, c.folder, c.Entry)
+		if c.derivative != "" {
+			pick = fmt.Sprintf("Derive(side, %s, Derivative{Shared: %t, %s})", c.source, c.claimed("shared"), c.derivative)
+		}
 		// The line directive makes the compiler report a mistake at the call line.
-		fmt.Fprintf(&list, "//line %s1\n{Near: %t, Make: func(side *Side, n, rows, cols int) { %s Pick(side, %s%s, %s_.%s%[5]s)(%[8]s) }},\n",
-			c.line, c.claimed("near"), c.setup, c.source, c.typeArgs, c.folder, c.Entry, c.args)
+		fmt.Fprintf(&list, "//line %s1\n{Near: %t, Make: func(side *Side, n, rows, cols int) { %s %s(%s) }},\n",
+			c.line, c.claimed("near") || c.derivative != "", c.setup, pick, c.args)
 	}
 	return fmt.Appendf(nil, "package calls\nimport (\n. %q\n. %q\n%s\n)\nvar Calls = []Call{\n%s}\n",
 		driverPath, modulePath+"/"+pkg, strings.Join(slices.Compact(imports), "\n"), &list)

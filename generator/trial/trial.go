@@ -44,6 +44,13 @@
 //	near       floats may differ from the source's in their last digits
 //	[T,U]      the type arguments of a generic entry
 //
+// # Derivatives
+//
+// With the word grad, vjp, jvp or hvp among its claims, a line calls that derivative in place of the entry. Beside the
+// comparison above, it must then agree with finite differences of the source, be the same on any number of cores, and
+// agree closely with the entry's jvp, if that has the same parameters. The claim shared says that arguments which
+// overlap are one variable.
+//
 // To run one folder: go test -run Cases/NAME. With -short, only the default variant is built.
 package trial
 

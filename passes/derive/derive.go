@@ -33,9 +33,23 @@ const TangentOf = "derive.TangentOf"
 // A Problem is a derivative to take of a region. It names the region's parameters by position.
 type Problem struct {
 	Seeds []int // pointers; the derivative is with respect to every float that they reach
+	Flat  []int // those of the seeds that point to a slice without pointers, whose spare capacity is not used
 
 	// The shadows that each mode has added as parameters.
 	Adjoints, Tangents []Shadow
+	// Made lists those that need not reach anything, since the region allocates their memory.
+	Made []int
+
+	shadows map[*ir.Memory]bool
+}
+
+func (pr *Problem) remember(sh *shadows) {
+	if pr.shadows == nil {
+		pr.shadows = map[*ir.Memory]bool{}
+	}
+	for _, array := range sh.arrays {
+		pr.shadows[array.Memory] = true
+	}
 }
 
 // A Shadow says that one pointer parameter is the shadow of another. It must reach memory of the same shape, which
@@ -58,6 +72,7 @@ func (pr *Problem) Forward(p *ir.Program) error {
 	}
 	sh := mirror(a, "t")
 	pr.Tangents = sh.params
+	pr.remember(sh)
 	forward(a, sh)
 	sh.yield(outputs)
 	finish(f)
@@ -77,6 +92,7 @@ func (pr *Problem) Reverse(p *ir.Program) error {
 	needs := shrinkTapes(p, pr.Seeds)
 	r := reverse(analyse(f, pr.Seeds, nil), needs)
 	pr.Adjoints = r.shadows.params
+	pr.remember(r.shadows)
 	r.shadows.yield(pr.Seeds)
 	finish(f)
 	return nil

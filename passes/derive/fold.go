@@ -75,6 +75,20 @@ func (c chain) passedOn(v *ir.Value) []*ir.Value {
 	return from
 }
 
+// productStep returns the multiplication of a carried value that the loop does nothing else with, or nil.
+func productStep(loop *ir.Stmt, k int) *ir.Stmt {
+	param, next, uses := loop.Carried()[k], loop.Nexts()[k], 0
+	for use := range loop.Body().Uses() {
+		if *use == param || *use == next {
+			uses++
+		}
+	}
+	if uses != 2 || next.Op() != ir.Mul || next.Def.Flags&ir.Exact != 0 || !slices.Contains(next.Def.Args, param) {
+		return nil
+	}
+	return next.Def
+}
+
 // A selection is a carried value that an iteration either leaves alone or replaces, as a maximum is.
 type selection struct {
 	step      *ir.Stmt

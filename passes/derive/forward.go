@@ -49,7 +49,7 @@ func (t *tangents) block(block *ir.Block) {
 			t.asked[s.Result()] = t.get(s.Args[0])
 			continue
 		}
-		b := &ir.Builder{Block: block, Pos: s.Pos, Flags: s.Flags & (ir.Exact | ir.Replayed)}
+		b := &ir.Builder{Block: block, Pos: s.Pos, Flags: s.Flags & (ir.Exact | ir.Associative | ir.Replayed)}
 		b.Append(s)
 		switch {
 		case len(s.Blocks) > 0:

@@ -45,6 +45,9 @@ func (a *analysis) movesOn(access, loop *ir.Stmt) bool {
 	}
 	room := stride // what is left of it beyond the elements that the inner loops cover
 	for _, inner := range a.loops(a.blockOf[access], loop.Body()) {
+		if inner.Op == ir.While {
+			return false
+		}
 		var slope poly.Poly
 		slope, rest = a.stride(rest, inner)
 		if len(slope.Terms) == 0 {
@@ -204,21 +207,20 @@ func (a *analysis) rootsOf(v *ir.Value, loop *ir.Stmt) map[*ir.Value]bool {
 	return roots
 }
 
-// initialises reports whether a store is the first to its element of a new block. Nothing then reads the adjoint after
-// it, which need not be cleared.
-func (a *analysis) initialises(store *ir.Stmt) bool {
-	block := bare(store.Args[1])
+// isFirst reports whether no store comes before an access to its element of a new block.
+func (a *analysis) isFirst(access *ir.Stmt) bool {
+	block := bare(access.Args[1])
 	if block.Op() != ir.Alloc {
 		return false
 	}
 	home := a.blockOf[block.Def]
-	around := a.loops(a.blockOf[store], home)
+	around := a.loops(a.blockOf[access], home)
 	return !slices.ContainsFunc(accessesIn(home), func(s *ir.Stmt) bool {
-		if s.Op != ir.Store || arrayOf(s) != arrayOf(store) || a.order[s] < a.order[block.Def] || a.distinct(block, s.Args[1]) {
+		if s.Op != ir.Store || arrayOf(s) != arrayOf(access) || a.order[s] < a.order[block.Def] || a.distinct(block, s.Args[1]) {
 			return false
 		}
-		return a.order[s] < a.order[store] || slices.ContainsFunc(around, func(loop *ir.Stmt) bool {
-			return a.within(a.blockOf[s], loop.Body()) && !a.inStep(store, s, loop)
+		return a.order[s] < a.order[access] || slices.ContainsFunc(around, func(loop *ir.Stmt) bool {
+			return a.within(a.blockOf[s], loop.Body()) && (loop.Op == ir.While || !a.inStep(access, s, loop))
 		})
 	})
 }

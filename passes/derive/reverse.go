@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -15,7 +16,7 @@ type reverser struct {
 
 	loops   map[*ir.Stmt]*loopPlan
 	updates map[*ir.Stmt]bool // the loads and stores that only add to an element
-	firsts  map[*ir.Stmt]bool // the stores that initialise theirs
+	firsts  map[*ir.Stmt]bool // the stores that are the first to theirs, after which nothing reads its adjoint
 	tapes   map[*ir.Value]*tape
 	isTape  map[*ir.Array]bool
 	muted   map[*ir.Stmt]bool // the accesses whose adjoints another sweep changes; see sweeps
@@ -77,7 +78,7 @@ func (r *reverser) plan() {
 		if old := r.updatedBy(s); old != nil {
 			r.updates[s], r.updates[old] = true, true
 		}
-		r.firsts[s] = r.initialises(s)
+		r.firsts[s] = r.isFirst(s)
 	}
 	for _, s := range slices.Collect(r.body.All()) {
 		if s.Op.IsLoop() && r.involves(s) {
@@ -99,6 +100,8 @@ func (r *reverser) planLoop(loop *ir.Stmt) {
 			winner := r.carry(loop, loop.Hi(), "the place of "+param.Name)
 			atEnd(func(b *ir.Builder) { setLastNext(loop, b.Op(ir.Select, c.replaces, loop.Index(), winner)) })
 			c.kind, c.winner = selected, lastResult(loop)
+		} else if step := productStep(loop, k); step != nil {
+			step.Flags |= ir.Associative // so that it stays parallel with its partial products saved
 		}
 		plan.carried = append(plan.carried, c)
 	}
@@ -113,6 +116,9 @@ func (r *reverser) planLoop(loop *ir.Stmt) {
 
 func (r *reverser) add(b *ir.Builder, adj adjoints, v *ir.Value, d change) {
 	if r.active[v] {
+		if v.Def != nil { // the adjoint of a scan is a scan
+			b = &ir.Builder{Block: b.Block, Pos: b.Pos, Flags: b.Flags | v.Def.Flags&ir.Associative}
+		}
 		adj[v] = adj[v].plus(b, d)
 	}
 }
@@ -120,7 +126,7 @@ func (r *reverser) add(b *ir.Builder, adj adjoints, v *ir.Value, d change) {
 // block builds the reversal of a block that has just been run, given the adjoints of what it yields.
 func (r *reverser) block(out *ir.Builder, block *ir.Block, adj adjoints) {
 	for _, s := range slices.Backward(block.Stmts) {
-		b := &ir.Builder{Block: out.Block, Pos: s.Pos, Flags: s.Flags & ir.Exact}
+		b := &ir.Builder{Block: out.Block, Pos: s.Pos, Flags: s.Flags & (ir.Exact | ir.Associative)}
 		switch {
 		case !r.involves(s):
 		case s.IsAccess():
@@ -182,12 +188,9 @@ func (r *reverser) branch(b *ir.Builder, s *ir.Stmt, adj adjoints) {
 
 func (r *reverser) loop(b *ir.Builder, loop *ir.Stmt, adj adjoints) {
 	outer, main := r.muted, maps.Clone(r.muted)
-	var sweeps [][]*ir.Stmt
-	for _, sweep := range r.sweeps(loop) {
-		sweeps = append(sweeps, sweep)
-		for _, s := range sweep {
-			main[s] = true
-		}
+	sweeps := r.sweeps(loop)
+	for _, s := range slices.Concat(sweeps...) {
+		main[s] = true
 	}
 	aside := func() {
 		for _, sweep := range sweeps {
@@ -217,6 +220,9 @@ func (r *reverser) sweep(b *ir.Builder, loop *ir.Stmt, adj adjoints, real bool) 
 	plan, body := r.loops[loop], loop.Body()
 	back := b.Loop(r.values.Of(loop.Lo()), r.values.Of(plan.end))
 	back.Flags, back.Index().Name = loop.Flags&(ir.Exact|ir.Sequential), loop.Index().Name
+	if slices.ContainsFunc(loop.Carried(), r.shadows.needsShadow) {
+		back.Flags |= ir.Sequential // saved pointers look like the rows of a table, but the guard would find that they repeat
+	}
 	in, index := b.In(back.Body()), back.Index()
 	if !plan.unordered {
 		index = in.Op(ir.Sub, in.Op(ir.Sub, in.Op(ir.Add, back.Lo(), back.Hi()), i64(1)), index)
@@ -226,6 +232,7 @@ func (r *reverser) sweep(b *ir.Builder, loop *ir.Stmt, adj adjoints, real bool) 
 	for k, param := range loop.Carried() {
 		if real {
 			r.values[param], r.values[loop.Results[k]] = back.Carry(r.values.Of(loop.Inits()[k]))
+			r.values[param].Name, lastResult(back).Name = param.Name, loop.Results[k].Name
 		} else if r.tapes[param] != nil {
 			r.values[param] = iteration.recall(in, param)
 		}
@@ -238,7 +245,7 @@ func (r *reverser) sweep(b *ir.Builder, loop *ir.Stmt, adj adjoints, real bool) 
 	inner, first := adjoints{}, len(back.Results)
 	carry := func(v, init *ir.Value) *ir.Value {
 		param, result := back.Carry(init)
-		param.Name = prefixed(r.shadows.prefix, v.Name)
+		param.Name = prefixed(r.shadows.prefix, cmp.Or(v.Name, "term"))
 		result.Name = param.Name
 		return param
 	}

@@ -14,12 +14,13 @@ type shadows struct {
 	shadowed map[*space]bool
 	pointers map[*ir.Value]*ir.Value
 	arrays   map[*ir.Array]*ir.Array
+	lengths  map[*ir.Value]*ir.Value // for each length of a row, the one that stands beside the shadow of its pointer
 	params   []Shadow
 }
 
 // mirror repeats, for the shadows, all that the function does with pointers into active memory.
 func mirror(a *analysis, prefix string) *shadows {
-	sh := &shadows{a: a, prefix: prefix, shadowed: map[*space]bool{}, pointers: map[*ir.Value]*ir.Value{}, arrays: map[*ir.Array]*ir.Array{}}
+	sh := &shadows{a: a, prefix: prefix, shadowed: map[*space]bool{}, pointers: map[*ir.Value]*ir.Value{}, arrays: map[*ir.Array]*ir.Array{}, lengths: map[*ir.Value]*ir.Value{}}
 	sh.chooseArrays()
 	for k, param := range a.body.Params {
 		if sh.needsShadow(param) {
@@ -32,14 +33,21 @@ func mirror(a *analysis, prefix string) *shadows {
 	return sh
 }
 
-// chooseArrays gives shadows to the active arrays, and to those that pointers to them are loaded from.
+// chooseArrays gives shadows to the active arrays, and to those that slices of them are loaded from.
 func (sh *shadows) chooseArrays() {
 	a, memories := sh.a, map[*ir.Memory]*ir.Memory{}
 	loaded := (&ir.Stmt{Blocks: []*ir.Block{a.body}}).Reads()
+	lengths := map[*ir.Array]*space{}
+	for s := range a.body.All() {
+		if isRow(s) {
+			lengths[arrayOf(s.Args[1].Def)] = a.ofPointer(s.Result())
+		}
+	}
 	for known := -1; known < len(sh.arrays); {
 		known = len(sh.arrays)
 		for _, array := range a.arrays {
-			if sh.arrays[array] != nil || !a.isActive(array) && !(sh.shadowed[a.ofContents(array)] && slices.Contains(loaded, array)) {
+			leads := sh.shadowed[a.ofContents(array)] && slices.Contains(loaded, array)
+			if sh.arrays[array] != nil || !a.isActive(array) && !leads && !sh.shadowed[lengths[array]] {
 				continue
 			}
 			if m := array.Memory; memories[m] == nil {
@@ -49,6 +57,12 @@ func (sh *shadows) chooseArrays() {
 			sh.arrays[array], sh.shadowed[a.ofArray(array)], a.memories[shadow.Memory] = shadow, true, a.ofArray(array)
 		}
 	}
+}
+
+// isRow reports whether s is the Window of one row of a table. Guards look for its length beside its pointer.
+func isRow(s *ir.Stmt) bool {
+	return s.Op == ir.Window && s.Args[0].Op() == ir.Load && s.Args[1].Op() == ir.Load &&
+		s.Args[0].Arg(1) == s.Args[1].Arg(1) && !s.Args[0].Arg(2).IsConst()
 }
 
 func (sh *shadows) needsShadow(v *ir.Value) bool {
@@ -79,20 +93,30 @@ func (sh *shadows) block(block *ir.Block) {
 		switch {
 		case len(s.Blocks) > 0:
 			double(s, sh.needsShadow, sh.of, sh.define, sh.block)
-		case s.IsAccess() && arrayOf(s).Elem == ir.Ptr && sh.arrays[arrayOf(s)] != nil:
-			array, text := sh.arrays[arrayOf(s)], prefixed(sh.prefix, s.Text)
-			if s.Op == ir.Load {
-				sh.define(s.Result(), load(b, array, sh.of(s.Args[1]), s.Args[2], text))
-			} else {
-				store(b, array, sh.of(s.Args[1]), s.Args[2], sh.of(s.Args[3]), text)
-			}
+		case s.IsAccess() && !arrayOf(s).Elem.IsFloat() && sh.arrays[arrayOf(s)] != nil:
+			sh.header(b, s)
 		case sh.needsShadow(s.Result()):
 			shadow := sh.define(s.Result(), b.Copy(s))
 			for k, arg := range s.Args {
 				shadow.Def.Args[k] = sh.of(arg)
 			}
-			shadow.Def.Flags &^= ir.Uninit
+			if shadow.Def.Flags &^= ir.Uninit; isRow(s) {
+				shadow.Def.Args[1] = sh.lengths[s.Args[1]]
+			}
 		}
+	}
+}
+
+// header repeats an access to a word of a slice's header.
+func (sh *shadows) header(b *ir.Builder, s *ir.Stmt) {
+	array, base, text := sh.arrays[arrayOf(s)], sh.of(s.Args[1]), prefixed(sh.prefix, s.Text)
+	switch {
+	case s.Op == ir.Store:
+		store(b, array, base, s.Args[2], sh.of(s.Args[3]), text)
+	case array.Elem == ir.Ptr:
+		sh.define(s.Result(), load(b, array, base, s.Args[2], text))
+	default:
+		sh.lengths[s.Result()] = load(b, array, base, s.Args[2], text)
 	}
 }
 

@@ -50,7 +50,7 @@ func (r *reverser) chooseTapes() {
 	}
 }
 
-// primalOf returns the load that one of a shadow pointer repeats, and any other as it is.
+// primalOf returns the load that one of a shadow header repeats, and any other as it is.
 func (r *reverser) primalOf(load *ir.Stmt) *ir.Stmt {
 	if r.nodes[arrayOf(load)] != nil {
 		return load
@@ -64,7 +64,7 @@ func (r *reverser) save(v *ir.Value, home *ir.Block) {
 	if v.IsConst() || r.within(home, r.definedIn(v)) || r.tapes[v] != nil && r.within(home, r.tapes[v].home) {
 		return
 	}
-	block, name := r.definedIn(v), "saved "+cmp.Or(v.Name, "values")
+	block, name := r.definedIn(v), "saved "+cmp.Or(v.Name, textOf(v), "values")
 	t := &tape{home: home, array: &ir.Array{Name: name, Elem: v.Type}}
 	t.array.Memory = &ir.Memory{Name: name, Layout: v.Type.Go(), Fresh: true, Alone: true}
 	r.tapes[v], r.memories[t.array.Memory], r.isTape[t.array] = t, &space{home: home}, true
@@ -91,6 +91,13 @@ func (r *reverser) save(v *ir.Value, home *ir.Block) {
 	if !t.count.Op().IsScalar() {
 		r.save(t.count, home)
 	}
+}
+
+func textOf(v *ir.Value) string {
+	if v.Op() != ir.Load {
+		return ""
+	}
+	return v.Def.Text
 }
 
 // box returns the last few of some nested loops: as many as have their ranges known before the first starts.

@@ -124,7 +124,7 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 			count = b.Op(ir.Max, count, n)
 			continue
 		}
-		if n.Op() != ir.Load {
+		if n.Op() != ir.Load || n.Arg(1) != a.Row.Args[1] {
 			return nil
 		}
 		at, fixed := g.Polys.Of(n.Arg(2)).Minus(g.Polys.Of(a.Row.Args[2])).Constant()

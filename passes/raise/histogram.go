@@ -12,13 +12,10 @@ import (
 // associative and commutative primitive. If so it adds the stores to folds.
 func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, folds map[*ir.Stmt]ir.Op) bool {
 	accesses = slices.DeleteFunc(slices.Clone(accesses), func(a depend.Access) bool { return a.Array() != array || !a.Path.Holds(g.Loop) })
-	f, base, found := newFlow(g.Loop), accesses[0].Base(), map[*ir.Stmt]ir.Op{}
-	if base.Op() != ir.Window || g.Varies(base) {
-		return false
-	}
+	f, found := newFlow(g.Loop), map[*ir.Stmt]ir.Op{}
 	var op ir.Op
 	for _, a := range accesses {
-		if a.Base() != base {
+		if !sameBins(g, accesses[0], a) {
 			return false
 		}
 		if !a.Writes() {
@@ -46,4 +43,26 @@ func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, fold
 		folds[store] = op
 	}
 	return true
+}
+
+// sameBins reports whether two accesses are to one slice, or to rows of one table whose lengths are found alike.
+func sameBins(g *guard.Guard, a, b depend.Access) bool {
+	x, y := a.Base(), b.Base()
+	switch {
+	case x.Op() != ir.Window || y.Op() != ir.Window:
+		return false
+	case !g.Varies(x):
+		return x == y
+	case a.Row == nil || b.Row == nil || !g.Varies(y.Arg(0)) || !g.Varies(x.Arg(0)):
+		return false
+	}
+	alike := func(p, q *ir.Value) bool {
+		if p.Op() != ir.Load || q.Op() != ir.Load || !slices.Equal(p.Def.Args[:2], q.Def.Args[:2]) || !g.Invariant(p.Arg(0)) || p.Arg(1) != a.Row.Args[1] {
+			return false
+		}
+		_, pField, pFits := depend.Slot(g, p.Def)
+		_, qField, qFits := depend.Slot(g, q.Def)
+		return pFits && qFits && pField == qField
+	}
+	return alike(x.Arg(0), y.Arg(0)) && (x.Arg(1) == y.Arg(1) && !g.Varies(x.Arg(1)) || alike(x.Arg(1), y.Arg(1)))
 }

@@ -23,6 +23,7 @@ type bins struct {
 	pointer *ir.Value
 	slots   *ir.Value // how many elements would fit in its window; struct fields leave some unused
 	standIn *ir.Value // what the loop's accesses use for the pointer
+	rows    *binRows  // nil unless the bins are the rows of a table; the pointer is then nil
 }
 
 func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
@@ -31,9 +32,13 @@ func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
 			continue
 		}
 		array, window, b := s.Args[0].Array, s.Args[1].Def, g.Before
-		slots := b.Op(ir.Mul, window.Args[1], i64(window.Size/int64(array.Elem.Size())))
-		slots.Name = "slots"
-		found = append(found, bins{array, s.Fold, window.Args[0], slots, &ir.Value{Type: ir.Ptr, Name: array.Name}})
+		h := bins{array: array, op: s.Fold, pointer: ir.Zero(ir.Ptr), standIn: &ir.Value{Type: ir.Ptr, Name: array.Name}}
+		if g.Varies(s.Args[1]) {
+			h.rows, h.slots = findRows(g, s)
+		} else {
+			h.pointer, h.slots = window.Args[0], b.Op(ir.Mul, window.Args[1], i64(window.Size/int64(array.Elem.Size())))
+		}
+		h.slots.Name, found = "slots", append(found, h)
 	}
 	return found
 }
@@ -42,7 +47,11 @@ func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
 func standInForBins(loop *ir.Stmt, histograms []bins) ir.Subst {
 	real := ir.Subst{}
 	for _, h := range histograms {
-		real[h.standIn] = h.pointer
+		if real[h.standIn] = h.pointer; h.rows != nil {
+			real[h.rows.standIn] = i64(0)
+			h.redirect(loop)
+			continue
+		}
 		for s := range loop.All() {
 			if s.IsAccess() && s.Args[0].Array == h.array {
 				s.Args[1] = h.standIn
@@ -88,6 +97,9 @@ func (bl *blocker) histogram() []*ir.Value {
 	var copies []private
 	for k, h := range bl.histograms {
 		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], i64(slotPadding))}
+		if h.rows != nil {
+			c.rows = h.rows.takenBy(bl)
+		}
 		c.k = slices.IndexFunc(bl.inits, func(v *ir.Value) bool { return v.Array == h.array })
 		c.total = b.Op(ir.Mul, blocks, c.stride)
 		c.memory = scratch(b, h.array.Elem, c.total, "copies")
@@ -98,7 +110,10 @@ func (bl *blocker) histogram() []*ir.Value {
 		for _, c := range copies {
 			own := c.of(b, each.Index())
 			captures[slices.Index(bl.captured, c.standIn)] = own
-			each.Nexts()[c.k] = c.eachSlot(b, each.Nexts()[c.k], func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
+			if c.rows != nil {
+				captures[slices.Index(bl.captured, c.rows.standIn)] = c.rows.spread
+			}
+			each.Nexts()[c.k] = c.eachSlot(b, each.Nexts()[c.k], c.slots, func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
 				return b.Op(ir.Store, version, own, offset, c.neutral())
 			})
 		}
@@ -127,8 +142,8 @@ func (c private) of(b *ir.Builder, block *ir.Value) *ir.Value {
 	return p
 }
 
-func (c private) eachSlot(b *ir.Builder, version *ir.Value, body func(b *ir.Builder, version, offset *ir.Value) *ir.Value) *ir.Value {
-	loop := b.Loop(i64(0), c.slots)
+func (c private) eachSlot(b *ir.Builder, version, slots *ir.Value, body func(b *ir.Builder, version, offset *ir.Value) *ir.Value) *ir.Value {
+	loop := b.Loop(i64(0), slots)
 	param, result := loop.Carry(version)
 	b = b.In(loop.Body())
 	loop.Nexts()[0] = body(b, param, b.Op(ir.Mul, loop.Index(), i64(int64(c.array.Elem.Size()))))
@@ -140,9 +155,18 @@ func (c private) merge(b *ir.Builder, version, shared, blocks *ir.Value) *ir.Val
 	each.Index().Name = "block"
 	param, result := each.Carry(version)
 	b = b.In(each.Body())
-	own := c.of(b, each.Index())
-	each.Nexts()[0] = c.eachSlot(b, param, func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
-		x, neutral := b.Op(ir.Load, version, own, offset), c.neutral()
+	if own := c.of(b, each.Index()); c.rows != nil {
+		each.Nexts()[0] = c.mergeRows(b, param, own)
+	} else {
+		each.Nexts()[0] = c.mergeSlots(b, param, shared, own, i64(0), c.slots)
+	}
+	return result
+}
+
+// mergeSlots combines into shared the slots of a copy that start shift bytes into it.
+func (c private) mergeSlots(b *ir.Builder, version, shared, own, shift, slots *ir.Value) *ir.Value {
+	return c.eachSlot(b, version, slots, func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
+		x, neutral := b.Op(ir.Load, version, own, b.Op(ir.Add, offset, shift)), c.neutral()
 		bits := x
 		if t := x.Type; t.IsFloat() {
 			bits, neutral = b.Typed(ir.Bitcast, t.Unsigned(), x), ir.Const(t.Unsigned(), neutral.Bits())
@@ -153,5 +177,4 @@ func (c private) merge(b *ir.Builder, version, shared, blocks *ir.Value) *ir.Val
 			},
 			func(*ir.Builder) []*ir.Value { return []*ir.Value{version} })[0]
 	})
-	return result
 }

@@ -146,7 +146,7 @@ func (b *builder) build(l *layout, shadow, p unsafe.Pointer) {
 		}
 		data := b.block(r.elem, h)
 		if to := unsafe.Add(shadow, r.offset); r.isSlice {
-			*(*header)(to) = header{data, h.len, h.len}
+			*(*header)(to) = header{data, h.len, extent(h, b.spare)}
 		} else {
 			*(*unsafe.Pointer)(to) = data
 		}

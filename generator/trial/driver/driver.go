@@ -38,6 +38,10 @@ type Call struct {
 type Side struct {
 	generated bool
 	outcome   *Outcome
+
+	derivative *Derivative                                      // if the call is of one
+	derived    []float64                                        // what it returned beyond the results
+	visit      func(source reflect.Value, args []reflect.Value) // if not nil, takes the place of the call
 }
 
 // Pick returns the side's function, wrapped so that it records its arguments and results.
@@ -80,7 +84,7 @@ func Main(calls []Call) {
 
 func (c Call) report() (r Report) {
 	for k, size := range Sizes {
-		source := c.observe(size, false)
+		source := c.observe(size, &Side{})
 		if source.Args == nil && source.Panic != "" {
 			return Report{Difference: fmt.Sprintf("at %v, making the arguments panics with %s", size, source.Panic)}
 		}
@@ -89,12 +93,18 @@ func (c Call) report() (r Report) {
 		}
 		// The first run is held to the source, and each other to the one before.
 		compare, reference := comparison{want: source, near: c.Near}, "the source"
+		var last *Side
 		for _, procs := range []int{1, 2, 7} {
 			runtime.GOMAXPROCS(procs)
 			probe.Take()
-			compare.got = c.observe(size, true)
+			side := &Side{generated: true}
+			compare.got = c.observe(size, side)
 			r.Counts = probe.Take()
-			if d := compare.difference(); d != "" && r.Difference == "" {
+			d := compare.difference()
+			if d == "" && side.derivative != nil && source.Panic == "" {
+				d, last = c.checkDerivative(size, side, last), side
+			}
+			if d != "" && r.Difference == "" {
 				r.Difference = fmt.Sprintf("at %d by %d and GOMAXPROCS=%d, against %s: %s", size.Rows, size.Cols, procs, reference, d)
 			}
 			compare, reference = comparison{want: compare.got}, "fewer cores"
@@ -103,6 +113,9 @@ func (c Call) report() (r Report) {
 	return r
 }
 
-func (c Call) observe(size Size, generated bool) *Outcome {
-	return Observe(func(o *Outcome) { c.Make(&Side{generated, o}, size.Rows*size.Cols, size.Rows, size.Cols) })
+func (c Call) observe(size Size, side *Side) *Outcome {
+	return Observe(func(o *Outcome) {
+		side.outcome = o
+		c.Make(side, size.Rows*size.Cols, size.Rows, size.Cols)
+	})
 }
