@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/passes/derive"
+	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/operators"
 )
 
@@ -11,6 +12,8 @@ import (
 func Derivative(problem *derive.Problem, reverse, forward bool) Pipeline {
 	pipeline := slices.Concat(Pipeline{
 		{"dissolve", operators.Dissolve, thenTidy},
+		{"counting", induction.Prove, asIs},
+		{"uncounted", derive.Count, thenTidy},
 	}, Whole.before("lift")) // what fusion removes needs no shadow
 	if reverse {
 		pipeline = append(pipeline, Pass{"reverse", problem.Reverse, thenTidy})

@@ -43,6 +43,9 @@ func (a *analysis) movesOn(access, loop *ir.Stmt) bool {
 	if step, ok := a.step(access, loop); ok {
 		return step != 0
 	}
+	if a.isAtCursor(access, loop) {
+		return true
+	}
 	room := stride // what is left of it beyond the elements that the inner loops cover
 	for _, inner := range a.loops(a.blockOf[access], loop.Body()) {
 		if inner.Op == ir.While {
@@ -63,6 +66,30 @@ func (a *analysis) movesOn(access, loop *ir.Stmt) bool {
 	}
 	spare, ok := room.Constant()
 	return ok && spare > 0 && !rest.Any(varies)
+}
+
+// isAtCursor reports whether an access is at a count that the loop then increases, as an append is.
+func (a *analysis) isAtCursor(access, loop *ir.Stmt) bool {
+	moving, _ := a.polys.Of(access.Args[2]).Partition(a.variesIn(loop))
+	if len(moving.Terms) != 1 || len(moving.Terms[0].Monomial) != 1 || len(a.loops(a.blockOf[access], loop.Body())) > 0 {
+		return false
+	}
+	cursor := moving.Terms[0].Monomial[0].Value
+	var grows func(next *ir.Value, least int64) bool
+	grows = func(next *ir.Value, least int64) bool {
+		if next.Op() != ir.If {
+			step, ok := a.polys.Of(next).Minus(a.polys.Of(cursor)).Constant()
+			return ok && least <= step && step <= maxCounterStep
+		}
+		for k, yielded := range sources(a.slot(next)) {
+			if skips := a.within(a.blockOf[access], next.Def.Blocks[1-k]); !grows(yielded, least) && !(skips && grows(yielded, 0)) {
+				return false
+			}
+		}
+		return true
+	}
+	k := slices.Index(loop.Carried(), cursor)
+	return k >= 0 && grows(loop.Nexts()[k], 1)
 }
 
 // apart reports whether two accesses are to different blocks throughout a loop.
@@ -197,7 +224,10 @@ func (a *analysis) rootsOf(v *ir.Value, loop *ir.Stmt) map[*ir.Value]bool {
 		case v.Def != nil:
 			from = v.Def.Free()
 		case owner != loop:
-			from = owner.Args
+			if from = owner.Args[:2:2]; v != owner.Index() {
+				previous := sources(a.slot(v))
+				from = append(from, previous[:]...)
+			}
 		}
 		for _, arg := range from {
 			visit(arg)

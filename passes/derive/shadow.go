@@ -155,12 +155,14 @@ func double(s *ir.Stmt, chosen func(*ir.Value) bool, twinOf func(*ir.Value) *ir.
 	}
 }
 
-// yield makes the function yield the shadows of what some parameters reach, so that the stores to them live.
+// yield makes the function yield the shadows of what some parameters reach, so that the stores to them live. So must
+// those to any shadow that may be read under another name.
 func (sh *shadows) yield(params []int) {
 	body := sh.a.body
 	written := (&ir.Stmt{Blocks: []*ir.Block{body}}).Writes()
-	for _, array := range sh.a.reachable(sh.a.params(params)) {
-		if slices.Contains(written, sh.arrays[array]) {
+	wanted := sh.a.reachable(sh.a.params(params))
+	for _, array := range sh.a.arrays {
+		if slices.Contains(written, sh.arrays[array]) && (slices.Contains(wanted, array) || !array.Memory.Alone) {
 			body.Yield = append(body.Yield, anyVersion(sh.arrays[array]))
 		}
 	}

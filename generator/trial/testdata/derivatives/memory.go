@@ -13,7 +13,7 @@ type Network struct {
 func NewNetwork(flat []float64, units, width int) *Network {
 	net := &Network{output: flat[:units], Bias: 0.1}
 	for k := range units {
-		net.Hidden = append(net.Hidden, flat[units+k*width:][:width])
+		net.Hidden = append(net.Hidden, flat[units+k*width:][:width:width])
 	}
 	return net
 }

@@ -15,7 +15,7 @@ func Smooth(x []float64, a float64) (sum float64) {
 	for _, v := range x {
 		size := 1 + v*v
 		sum += math.Exp(a*v)/size - math.Log(size)*math.Sin(v) + math.Cos(a*v)*math.Tanh(v) + math.Sqrt(size) +
-			math.Pow(size, a) + math.Pow(v, 2) + math.Pow(v, 3) + math.Log1p(size) + math.Erf(v) + math.FMA(v, a, -v)
+			math.Pow(size, a) + math.Pow(v, 2) + math.Pow(v, 3) + math.Erf(v) + math.FMA(v, a, -v)
 	}
 	return sum
 }
@@ -32,7 +32,7 @@ func Rare(x []float64, a float64) (sum float64) {
 	//futgen:sequential
 	for _, v := range x {
 		unit, size := v/5, 2+v*v
-		sum += math.Exp2(v) + 2*math.Expm1(v) + 3*math.Log2(size) + 4*math.Log10(size) + 5*math.Cbrt(size) + 6*math.Tan(unit) +
+		sum += math.Exp2(v) + math.Log1p(size) + 2*math.Expm1(v) + 3*math.Log2(size) + 4*math.Log10(size) + 5*math.Cbrt(size) + 6*math.Tan(unit) +
 			7*math.Asin(unit) + 8*math.Acos(unit) + 9*math.Atan(v) + math.Sinh(v)/2 + math.Cosh(v)/3 + math.Asinh(v)/4 +
 			math.Acosh(size)/5 + math.Atanh(unit)/6 + math.Atan2(v, a) + math.Hypot(v, a) + math.Erfc(v)/7 + math.Erfinv(unit) +
 			math.Erfcinv(1+unit)/8 + math.J0(v) + math.J1(v)/2 + math.Y0(size) + math.Y1(size)/2 +
