@@ -6,6 +6,8 @@ import (
 	"github.com/futgen/futgen/passes/derive"
 	"github.com/futgen/futgen/passes/induction"
 	"github.com/futgen/futgen/passes/operators"
+	"github.com/futgen/futgen/passes/uninit"
+	"github.com/futgen/futgen/passes/unroll"
 )
 
 // Derivative stands between Basic and Whole, for a function that is to be differentiated in one mode or in both.
@@ -14,7 +16,10 @@ func Derivative(problem *derive.Problem, reverse, forward bool) Pipeline {
 		{"dissolve", operators.Dissolve, thenTidy},
 		{"counting", induction.Prove, asIs},
 		{"uncounted", derive.Count, thenTidy},
-	}, Whole.before("lift")) // what fusion removes needs no shadow
+		{"unroll", unroll.Run, thenTidy}, // so that the coordinates of a point are told apart
+	}, Whole.before("lift"), Pipeline{ // what fusion removes needs no shadow
+		{"privatise", uninit.Privatise, thenTidy},
+	})
 	if reverse {
 		pipeline = append(pipeline, Pass{"reverse", problem.Reverse, thenTidy})
 	}

@@ -47,11 +47,13 @@ type Argument struct {
 // Derive compiles a derivative of an entry. If the entry cannot be differentiated, the error is a load.Diagnostics.
 func (u *Unit) Derive(entry *load.Entry, asked *load.Derivative) (*Derivative, error) {
 	d := &Derivative{Derivative: asked}
-	first := len(u.notes)
+	notes := u.notes
+	u.notes = nil
 	err := u.deriveKernels(entry, d)
-	for k := first; k < len(u.notes); k++ {
-		u.notes[k].Text, u.notes[k].Parallel = "in "+entry.Name+asked.Mode.Suffix()+", "+u.notes[k].Text, false
+	for _, note := range u.notes {
+		notes = append(notes, Note{Pos: note.Pos, Text: "in " + entry.Name + asked.Mode.Suffix() + ", " + note.Text})
 	}
+	u.notes = notes
 	pos := u.pkg.Position(asked.Pos)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
 		if declined.Pos != (ir.Pos{}) {

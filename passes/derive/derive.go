@@ -88,6 +88,9 @@ func (pr *Problem) Reverse(p *ir.Program) error {
 		return err
 	}
 	countWhiles(f)
+	hoistLoads(analyse(f, pr.Seeds, nil))
+	finish(f)
+	unthread(f)
 	detachSums(analyse(f, pr.Seeds, nil))
 	needs := shrinkTapes(p, pr.Seeds)
 	r := reverse(analyse(f, pr.Seeds, nil), needs)

@@ -72,7 +72,7 @@ func (r *reverser) canWait(loop *ir.Stmt, n *needs) bool {
 		if s.Op == ir.Store {
 			return !r.isLocal(s, loop.Body()) && !r.isTape[arrayOf(s)]
 		}
-		return len(s.Blocks) == 0 && r.tapes[s.Result()] != nil && r.tapes[s.Result()].home == r.body
+		return slices.ContainsFunc(s.Results, func(v *ir.Value) bool { return r.tapes[v] != nil && r.tapes[v].home == r.body })
 	})
 }
 

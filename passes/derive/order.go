@@ -158,8 +158,11 @@ func (r *reverser) isRepeatable(loop *ir.Stmt) bool {
 
 // sweeps divides the reversal of a stencil. Its loads of x[i-1] and x[i+1] become updates that meet across iterations,
 // which would keep the loop from vectors and cores; so each goes to a loop of its own. It returns the loads for each
-// such loop, but for those that can stay in the main one.
+// such loop, but for those that can stay in the main one. For a matrix product, see product.go.
 func (r *reverser) sweeps(loop *ir.Stmt) (sweeps [][]*ir.Stmt) {
+	if factors := slices.Clone(r.loops[loop].factors); len(factors) > 0 && r.isRepeatable(loop) {
+		return slices.Collect(slices.Chunk(slices.DeleteFunc(factors, func(s *ir.Stmt) bool { return r.muted[s] }), 1))
+	}
 	moves := false
 	for _, x := range r.shared(loop) {
 		if x.Op != ir.Load || r.muted[x] || !r.isAffine(x) {

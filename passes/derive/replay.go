@@ -47,7 +47,9 @@ func (r run) control(b *ir.Builder, s *ir.Stmt) {
 		inner.Yield, clone.Blocks = r.values.Each(block.Yield), append(clone.Blocks, inner)
 	}
 	for _, v := range s.Results {
-		r.values[v] = clone.AddResult(v)
+		if r.values[v] = clone.AddResult(v); r.isSaved(v) && v.Type.IsFloat() {
+			r.values[v] = r.recall(b, v)
+		}
 	}
 }
 

@@ -28,6 +28,9 @@ type loopPlan struct {
 	end       *ir.Value // the index at which it has stopped
 	unordered bool
 	merged    bool // it runs for the first time as it is reversed
+
+	factors []*ir.Stmt // see factorsOf
+	fold    *ir.Stmt
 }
 
 // A carried is a value that a loop carries.
@@ -89,6 +92,7 @@ func (r *reverser) plan() {
 
 func (r *reverser) planLoop(loop *ir.Stmt) {
 	plan := &loopPlan{end: loop.Hi()}
+	plan.factors, plan.fold = r.factorsOf(loop)
 	atEnd := func(fill func(*ir.Builder)) { r.insert(loop.Body(), len(loop.Body().Stmts), loop.Pos, fill) }
 	for k, param := range loop.Carried() {
 		c, isSelection := carried{k: k}, false

@@ -43,6 +43,11 @@ func (r *reverser) chooseTapes() {
 			for _, v := range s.Carried() {
 				wishes = append(wishes, wish{v, r.blockOf[s]})
 			}
+			if plan := r.loops[s]; plan != nil && len(plan.factors) > 0 {
+				for _, v := range r.actives(plan.fold.Results) {
+					wishes = append(wishes, wish{v, r.blockOf[s]})
+				}
+			}
 		}
 	}
 	for _, w := range wishes {

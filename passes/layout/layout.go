@@ -8,7 +8,7 @@
 //	screma tile { copy x[i*dims+d] to t[d][i]; screma i in tile { for c { for d { ... t[d][i] ... } } } }
 //
 // A histogram cannot have lanes, so it is dissected: what it computes before its first store is one loop over the
-// tile, and the updates are another.
+// tile, and the updates are another. One with few bins may get a copy of them for each lane instead (bins.go).
 package layout
 
 import (
@@ -44,13 +44,18 @@ func Run(p *ir.Program) error {
 	if loop.Op != ir.Screma || loop.Flags&(ir.Prefix|ir.Ordered) != 0 {
 		return nil
 	}
+	if copyBins(p, g) {
+		ir.Rethread(g.Func)
+		return nil
+	}
 	head := vectorisableHead(g)
 	rows := findRows(g, head)
 	// Lanes on a loop with others inside it are long enough as they are.
 	if len(rows) == 0 || slices.ContainsFunc(chooselanes.Best(p, loop), func(s *ir.Stmt) bool { return s.Body().HasLoop() }) {
 		return nil
 	}
-	t := newTiler(g, head, rows)
+	short, t := areShort(g, rows), newTiler(g, tileSize)
+	t.either(short, func(b *ir.Builder) []*ir.Value { return t.transposed(b, head, rows) })
 	if scalar, vector := lanes.Cost(t.lanes); 2*vector > scalar || chooselanes.Obstacle(p, t.lanes) != "" {
 		return nil
 	}

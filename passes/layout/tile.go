@@ -17,30 +17,39 @@ type tiler struct {
 
 func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 
-func newTiler(g *guard.Guard, head []*ir.Stmt, rows []row) *tiler {
+// newTiler starts a loop over tiles of some iterations.
+func newTiler(g *guard.Guard, size int64) *tiler {
 	loop, before := g.Loop, g.Before
 	n := before.Op(ir.Sub, loop.Hi(), loop.Lo())
-	short := before.Op(ir.Le, i64(tileSize/4), n)
-	for _, r := range rows {
-		length := before.Op(ir.Sub, before.Op(ir.Max, r.along.Hi(), r.along.Lo()), r.along.Lo())
-		short = before.Op(ir.And, short, before.Op(ir.Le, before.Convert(ir.U64, length), ir.Const(ir.U64, longestRow)))
-	}
-	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, i64(1)), i64(tileSize)), i64(1))
+	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, i64(1)), i64(size)), i64(1))
 
 	t := &tiler{g: g, tiles: ir.Subst{}.CloneStmt(loop)}
 	t.tiles.Args[0], t.tiles.Args[1], t.tiles.Index().Name = i64(0), count, "tile"
 	t.tiles.Body().Stmts = nil
 	b := before.In(t.tiles.Body())
-	t.first = b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, t.tiles.Index(), i64(tileSize)))
-	t.last = b.Op(ir.Add, t.first, b.Op(ir.Min, i64(tileSize), b.Op(ir.Sub, loop.Hi(), t.first)))
-	copy(t.tiles.Nexts(), b.If(short,
-		func(b *ir.Builder) []*ir.Value { return t.transposed(b, head, rows) },
-		func(b *ir.Builder) []*ir.Value {
-			plain := t.overTile(b, ir.Subst{})
-			plain.MakeSequential()
-			return plain.Results
-		}))
+	t.first = b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, t.tiles.Index(), i64(size)))
+	t.last = b.Op(ir.Add, t.first, b.Op(ir.Min, i64(size), b.Op(ir.Sub, loop.Hi(), t.first)))
 	return t
+}
+
+// either makes a tile run a new version if c holds, and else the original loop.
+func (t *tiler) either(c *ir.Value, version func(*ir.Builder) []*ir.Value) {
+	copy(t.tiles.Nexts(), t.g.Before.In(t.tiles.Body()).If(c, version, func(b *ir.Builder) []*ir.Value {
+		plain := t.overTile(b, ir.Subst{})
+		plain.MakeSequential()
+		return plain.Results
+	}))
+}
+
+// areShort builds whether there are enough rows to transpose, and none is too long.
+func areShort(g *guard.Guard, rows []row) *ir.Value {
+	b := g.Before
+	short := b.Op(ir.Le, i64(tileSize/4), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
+	for _, r := range rows {
+		length := b.Op(ir.Sub, b.Op(ir.Max, r.along.Hi(), r.along.Lo()), r.along.Lo())
+		short = b.Op(ir.And, short, b.Op(ir.Le, b.Convert(ir.U64, length), ir.Const(ir.U64, longestRow)))
+	}
+	return short
 }
 
 func (t *tiler) commit() {

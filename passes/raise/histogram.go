@@ -42,7 +42,27 @@ func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, fold
 	for store := range found {
 		folds[store] = op
 	}
+	shareWindow(g, accesses)
 	return true
+}
+
+// shareWindow gives the accesses to one slice the largest of their windows, which is then the extent of the bins.
+func shareWindow(g *guard.Guard, accesses []depend.Access) {
+	widest := accesses[0].Base()
+	if g.Varies(widest) {
+		return
+	}
+	seen := []*ir.Value{widest}
+	for _, a := range accesses {
+		if !slices.Contains(seen, a.Base()) {
+			count := g.Before.Op(ir.Max, widest.Arg(1), a.Base().Arg(1))
+			widest, seen = g.Before.Copy(widest.Def), append(seen, a.Base())
+			widest.Def.Args[1] = count
+		}
+	}
+	for _, a := range accesses {
+		a.Args[1] = widest
+	}
 }
 
 // sameBins reports whether two accesses are to one slice, or to rows of one table whose lengths are found alike.
@@ -52,7 +72,7 @@ func sameBins(g *guard.Guard, a, b depend.Access) bool {
 	case x.Op() != ir.Window || y.Op() != ir.Window:
 		return false
 	case !g.Varies(x):
-		return x == y
+		return x.Arg(0) == y.Arg(0) && !g.Varies(y)
 	case a.Row == nil || b.Row == nil || !g.Varies(y.Arg(0)) || !g.Varies(x.Arg(0)):
 		return false
 	}

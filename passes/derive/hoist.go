@@ -1,0 +1,48 @@
+package derive
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// hoistLoads moves out of each innermost loop the active loads of one fixed element, so that its adjoint is a sum in a
+// register. Package promote would do that later, but cannot where the load is in a branch, or where other elements of
+// its slice are read too, as in x[i]-x[j]. The check stays where it is, so the load is made only if it is safe.
+func hoistLoads(a *analysis) {
+	var folds []*ir.Stmt // whose factors are best left where they are
+	for loop := range a.body.All() {
+		if _, fold := a.factorsOf(loop); fold != nil {
+			folds = append(folds, fold)
+		}
+	}
+	hoisted := ir.Subst{}
+	for _, loop := range slices.Collect(a.body.All()) {
+		if !loop.Op.IsLoop() || loop.Body().HasLoop() || a.blockOf[loop] == a.body || slices.Contains(folds, loop) {
+			continue
+		}
+		varies, accesses := a.variesIn(loop), accessesIn(loop.Body())
+		isFixed := func(s *ir.Stmt) bool {
+			return s.Args[1].Op() == ir.Window && !varies(s.Args[1]) && !a.polys.Of(s.Args[2]).Any(varies)
+		}
+		for _, s := range accesses {
+			others := slices.DeleteFunc(slices.Clone(accesses), func(other *ir.Stmt) bool { return !a.mayAlias(s, other) })
+			isStuck := a.blockOf[s] != loop.Body() || slices.ContainsFunc(others, func(s *ir.Stmt) bool { return !isFixed(s) })
+			if s.Op == ir.Load && a.active[s.Result()] && isFixed(s) && isStuck && !slices.ContainsFunc(others, func(s *ir.Stmt) bool { return s.Op == ir.Store }) {
+				a.insertBefore(loop, func(b *ir.Builder) { hoisted[s.Result()] = loadIfSafe(b, s, a.polys.Of(s.Args[2]).Emit(b)) })
+			}
+		}
+	}
+	hoisted.Apply(a.body)
+}
+
+// loadIfSafe builds a load like s, or a zero if the offset is outside its window.
+func loadIfSafe(b *ir.Builder, s *ir.Stmt, offset *ir.Value) *ir.Value {
+	w := s.Args[1]
+	inside := b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, b.Op(ir.Mul, w.Arg(1), i64(w.Def.Size))))
+	x := b.If(b.Op(ir.And, inside, b.Op(ir.Ne, w.Arg(0), ir.Zero(ir.Ptr))),
+		func(b *ir.Builder) []*ir.Value { return []*ir.Value{load(b, arrayOf(s), w, offset, s.Text)} },
+		func(*ir.Builder) []*ir.Value { return []*ir.Value{ir.Zero(s.Result().Type)} })[0]
+	x.Name = s.Text
+	return x
+}
