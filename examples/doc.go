@@ -5,6 +5,8 @@
 //   - similarity searches embeddings, with a method and sums.
 //
 // From the root of the module, go run ./examples/NAME runs one, and go generate ./examples/... refreshes all their output.
+// The folder fit is a module of its own, which fits a model with gonum and a generated gradient.
+// The folder gradients times gradients on one core and on two.
 // The folder products spells the matrix product in many ways, with a script that times each.
 // The folder bench holds the scoreboard, which times futgen against other compilers.
 package examples

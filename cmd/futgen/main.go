@@ -34,6 +34,12 @@ Flags:
 Above a function:
   //futgen:entry [package=NAME] [exact]
 
+Above an entry F, for derivatives with respect to its parameters P:
+  //futgen:grad P...   FGrad: the gradient of its one float result
+  //futgen:vjp P...    FVJP: reverse mode, from a cotangent for each result
+  //futgen:jvp P...    FJVP: forward mode, from a tangent for each P
+  //futgen:hvp P       FHVP: the gradient, and the Hessian times a direction
+
 Above a statement:
   //futgen:exact              compute floats bit for bit as the source does
   //futgen:parallel           fail unless this loop runs in parallel

@@ -124,6 +124,7 @@ func (l *lowerer) weigh(total *cell, t types.Type, v, weights value) {
 		}
 	case reference:
 		elem, w := referent(t), weights.(reference)
+		w.memory.Alone = true // a function that writes to its arguments is given copies of its cotangents
 		n := l.b.Check(l.b.Op(ir.Eq, v.len(), w.len()), w.len(), "a cotangent differs in shape from its result")
 		if l.requireFinite(t); v.memory != nil {
 			l.repeat(v.len(), func(i *ir.Value) {

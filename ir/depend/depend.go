@@ -76,6 +76,9 @@ func relate(g *guard.Guard, loop *ir.Stmt, a, b Access) relation {
 // Apart shows that a and b never touch the same element in different iterations of loop, supposing that their
 // pieces start at the same address.
 func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
+	if claim, ok := inOwnRanges(g, a, b); ok {
+		return claim, true
+	}
 	var subscripts [][2]*ir.Value
 	if a.Row != nil && b.Row != nil {
 		subscripts = append(subscripts, [2]*ir.Value{a.Row.Args[2], b.Row.Args[2]})
@@ -99,6 +102,30 @@ func Apart(g *guard.Guard, loop *ir.Stmt, a, b Access) (*guard.Claim, bool) {
 		return p.claim, true
 	}
 	return p.claim, loop == g.Loop && p.exclude(first, second) && p.exclude(second, first)
+}
+
+// inOwnRanges shows that all of one access lies before all of the other, as with a matrix and a vector that are cut
+// from one slice. Split by the stride of the matrix, they would seem apart only while the vector is shorter than a row.
+func inOwnRanges(g *guard.Guard, a, b Access) (*guard.Claim, bool) {
+	x, y := g.Polys.Of(a.Offset()), g.Polys.Of(b.Offset())
+	isStrided := func(t poly.Term) bool { return len(t.Monomial) > 1 && t.Monomial.Any(g.Varies) }
+	if !slices.ContainsFunc(slices.Concat(x.Terms, y.Terms), isStrided) {
+		return nil, false
+	}
+	claim := g.Claim()
+	xLo, xHi, xBounded := claim.Extent(x)
+	yLo, yHi, yBounded := claim.Extent(y)
+	if !xBounded || !yBounded {
+		return nil, false
+	}
+	for _, gap := range []poly.Poly{yLo.Minus(xHi), xLo.Minus(yHi)} {
+		if moving, fixed := gap.Partition(func(*ir.Value) bool { return true }); !slices.ContainsFunc(moving.Terms, func(t poly.Term) bool { return t.Coef < 0 }) {
+			if least, _ := fixed.Constant(); least > 0 && claim.NonNegative(moving) {
+				return claim, true
+			}
+		}
+	}
+	return nil, false
 }
 
 // ordered is the system in which one side's iteration comes before the other's.
