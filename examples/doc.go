@@ -10,3 +10,5 @@
 // The folder products spells the matrix product in many ways, with a script that times each.
 // The folder bench holds the scoreboard, which times futgen against other compilers.
 package examples
+
+//go:generate go -C fit generate ./...

@@ -14,6 +14,7 @@ var sources = []struct {
 	dir     string
 	entries []string
 }{
+	{"fit/model", []string{"loss"}},
 	{"mandelbrot/fractal", []string{"render"}},
 	{"options/pricing", []string{"price"}},
 	{"signal/series", []string{"normalize", "smooth"}},

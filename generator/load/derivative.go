@@ -100,6 +100,10 @@ func partsOf(t types.Type) (parts []types.Type) {
 func (l *loader) addDerivatives() {
 	for _, r := range l.requests {
 		at := slices.IndexFunc(l.Entries, func(e *Entry) bool { return e.Decl == r.decl })
+		if at < 0 {
+			l.errorf(r.Pos(), "//futgen:%s must be above a function that is also marked //futgen:entry", r.name)
+			continue
+		}
 		e, mode := l.Entries[at], Mode(r.name)
 		sig := e.Func.Signature()
 		switch {
@@ -107,8 +111,10 @@ func (l *loader) addDerivatives() {
 			l.errorf(r.Pos(), "%s already has a //futgen:%s; put all its parameters on one line", e.Func.Name(), mode)
 		case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
 			l.errorf(r.Pos(), "//futgen:%s needs an entry that is not generic; call %s from one", mode, e.Func.Name())
-		case len(r.args) == 0 || mode == HVP && len(r.args) > 1:
-			l.errorf(r.Pos(), "//futgen:%s needs the name of %s of %s", mode, map[bool]string{true: "one parameter", false: "one or more parameters"}[mode == HVP], e.Func.Name())
+		case mode == HVP && len(r.args) != 1:
+			l.errorf(r.Pos(), "//futgen:hvp needs the name of one parameter of %s", e.Func.Name())
+		case len(r.args) == 0:
+			l.errorf(r.Pos(), "//futgen:%s needs the names of one or more parameters of %s", mode, e.Func.Name())
 		case (mode == Grad || mode == HVP) && (sig.Results().Len() != 1 || !isFloat(sig.Results().At(0).Type())):
 			l.errorf(r.Pos(), "//futgen:%s needs an entry with one result, a float; for others there are //futgen:vjp and //futgen:jvp", mode)
 		case len(FloatResults(sig)) == 0:
@@ -142,15 +148,4 @@ func (l *loader) namedParams(fn *types.Func, d directive) (named []*types.Var) {
 		}
 	}
 	return named
-}
-
-// checkRequests reports the derivative directives that are not on entries.
-func (l *loader) checkRequests() {
-	l.requests = slices.DeleteFunc(l.requests, func(r request) bool {
-		if slices.ContainsFunc(l.Entries, func(e *Entry) bool { return e.Decl == r.decl }) {
-			return false
-		}
-		l.errorf(r.Pos(), "//futgen:%s must be above a function that is also marked //futgen:entry", r.name)
-		return true
-	})
 }

@@ -64,7 +64,6 @@ func Load(config Config) (*Package, error) {
 		l.errorf(l.files[0].Package, "package %s has no entry; write //futgen:entry above a function", listed.Name)
 	}
 	l.checkEntryNames()
-	l.checkRequests()
 	if !parsed {
 		return nil, l.errs // type errors would only echo the syntax errors
 	}

@@ -58,7 +58,11 @@ func (l *lowerer) variable(v *types.Var) place {
 
 // declare binds a new variable.
 func (l *lowerer) declare(v *types.Var, init value) place {
-	p := l.newPlace(v.Name(), l.resolve(v.Type()), init)
+	t := l.resolve(v.Type())
+	p := l.allocateArray(v, t, init)
+	if p == nil {
+		p = l.newPlace(v.Name(), t, init)
+	}
 	l.frame.places[v] = p
 	return p
 }

@@ -112,9 +112,13 @@ func (l *lowerer) requireNarrow(elem types.Type) {
 
 // requireApart declines a copy between slices that may overlap, which would have to choose its direction.
 func (l *lowerer) requireApart(dst, src reference, what string) {
-	if dst.memory != nil && src.memory != nil && (dst.memory == src.memory || !dst.memory.Fresh && !src.memory.Fresh) {
+	if mayOverlap(dst, src) {
 		l.decline(what, "is between slices that may overlap")
 	}
+}
+
+func mayOverlap(x, y reference) bool {
+	return x.memory != nil && y.memory != nil && (x.memory == y.memory || !x.memory.Fresh && !y.memory.Fresh)
 }
 
 func (l *lowerer) reference(e ast.Expr) reference {
@@ -127,9 +131,10 @@ func (l *lowerer) reference(e ast.Expr) reference {
 
 func (l *lowerer) copyBuiltin(e *ast.CallExpr) value {
 	dst, src := l.reference(e.Args[0]), l.reference(e.Args[1])
+	elem, n := referent(l.typeOf(e.Args[0])), l.b.Op(ir.Min, dst.len(), src.len())
+	src = l.detached(src, dst, elem, n)
 	l.requireApart(dst, src, "the copy")
-	n := l.b.Op(ir.Min, dst.len(), src.len())
-	l.copyElements(dst, i64(0), src, referent(l.typeOf(e.Args[0])), n)
+	l.copyElements(dst, i64(0), src, elem, n)
 	return scalar{n}
 }
 

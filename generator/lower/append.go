@@ -54,6 +54,7 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 		defer func() { run.appending = false }()
 	}
 	if e.Ellipsis.IsValid() {
+		spread = l.detached(spread, r, elem, added)
 		l.requireApart(r, spread, "the append")
 		l.copyElements(r, r.len(), spread, elem, added)
 	}

@@ -14,8 +14,8 @@ func (l *lowerer) call(e *ast.CallExpr) []value {
 	if l.Info.Types[e.Fun].IsType() {
 		return []value{l.conversion(e)}
 	}
-	if id, _ := ast.Unparen(e.Fun).(*ast.Ident); l.whole != nil && l.Info.Uses[id] == types.Universe.Lookup("panic") {
-		return []value{l.panicCall(e)}
+	if v, ok := l.unaidedBuiltin(e); ok {
+		return []value{v}
 	}
 	l.evaluateCalls(e.Fun)
 	l.evaluateCalls(e.Args...)
@@ -39,6 +39,9 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 	if results, ok := l.soacIntrinsic(f, args); ok {
 		return results
 	}
+	if results, ok := l.unaidedCall(f, args); ok {
+		return results
+	}
 	if f.object != nil {
 		if results, ok := l.intrinsic(f.object, args); ok {
 			return results
@@ -48,7 +51,7 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 		}
 	}
 	if f.signature().Variadic() && (e == nil || !e.Ellipsis.IsValid()) {
-		l.decline("the call of "+f.name, "gathers its arguments into a slice")
+		args = l.gather(f, args)
 	}
 	defer func(outer *Source) { l.Source = outer }(l.Source)
 	if l.Source = f.source; f.object == nil || !l.onScalarsAlone(f.object) {

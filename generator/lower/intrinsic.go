@@ -96,10 +96,6 @@ func (l *lowerer) math(fn *types.Func, args []*ir.Value) *ir.Value {
 	case "Signbit":
 		return b.Op(ir.Lt, b.Typed(ir.Bitcast, ir.I64, args[0]), i64(0))
 	case "Copysign":
-		if l.whole != nil { // no derivative passes through bits
-			size := b.Op(ir.Abs, args[0])
-			return b.Op(ir.Select, b.Op(ir.Lt, b.Typed(ir.Bitcast, ir.I64, args[1]), i64(0)), b.Op(ir.Neg, size), size)
-		}
 		magnitude := b.Typed(ir.Bitcast, ir.U64, b.Op(ir.Abs, args[0]))
 		sign := b.Op(ir.And, b.Typed(ir.Bitcast, ir.U64, args[1]), ir.Const(ir.U64, 1<<63))
 		return b.Typed(ir.Bitcast, ir.F64, b.Op(ir.Or, magnitude, sign))

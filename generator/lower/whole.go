@@ -44,6 +44,7 @@ func Function(source *Source, decl *ast.FuncDecl, exact bool, mode load.Mode) (w
 func IsFlatSlice(t types.Type) bool { return is[*types.Slice](t) && isPointerFree(referent(t)) }
 
 func (l *lowerer) function(decl *ast.FuncDecl, signature *types.Signature, mode load.Mode) {
+	l.active = append(l.active, decl.Body)
 	for k, v := range load.Parameters(signature) {
 		p := l.byAddress(v, k)
 		if l.frame.places[v] = p; !l.staysInMemory(v.Type()) {
@@ -53,7 +54,6 @@ func (l *lowerer) function(decl *ast.FuncDecl, signature *types.Signature, mode 
 	for result := range signature.Results().Variables() {
 		l.frame.results = append(l.frame.results, l.declare(result, zeroOf(result.Type())))
 	}
-	l.active = append(l.active, decl.Body)
 	l.withTarget(returnJump, nil, func() { l.statements(decl.Body.List) })
 
 	var floats []value
@@ -166,13 +166,6 @@ func (l *lowerer) requireFinite(t types.Type) {
 	if load.IsRecursive(t) {
 		l.decline("the result", "is of a recursive type")
 	}
-}
-
-// panicCall lowers a call of panic in a whole function. Its argument is left to the source.
-func (l *lowerer) panicCall(e *ast.CallExpr) value {
-	l.whole.Panics = true
-	l.b.Check(ir.False, ir.False, types.ExprString(e))
-	return opaque{}
 }
 
 // widen lets a reference reach as far as its capacity.

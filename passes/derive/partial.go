@@ -147,6 +147,9 @@ var libraryRules = map[string]func(p partial) change{
 	"math.Erfinv":  func(p partial) change { return p.over(p.by(twoOverRootPi, p.bell(p.y))) },
 	"math.Erfcinv": func(p partial) change { return p.over(p.by(-twoOverRootPi, p.bell(p.y))) },
 
+	"math.Gamma":  func(p partial) change { return p.times(p.b.Op(ir.Mul, p.y, p.digamma(p.x[0]))) },
+	"math.Lgamma": func(p partial) change { return p.times(p.digamma(p.x[0])) },
+
 	"math.J0": func(p partial) change { return p.times(p.neg(p.lib("J1", p.x[0]))) },
 	"math.Y0": func(p partial) change { return p.times(p.neg(p.lib("Y1", p.x[0]))) },
 	"math.J1": func(p partial) change { return p.bessel("J0") },
@@ -184,6 +187,25 @@ func (p partial) hypotenuse() change { return p.times(p.guarded(ir.Div, p.x[p.k]
 func (p partial) bessel(orderZero string) change {
 	ratio := p.b.Op(ir.Select, p.b.Op(ir.Eq, p.x[0], p.constant(0)), p.constant(0.5), p.b.Op(ir.Div, p.y, p.x[0]))
 	return p.times(p.b.Op(ir.Sub, p.lib(orderZero, p.x[0]), ratio))
+}
+
+// digamma reflects x into the right half-line, steps it up to where the asymptotic series has converged, and sums that.
+func (p partial) digamma(x *ir.Value) *ir.Value {
+	const steps = 12
+	b, one := p.b, p.constant(1)
+	isLeft := b.Op(ir.Lt, x, p.constant(0))
+	right := b.Op(ir.Select, isLeft, b.Op(ir.Sub, one, x), x)
+	angle := p.by(math.Pi, b.Op(ir.Sub, x, b.Op(ir.RoundEven, x)))
+	sum := b.Op(ir.Select, isLeft, b.Op(ir.Div, p.constant(-math.Pi), p.lib("Tan", angle)), p.constant(0))
+	for k := range steps {
+		sum = b.Op(ir.Sub, sum, b.Op(ir.Div, one, p.offset(right, float64(k))))
+	}
+	far := p.offset(right, steps)
+	inverse, series := b.Op(ir.Div, one, far), p.constant(0)
+	for _, c := range []float64{-691.0 / 32760, 1.0 / 132, -1.0 / 240, 1.0 / 252, -1.0 / 120, 1.0 / 12} {
+		series = b.Op(ir.Mul, p.offset(series, c), p.square(inverse))
+	}
+	return p.add(sum, b.Op(ir.Sub, p.lib("Log", far), p.add(p.by(0.5, inverse), series)))
 }
 
 func (p partial) remainder() change {

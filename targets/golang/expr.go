@@ -238,7 +238,11 @@ func (w *writer) mathCall(name string, s *ir.Stmt) expr {
 			args = append(args, convert(ir.F64, v.Type, w.operand(v)))
 		}
 	}
-	return convert(s.Result().Type, ir.F64, call(w.qualified("math", name), args...))
+	result := call(w.qualified("math", name), args...)
+	if name == "Lgamma" { // without its sign
+		result = call("func(x float64, _ int) float64 { return x }", result)
+	}
+	return convert(s.Result().Type, ir.F64, result)
 }
 
 func (w *writer) arithmetic(s *ir.Stmt) expr {

@@ -17,7 +17,7 @@ import (
 //futgen:hvp x
 func Product(x []float64) float64 {
 	product := 1.0
-	for _, v := range x {
+	for _, v := range x { // want "parallel and vectorised" "HVP, loop is not parallel" "JVP, loop is not parallel"
 		product *= v
 	}
 	return product
@@ -45,14 +45,14 @@ func Factors(n, zeros int) []float64 {
 //futgen:hvp x
 func LogSumExp(x []float64) float64 {
 	top, least := math.Inf(-1), x[0]
-	for _, v := range x {
+	for _, v := range x { // want "parallel and vectorised"
 		top = max(top, v)
 		if v < least {
 			least = v
 		}
 	}
 	sum := 0.0
-	for _, v := range x {
+	for _, v := range x { // want "parallel and vectorised"
 		sum += math.Exp(v - top)
 	}
 	return top + math.Log(sum) + least*least
@@ -64,8 +64,8 @@ func LogSumExp(x []float64) float64 {
 //futgen:entry
 //futgen:vjp x
 //futgen:jvp x
-func Totals(x []float64) []float64 {
-	return soac.Scan(soac.Map(x, func(v float64) float64 { return v * v / 1024 }), 0, func(a, b float64) float64 { return a + b })
+func Totals(x []float64) []float64 { // want "parallel and vectorised"
+	return soac.Scan(soac.Map(x, func(v float64) float64 { return v * v / 1024 }), 0, func(a, b float64) float64 { return a + b }) // want "parallel and vectorised" "fused"
 }
 
 type Line struct{ Slope, Offset float64 }
@@ -77,8 +77,8 @@ type Line struct{ Slope, Offset float64 }
 //futgen:vjp lines
 //futgen:jvp lines
 func Compose(lines []Line) (Line, int) {
-	gentle := soac.Map(lines, func(l Line) Line { return Line{l.Slope / 4, l.Offset} })
-	return soac.Reduce(gentle, Line{1, 0}, func(f, g Line) Line { return Line{f.Slope * g.Slope, f.Offset*g.Slope + g.Offset} }), len(lines)
+	gentle := soac.Map(lines, func(l Line) Line { return Line{l.Slope / 4, l.Offset} })                                                      // want "fused"
+	return soac.Reduce(gentle, Line{1, 0}, func(f, g Line) Line { return Line{f.Slope * g.Slope, f.Offset*g.Slope + g.Offset} }), len(lines) // want "JVP, loop is not parallel" "VJP, loop is not parallel" "is parallel"
 }
 
 // call vjp parallel: Plain[float64](50), Indices(n, 50), Plain[float64](n)
@@ -88,9 +88,9 @@ func Compose(lines []Line) (Line, int) {
 //futgen:entry
 //futgen:vjp table x
 //futgen:jvp table x
-func Gather(table []float64, at []int, x []float64) []float64 {
+func Gather(table []float64, at []int, x []float64) []float64 { // want "is parallel"
 	out := make([]float64, len(at))
-	for i, k := range at {
+	for i, k := range at { // want "is parallel"
 		out[i] = table[k] * x[i]
 	}
 	return out
@@ -102,12 +102,12 @@ func Gather(table []float64, at []int, x []float64) []float64 {
 //futgen:entry
 //futgen:vjp x
 //futgen:jvp x
-func Bins(x []float64, at []int) (sums, peaks []float64) {
+func Bins(x []float64, at []int) (sums, peaks []float64) { // want "parallel and vectorised"
 	sums, peaks = make([]float64, 20), make([]float64, 20)
-	for i, v := range x {
+	for i, v := range x { // want "is parallel" "parallel and vectorised"
 		sums[at[i]] += v * v / 1024
 	}
-	soac.Hist(peaks, at[:len(at)%100], x[:len(x)%100], math.Inf(-1), func(a, b float64) float64 { return max(a, b) })
+	soac.Hist(peaks, at[:len(at)%100], x[:len(x)%100], math.Inf(-1), func(a, b float64) float64 { return max(a, b) }) // want "JVP, loop is not parallel" "VJP, loop is not parallel" "is parallel"
 	return sums, peaks
 }
 
@@ -117,9 +117,9 @@ func Bins(x []float64, at []int) (sums, peaks []float64) {
 //futgen:entry
 //futgen:vjp base x
 //futgen:jvp base x
-func Patch(base, x []float64, at []int) []float64 {
-	out := soac.Map(base, math.Sin)
-	soac.Scatter(out, at, x)
+func Patch(base, x []float64, at []int) []float64 { // want "parallel and vectorised"
+	out := soac.Map(base, math.Sin) // want "parallel and vectorised"
+	soac.Scatter(out, at, x)        // want "JVP, loop is not parallel" "VJP, loop is not parallel" "is parallel"
 	return out
 }
 
@@ -129,11 +129,28 @@ func Patch(base, x []float64, at []int) []float64 {
 //futgen:entry
 //futgen:vjp x
 //futgen:jvp x
-func Kept(x []float64, keep []int8) (out []float64) {
-	for i, v := range x {
+func Kept(x []float64, keep []int8) (out []float64) { // want "parallel and vectorised"
+	for i, v := range x { // want "parallel and vectorised"
 		if keep[i] > 0 {
 			out = append(out, v*v)
 		}
 	}
 	return out
+}
+
+// call grad vector: Plain[float64](5), Plain[float64](n)
+// call grad vector: Plain[float64](200), Plain[float64](n / 64)
+//
+//futgen:entry
+//futgen:grad means
+//futgen:jvp means
+func Mixture(means, x []float64) (likelihood float64) {
+	for _, v := range x { // want "parallel and vectorised"
+		density := 0.01
+		for _, mean := range means { // want "is vectorised" "runs in order"
+			density += math.Exp(-(v - mean) * (v - mean))
+		}
+		likelihood += math.Log(density)
+	}
+	return likelihood
 }

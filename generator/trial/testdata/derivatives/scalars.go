@@ -12,7 +12,7 @@ import "math"
 //futgen:jvp x a
 //futgen:hvp x
 func Smooth(x []float64, a float64) (sum float64) {
-	for _, v := range x {
+	for _, v := range x { // want "parallel and vectorised"
 		size := 1 + v*v
 		sum += math.Exp(a*v)/size - math.Log(size)*math.Sin(v) + math.Cos(a*v)*math.Tanh(v) + math.Sqrt(size) +
 			math.Pow(size, a) + math.Pow(v, 2) + math.Pow(v, 3) + math.Erf(v) + math.FMA(v, a, -v)
@@ -30,14 +30,17 @@ func Smooth(x []float64, a float64) (sum float64) {
 //futgen:hvp x
 func Rare(x []float64, a float64) (sum float64) {
 	//futgen:sequential
-	for _, v := range x {
+	for _, v := range x { // want "stays Go"
 		unit, size := v/5, 2+v*v
+		sin, cos := math.Sincos(v)
+		logarithm, _ := math.Lgamma(size)
+		sum += sin*cos + logarithm + math.Gamma(unit/4-1.5)
 		sum += math.Exp2(v) + math.Log1p(size) + 2*math.Expm1(v) + 3*math.Log2(size) + 4*math.Log10(size) + 5*math.Cbrt(size) + 6*math.Tan(unit) +
 			7*math.Asin(unit) + 8*math.Acos(unit) + 9*math.Atan(v) + math.Sinh(v)/2 + math.Cosh(v)/3 + math.Asinh(v)/4 +
 			math.Acosh(size)/5 + math.Atanh(unit)/6 + math.Atan2(v, a) + math.Hypot(v, a) + math.Erfc(v)/7 + math.Erfinv(unit) +
 			math.Erfcinv(1+unit)/8 + math.J0(v) + math.J1(v)/2 + math.Y0(size) + math.Y1(size)/2 +
 			math.Mod(v, a) + math.Remainder(size, a) + math.Dim(v, a) + math.Copysign(v*a, unit-0.1) + math.Min(v, a) + math.Max(v, -a)/2 +
-			v*(math.Floor(v)+math.Round(v)+float64(int(v))) + math.Gamma(float64(len(x)%4+1))
+			v*(math.Floor(v)+math.Round(v)+float64(int(v))) + math.Nextafter(float64(len(x)), 0)
 	}
 	return sum
 }
@@ -50,7 +53,7 @@ func Rare(x []float64, a float64) (sum float64) {
 //futgen:jvp x
 func Single(x, y []float32) float32 {
 	sum := 0.0
-	for i, v := range x {
+	for i, v := range x { // want "parallel and vectorised"
 		sum += float64(float32(math.Exp(float64(v/4))) * y[i])
 	}
 	return float32(sum)
@@ -68,7 +71,7 @@ func Single(x, y []float32) float32 {
 //futgen:jvp x scale
 //futgen:hvp x
 func Guarded(x, y []float64, scale float64) (sum float64) {
-	for i, v := range x {
+	for i, v := range x { // want "parallel and vectorised"
 		if !math.IsNaN(y[i]) {
 			sum += (v - y[i]) * (v - y[i])
 		}
@@ -100,7 +103,7 @@ func Checked(x, y []float64) (sum float64) {
 	if len(x) != len(y) {
 		panic(len(y))
 	}
-	for i := range x {
+	for i := range x { // want "parallel and vectorised"
 		sum += math.Abs(x[i] - y[i])
 	}
 	return sum

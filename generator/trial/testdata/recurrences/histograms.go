@@ -70,3 +70,31 @@ func Residues(x []uint8) (few [4]int32, many [256]int) {
 	}
 	return few, many
 }
+
+// call parallel: Rows(Plain[int32](5*9), 5, 9), Indices(n, 5), Indices(n, 9)
+// call parallel: x := Plain[int32](30); [][]int32{x[20:], nil, x[:3]}, make([]int, n), Indices(n, 10)
+// call: x := Plain[int32](9); [][]int32{x, x}, Indices(n, 2), Indices(n, 9)
+// call panics: Rows(Plain[int32](5*9), 5, 9), Indices(n, 5), Indices(n, 10)
+//
+//futgen:entry
+func RowsOfBins(counts [][]int32, rows, columns []int) {
+	for i, row := range rows { // want "histogram in counts"
+		for k := range columns[i] + 1 { // want "loop is"
+			counts[row][k] += int32(i)
+		}
+	}
+}
+
+// call vector: Plain[int32](6), Plain[int32](n)
+// call parallel: Plain[int32](300), Plain[int32](n / 50)
+//
+//futgen:entry
+func Moments(sums, x []int32) {
+	for _, v := range x { // want "parallel and vectorised .histogram in sums"
+		power := v
+		for k := range sums { // want "loop is"
+			sums[k] += power
+			power *= v
+		}
+	}
+}
