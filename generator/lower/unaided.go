@@ -2,8 +2,10 @@ package lower
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
+	"strconv"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -19,7 +21,11 @@ func (l *lowerer) unaidedBuiltin(e *ast.CallExpr) (value, bool) {
 	switch object := l.Info.Uses[id]; {
 	case l.whole == nil:
 	case object == types.Universe.Lookup("panic"): // its argument is left to the source
-		l.panicUnless(ir.False, ir.False, types.ExprString(e))
+		cause := "a call of panic"
+		if arg := l.Info.Types[e.Args[0]]; arg.Value != nil && types.Default(arg.Type) == types.Typ[types.String] {
+			cause = panicWith(constant.StringVal(arg.Value))
+		}
+		l.panicUnless(ir.False, ir.False, cause)
 		return opaque{}, true
 	case object == types.Universe.Lookup("new") && l.Info.Types[e.Args[0]].IsType():
 		t := l.typeOf(e.Args[0])
@@ -27,6 +33,9 @@ func (l *lowerer) unaidedBuiltin(e *ast.CallExpr) (value, bool) {
 	}
 	return nil, false
 }
+
+// panicWith words the cause of a check so that package shadow can raise the message itself.
+func panicWith(message string) string { return "panic " + strconv.Quote(message) }
 
 // panicUnless returns x, and where ok does not hold stands for a call of panic.
 func (l *lowerer) panicUnless(ok, x *ir.Value, cause string) *ir.Value {
@@ -63,7 +72,7 @@ func (l *lowerer) extreme(op ir.Op, f function, list value) ([]value, bool) {
 		return nil, false
 	}
 	at := func(i *ir.Value) *ir.Value { return l.element(r, elem, i).load(l).(scalar).Value }
-	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, i64(0), r.len()), i64(0), f.qualifiedName()+": empty list")))
+	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, i64(0), r.len()), i64(0), panicWith(f.qualifiedName()+": empty list"))))
 	l.repeat(r.len(), func(i *ir.Value) { l.scope.write(best, l.b.Op(op, l.scope.read(best), at(i))) })
 	return []value{scalar{l.scope.read(best)}}, true
 }

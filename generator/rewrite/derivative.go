@@ -95,7 +95,9 @@ func addressOf(variable string) string {
 func (w *wrapper) write() {
 	w.header()
 	writes := len(w.Written) > 0
-	if w.Panics && !writes {
+	if w.Panics && writes {
+		w.line("defer %s", w.shadow("Repanic", "nil"))
+	} else if w.Panics {
 		args := join(load.Parameters(w.signature), ", ", w.variable)
 		if w.signature.Variadic() {
 			args += "..."

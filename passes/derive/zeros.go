@@ -23,6 +23,9 @@ func (pr *Problem) Allocate(p *ir.Program) error {
 		}
 	}
 	dropZeros(analyse(f, nil, nil), pr.shadows)
+	finish(f)
+	unthread(f)
+	zeroBorders(analyse(f, nil, nil), pr.shadows)
 	ir.Rethread(f)
 	return nil
 }
@@ -73,4 +76,45 @@ func dropZeros(a *analysis, shadows map[*ir.Memory]bool) {
 			s.Args[0] = ir.Identity(ir.Add, s.Result().Type) // the sign of a derivative's zero is of no account
 		}
 	}
+}
+
+// zeroBorders finds the shadows of which one loop first stores nearly all, as a stencil's does, and zeroes only the rest.
+func zeroBorders(a *analysis, shadows map[*ir.Memory]bool) {
+	for _, s := range accessesIn(a.body) {
+		block, loop := bare(s.Args[1]), a.owner[a.blockOf[s]]
+		if s.Op != ir.Store || !shadows[arrayOf(s).Memory] || block.Op() != ir.Alloc || loop == nil || !isRegular(loop) ||
+			a.blockOf[loop] != a.blockOf[block.Def] || block.Def.Flags&ir.Uninit != 0 || !a.isFirstUser(s, block) {
+			continue
+		}
+		size := int64(arrayOf(s).Elem.Size())
+		_, rest := a.stride(a.polys.Of(s.Args[2]), loop)
+		shift, isConstant := rest.Constant()
+		if step, _ := a.step(s, loop); step != size || block.Def.Size != size || !isConstant {
+			continue
+		}
+		block.Def.Flags |= ir.Uninit
+		a.insertBefore(loop, func(b *ir.Builder) {
+			n := block.Arg(0)
+			edge := func(index *ir.Value) *ir.Value {
+				return b.Op(ir.Max, b.Op(ir.Min, b.Op(ir.Add, index, i64(shift/size)), n), i64(0))
+			}
+			first := edge(loop.Lo())
+			for _, border := range [][2]*ir.Value{{i64(0), first}, {b.Op(ir.Max, first, edge(loop.Hi())), n}} {
+				fill := b.Loop(border[0], border[1])
+				fill.Flags |= ir.Sequential // it is short, and not worth a kernel
+				in := b.In(fill.Body())
+				store(in, arrayOf(s), window(in, block, n, size), in.Op(ir.Mul, fill.Index(), i64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
+			}
+		})
+	}
+}
+
+// isFirstUser reports whether a store is the only access to a block until its loop ends, and a later loop adds to the
+// block. Otherwise the block is better left for fusion to remove.
+func (a *analysis) isFirstUser(store *ir.Stmt, block *ir.Value) bool {
+	others := slices.DeleteFunc(accessesIn(a.blockOf[block.Def]), func(s *ir.Stmt) bool {
+		return s == store || arrayOf(s) != arrayOf(store) || a.order[s] < a.order[block.Def] || a.distinct(block, s.Args[1])
+	})
+	return len(others) > 0 && a.order[others[0]] > a.order[store] && !a.within(a.blockOf[others[0]], a.blockOf[store]) &&
+		slices.ContainsFunc(others, func(s *ir.Stmt) bool { return s.Op == ir.Store && bare(s.Args[1]) == block })
 }

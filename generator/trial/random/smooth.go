@@ -21,7 +21,7 @@ func SmoothSources(pkg, name string) *rapid.Generator[string] {
 			w.writable = []string{"y"}
 		}
 		body := w.stages(2 + w.pick(4))
-		body += fmt.Sprintf("for i := range n {\ntotal += %s / 64\n}\n", w.expr(2, w.elements("i")))
+		body += fmt.Sprintf("for i := range n {\n_ = i\ntotal += %s / 64\n}\n", w.expr(2, w.elements("i")))
 		modes, results, returned := []string{"grad", "jvp", "hvp"}, "float64", "total"
 		if w.rarely(2) {
 			modes, results, returned = []string{"vjp", "jvp"}, "(float64, []float64)", "total, "+w.slices[len(w.slices)-1]
@@ -187,8 +187,8 @@ func (w *smoother) byRows() string {
 	if w.rarely(3) {
 		outside, inside = inside, outside
 	}
-	return fmt.Sprintf("%s{\n%sfor i := range rows {\n%ssum := 0.0\nfor j := range cols {\nrow[j]%s%s\nsum += row[j] / float64(cols)\n}\n"+
-		"for j := range cols {\n%s\n}\n}\n}\n", declaration, outside, inside, oneOf(w.writer, " = ", " = row[j]/2 + "), first,
+	return fmt.Sprintf("%s{\n%sfor i := range rows {\n_ = i\n%ssum := 0.0\nfor j := range cols {\nrow[j]%s%s\nsum += row[j] / float64(cols)\n}\n"+
+		"for j := range cols {\n_ = j\n%s\n}\n}\n}\n", declaration, outside, inside, oneOf(w.writer, " = ", " = row[j]/2 + "), first,
 		fmt.Sprintf(oneOf(w.writer, "%s[i*cols+j] = %s", "%s[j] += %s / float64(rows)", "%s[i] += %s / float64(cols)", "_ = %s\ntotal += %s / 64"), to, second))
 }
 
@@ -231,7 +231,7 @@ func (w *smoother) steps() string {
 
 func (w *smoother) filter() string {
 	kept, value := w.fresh("kept"), w.expr(2, w.elements("i"))
-	return fmt.Sprintf("var %s []float64\nfor i := range n {\nif %s {\n%[1]s = append(%[1]s, %[3]s)\n}\n}\nfor i, v := range %[1]s {\ntotal += math.Sin(v+%[4]s) / 64\n}\n",
+	return fmt.Sprintf("var %s []float64\nfor i := range n {\nif %s {\n%[1]s = append(%[1]s, %[3]s)\n}\n}\nfor i, v := range %[1]s {\n_ = i\ntotal += math.Sin(v+%[4]s) / 64\n}\n",
 		kept, w.condition(), value, w.expr(1, w.elements("i")))
 }
 
