@@ -8,6 +8,9 @@ package shadow
 
 import (
 	"reflect"
+	"runtime"
+	"strconv"
+	"strings"
 	"sync"
 	"unsafe"
 )
@@ -35,13 +38,24 @@ func Fit[T any](v, tangent T) T {
 	return tangent
 }
 
-// Repanic is deferred by a derivative whose function calls panic. After a panic it runs that function, so that the
-// value is the function's own.
-func Repanic(function func()) {
-	if fault := recover(); fault != nil {
-		function()
-		panic(fault)
+// Repanic is deferred by a derivative whose function calls panic, which compiled code turns into a fault. It raises
+// the function's own value instead: a constant message, or else whatever running the function again raises. Again is nil
+// if the function has changed its arguments.
+func Repanic(again func()) {
+	fault := recover()
+	if fault == nil {
+		return
 	}
+	if err, ok := fault.(runtime.Error); ok {
+		quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(err.Error(), "runtime error: panic "))
+		if message, err := strconv.Unquote(quoted); err == nil {
+			panic(message)
+		}
+	}
+	if again != nil {
+		again()
+	}
+	panic(fault)
 }
 
 // Require panics unless the compiled code has run.
