@@ -14,9 +14,10 @@ type analysis struct {
 	*spaces
 	polys *poly.Table
 
-	nodes  map[*ir.Array]*ir.Value // stands for an array and its twins in the graph of values
-	active map[*ir.Value]bool
-	users  map[*ir.Value]int // how many times a value passes its derivative to an active one
+	nodes    map[*ir.Array]*ir.Value // stands for an array and its twins in the graph of values
+	isLoaded map[*ir.Array]bool
+	active   map[*ir.Value]bool
+	users    map[*ir.Value]int // how many times a value passes its derivative to an active one
 }
 
 // analyse finds the values that lie between the seeds and the outcome. That is what f yields, the operands of each
@@ -24,6 +25,10 @@ type analysis struct {
 func analyse(f *ir.Func, seeds, outputs []int) *analysis {
 	t := newTree(f.Body)
 	a := &analysis{tree: t, spaces: findSpaces(t), polys: poly.NewTable(), nodes: map[*ir.Array]*ir.Value{}}
+	a.isLoaded = map[*ir.Array]bool{}
+	for _, array := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).Reads() {
+		a.isLoaded[array] = true
+	}
 	var shared []*ir.Array
 	for _, array := range a.arrays {
 		a.nodes[array] = &ir.Value{Type: array.Elem}

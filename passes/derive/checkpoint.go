@@ -83,7 +83,10 @@ func checkpoint(a *analysis, n *needs, done map[*ir.Stmt]bool) *ir.Stmt {
 			}
 			seen = append(seen, memory)
 			st := a.stateOf(loop, memory)
-			if st == nil || slices.ContainsFunc(st.accesses, func(s *ir.Stmt) bool { return a.wanders(s, loop) }) {
+			if st == nil {
+				st = a.gridOf(loop, memory)
+			}
+			if st == nil || slices.ContainsFunc(st.everyAccess(), func(s *ir.Stmt) bool { return a.wanders(s, loop) }) {
 				continue
 			}
 			states, gains = append(states, st), gains || st.isSaved(n)
@@ -98,7 +101,7 @@ func checkpoint(a *analysis, n *needs, done map[*ir.Stmt]bool) *ir.Stmt {
 
 // isSaved reports whether the reversal keeps something as large as the state for each iteration.
 func (st *state) isSaved(n *needs) bool {
-	return st.replaced || slices.ContainsFunc(st.accesses, func(s *ir.Stmt) bool {
+	return st.replaced || slices.ContainsFunc(st.everyAccess(), func(s *ir.Stmt) bool {
 		return s.Op == ir.Load && n.saved[s.Result()] && len(st.loops(st.blockOf[s], st.loop.Body())) > 0
 	})
 }

@@ -9,7 +9,7 @@ import (
 
 // needs are what the reversal of a function really uses of it.
 type needs struct {
-	saved    map[*ir.Value]bool // the values whose tapes are read
+	saved    map[*ir.Value]bool // the values whose tapes are read, and the loads that those combine
 	computed map[*ir.Value]bool // those of the function's own block that are needed at all
 }
 
@@ -30,9 +30,17 @@ func findNeeds(f *ir.Func, seeds []int) *needs {
 		}
 	}
 	n := &needs{map[*ir.Value]bool{}, map[*ir.Value]bool{}}
+	saved := map[*ir.Value]bool{}
+	for v, t := range r.tapes {
+		if slices.Contains(read, t.array) {
+			saved[v] = true
+			for _, load := range r.combines[v] {
+				saved[load.Result()] = true
+			}
+		}
+	}
 	for v, copied := range copies {
-		n.saved[v] = r.tapes[copied] != nil && slices.Contains(read, r.tapes[copied].array)
-		n.computed[v] = alive[r.values[copied]]
+		n.saved[v], n.computed[v] = saved[copied], alive[r.values[copied]]
 	}
 	return n
 }

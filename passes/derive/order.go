@@ -95,7 +95,13 @@ func (a *analysis) isAtCursor(access, loop *ir.Stmt) bool {
 // apart reports whether two accesses are to different blocks throughout a loop.
 func (a *analysis) apart(x, y, loop *ir.Stmt) bool {
 	p, q, varies := bare(x.Args[1]), bare(y.Args[1]), a.variesIn(loop)
-	return !a.mayAlias(x, y) || arrayOf(x) == arrayOf(y) && !varies(p) && !varies(q) && a.distinct(p, q)
+	if arrayOf(x) != arrayOf(y) {
+		return !a.mayAlias(x, y)
+	}
+	if xRow, yRow := a.rowOf(x, loop), a.rowOf(y, loop); xRow != nil && yRow != nil {
+		return a.distinct(xRow.Args[1], yRow.Args[1])
+	}
+	return !varies(p) && !varies(q) && a.distinct(p, q)
 }
 
 // inStep reports whether two accesses can meet only within one iteration of loop.
@@ -105,7 +111,13 @@ func (a *analysis) inStep(x, y, loop *ir.Stmt) bool {
 		return false
 	}
 	if varies(p) {
-		return p.Op() == ir.Alloc
+		row := a.rowOf(x, loop)
+		if row == nil {
+			return p.Op() == ir.Alloc
+		}
+		if step, ok := a.step(row, loop); !ok || step != 0 {
+			return ok
+		}
 	}
 	step, ok := a.step(x, loop)
 	gap := a.gap(x, y)

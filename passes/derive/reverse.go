@@ -14,12 +14,13 @@ type reverser struct {
 	shadows *shadows
 	values  ir.Subst // for each value of the function, its copy in the run under way
 
-	loops   map[*ir.Stmt]*loopPlan
-	updates map[*ir.Stmt]bool // the loads and stores that only add to an element
-	firsts  map[*ir.Stmt]bool // the stores that are the first to theirs, after which nothing reads its adjoint
-	tapes   map[*ir.Value]*tape
-	isTape  map[*ir.Array]bool
-	muted   map[*ir.Stmt]bool // the accesses whose adjoints another sweep changes; see sweeps
+	loops    map[*ir.Stmt]*loopPlan
+	updates  map[*ir.Stmt]bool // the loads and stores that only add to an element
+	firsts   map[*ir.Stmt]bool // the stores that are the first to theirs, after which nothing reads its adjoint
+	tapes    map[*ir.Value]*tape
+	combines map[*ir.Value][]*ir.Stmt // see combinedBy
+	isTape   map[*ir.Array]bool
+	muted    map[*ir.Stmt]bool // the accesses whose adjoints another sweep changes; see sweeps
 }
 
 // A loopPlan says how to reverse a loop.
@@ -57,7 +58,7 @@ type adjoints map[*ir.Value]change
 func reverse(a *analysis, needs *needs) *reverser {
 	r := &reverser{
 		analysis: a, values: ir.Subst{}, loops: map[*ir.Stmt]*loopPlan{}, updates: map[*ir.Stmt]bool{}, firsts: map[*ir.Stmt]bool{},
-		tapes: map[*ir.Value]*tape{}, isTape: map[*ir.Array]bool{}, muted: map[*ir.Stmt]bool{},
+		tapes: map[*ir.Value]*tape{}, isTape: map[*ir.Array]bool{}, muted: map[*ir.Stmt]bool{}, combines: map[*ir.Value][]*ir.Stmt{},
 	}
 	r.plan()
 	r.shadows = mirror(a, "d")

@@ -36,7 +36,6 @@ func mirror(a *analysis, prefix string) *shadows {
 // chooseArrays gives shadows to the active arrays, and to those that slices of them are loaded from.
 func (sh *shadows) chooseArrays() {
 	a, memories := sh.a, map[*ir.Memory]*ir.Memory{}
-	loaded := (&ir.Stmt{Blocks: []*ir.Block{a.body}}).Reads()
 	lengths := map[*ir.Array]*space{}
 	for s := range a.body.All() {
 		if isRow(s) {
@@ -46,7 +45,7 @@ func (sh *shadows) chooseArrays() {
 	for known := -1; known < len(sh.arrays); {
 		known = len(sh.arrays)
 		for _, array := range a.arrays {
-			leads := sh.shadowed[a.ofContents(array)] && slices.Contains(loaded, array)
+			leads := sh.shadowed[a.ofContents(array)] && a.isLoaded[array]
 			if sh.arrays[array] != nil || !a.isActive(array) && !leads && !sh.shadowed[lengths[array]] {
 				continue
 			}

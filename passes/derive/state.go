@@ -7,7 +7,7 @@ import (
 	"github.com/futgen/futgen/ir/poly"
 )
 
-// A state is all that a loop touches of one memory, where that is a few flat blocks of known size. The loop can then
+// A state is all that a loop touches of one memory, where that is a few blocks of known size. The loop can then
 // be given copies of them.
 type state struct {
 	*analysis
@@ -20,6 +20,9 @@ type state struct {
 	carried  []int       // which of the loop's carried values point to the other blocks
 	counts   map[*ir.Value]*ir.Value
 	replaced bool // each iteration makes those anew, and does not just swap them
+
+	rows   *state // if the blocks are tables, what the loop touches of their rows; see gridOf
+	length column // of the tables
 
 	copies    map[*ir.Array]*ir.Array
 	locals    map[*ir.Value]*ir.Value // the copy of each fixed window
@@ -34,17 +37,30 @@ type column struct {
 
 // stateOf returns the state of a loop in a memory, or nil if it cannot be copied.
 func (a *analysis) stateOf(loop *ir.Stmt, memory *ir.Memory) *state {
-	st := &state{analysis: a, loop: loop, counts: map[*ir.Value]*ir.Value{}}
-	st.accesses = slices.DeleteFunc(accessesIn(loop.Body()), func(s *ir.Stmt) bool { return arrayOf(s).Memory != memory })
-	if !memory.Fresh && !memory.Apart || !st.findColumns() || !st.findBlocks() {
+	st := a.newState(loop, memory)
+	if !memory.Fresh && !memory.Apart || !st.findColumns() || !st.findBlocks() ||
+		slices.ContainsFunc(st.columns, func(c column) bool { return c.array.Elem == ir.Ptr }) {
 		return nil
 	}
 	return st
 }
 
+func (a *analysis) newState(loop *ir.Stmt, memory *ir.Memory) *state {
+	accesses := slices.DeleteFunc(accessesIn(loop.Body()), func(s *ir.Stmt) bool { return arrayOf(s).Memory != memory })
+	return &state{analysis: a, loop: loop, accesses: accesses, counts: map[*ir.Value]*ir.Value{}}
+}
+
+// everyAccess includes those to rows.
+func (st *state) everyAccess() []*ir.Stmt {
+	if st.rows == nil {
+		return st.accesses
+	}
+	return slices.Concat(st.accesses, st.rows.accesses)
+}
+
 func (st *state) findColumns() bool {
 	for _, s := range st.accesses {
-		if s.Args[1].Op() != ir.Window || arrayOf(s).Elem == ir.Ptr {
+		if s.Args[1].Op() != ir.Window {
 			return false
 		}
 		st.size = s.Args[1].Def.Size
@@ -123,11 +139,11 @@ func (st *state) countAmong(k int, values []*ir.Value) *ir.Value {
 	return count
 }
 
-// enter builds the copies, and makes the loop use them.
-func (st *state) enter(b *ir.Builder) {
-	loop, original := st.loop, st.columns[0].array.Memory
+// rename gives the accesses a new memory.
+func (st *state) rename() {
+	original := st.columns[0].array.Memory
 	memory := &ir.Memory{Name: original.Name, Layout: original.Layout, Fresh: true, Alone: true}
-	st.copies, st.locals, st.originals = map[*ir.Array]*ir.Array{}, map[*ir.Value]*ir.Value{}, map[int]*ir.Value{}
+	st.copies = map[*ir.Array]*ir.Array{}
 	for _, s := range st.accesses {
 		array := arrayOf(s)
 		if st.copies[array] == nil {
@@ -135,6 +151,15 @@ func (st *state) enter(b *ir.Builder) {
 		}
 		s.Args[0] = anyVersion(st.copies[array])
 	}
+}
+
+// enter builds the copies, and makes the loop use them.
+func (st *state) enter(b *ir.Builder) {
+	loop := st.loop
+	if st.rename(); st.rows != nil {
+		st.rows.rename()
+	}
+	st.locals, st.originals = map[*ir.Value]*ir.Value{}, map[int]*ir.Value{}
 	for _, w := range st.fixed {
 		st.locals[w] = st.allocate(b, w.Arg(1))
 		st.copy(b, w, st.locals[w], true)
@@ -180,7 +205,7 @@ func (st *state) leave(b *ir.Builder, outer *ir.Stmt) {
 // allocate returns the window of a new block.
 func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
 	p := b.Typed(ir.Alloc, ir.Ptr, count)
-	p.Name, p.Def.Size = st.columns[0].array.Name, st.size
+	p.Name, p.Def.Size, p.Def.Text = st.columns[0].array.Name, st.size, st.pointerMap()
 	return window(b, p, count, st.size)
 }
 
@@ -189,8 +214,11 @@ func (st *state) copy(b *ir.Builder, original, local *ir.Value, in bool) {
 	loop := b.Loop(i64(0), local.Arg(1))
 	b = b.In(loop.Body())
 	for _, c := range st.columns {
-		offset, name := b.Op(ir.Add, b.Op(ir.Mul, loop.Index(), i64(st.size)), i64(c.offset)), c.array.Name
-		if in {
+		element := b.Op(ir.Mul, loop.Index(), i64(st.size))
+		offset, name := b.Op(ir.Add, element, i64(c.offset)), c.array.Name
+		if c.array.Elem == ir.Ptr {
+			st.copyRow(b, c, original, local, element, in)
+		} else if in {
 			store(b, st.copies[c.array], local, offset, load(b, c.array, original, offset, name), name)
 		} else if slices.Contains(st.loop.Writes(), st.copies[c.array]) {
 			store(b, c.array, original, offset, load(b, st.copies[c.array], local, offset, name), name)

@@ -31,10 +31,18 @@ func (r *reverser) chooseTapes() {
 	var wishes []wish
 	stores := slices.DeleteFunc(accessesIn(r.body), func(s *ir.Stmt) bool { return s.Op != ir.Store || r.nodes[arrayOf(s)] == nil })
 	fickle := r.fickleDecisions()
+	onlyCombined := r.onlyCombined()
 	for s := range r.body.All() {
 		switch {
 		case s.Op == ir.Load && r.isOverwritten(r.primalOf(s), stores):
 			wishes = append(wishes, wish{s.Result(), r.ofArray(arrayOf(s)).home})
+			if onlyCombined[s.Result()] {
+				r.combines[s.Result()] = []*ir.Stmt{s}
+			}
+		case isLinear(s):
+			if loads := r.combinedBy(s); len(loads) > 1 {
+				wishes = append(wishes, wish{s.Result(), r.ofArray(arrayOf(loads[0])).home})
+			}
 		case s.Op == ir.Alloc:
 			wishes = append(wishes, wish{s.Result(), r.ofPointer(s.Result()).home})
 		case fickle[s]:
@@ -53,6 +61,41 @@ func (r *reverser) chooseTapes() {
 	for _, w := range wishes {
 		r.save(w.v, w.home)
 	}
+}
+
+// isLinear reports whether s can be reversed without knowing its operands.
+func isLinear(s *ir.Stmt) bool {
+	return (s.Op == ir.Add || s.Op == ir.Sub || s.Op == ir.Mul && s.Args[1].IsConst()) && s.Result().Type.IsFloat()
+}
+
+// onlyCombined finds the values that are not needed themselves where their sums are known.
+func (r *reverser) onlyCombined() map[*ir.Value]bool {
+	only := map[*ir.Value]bool{}
+	for s := range r.body.All() {
+		for _, v := range s.Args {
+			if isSoFar, seen := only[v]; !seen || isSoFar {
+				only[v] = isLinear(s) || s.Op == ir.Store
+			}
+		}
+	}
+	return only
+}
+
+// combinedBy returns the saved loads of one memory that a linear statement combines. It is cheaper to save the outcome,
+// as the one difference of a stencil and not each of its points.
+func (r *reverser) combinedBy(s *ir.Stmt) (loads []*ir.Stmt) {
+	for _, v := range s.Args {
+		for _, load := range r.combines[v] {
+			if r.blockOf[load] != r.blockOf[s] || len(loads) > 0 && arrayOf(load).Memory != arrayOf(loads[0]).Memory {
+				return nil
+			}
+			if !slices.Contains(loads, load) {
+				loads = append(loads, load)
+			}
+		}
+	}
+	r.combines[s.Result()] = loads
+	return loads
 }
 
 // primalOf returns the load that one of a shadow header repeats, and any other as it is.

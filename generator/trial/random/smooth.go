@@ -138,6 +138,7 @@ func init() {
 	smoothStages = []func(*smoother) string{
 		(*smoother).elementwise, (*smoother).elementwise, (*smoother).stencil, (*smoother).indirect, (*smoother).fold, (*smoother).recurrence,
 		(*smoother).byRows, (*smoother).iterate, (*smoother).branch, (*smoother).steps, (*smoother).steps, (*smoother).filter, (*smoother).table,
+		(*smoother).grid, (*smoother).product,
 	}
 }
 
@@ -249,4 +250,34 @@ func (w *smoother) table() string {
 func (w *smoother) rowsOf(table, row, value string) string {
 	return fmt.Sprintf("%s := make([][]float64, rows)\nfor i := range rows {\n%[1]s[i] = %[2]s\nfor j := range cols {\n%[1]s[i][j] = %[3]s\n}\n}\n"+
 		"for i, row := range %[1]s {\nfor j, v := range row {\ntotal += v * %[1]s[rows-1-i][j] / 64\n}\n}\n", table, row, value)
+}
+
+// grid writes a time loop over a table, whose rows are new, views, or all the same.
+func (w *smoother) grid() string {
+	u, next, cells := w.fresh("grid"), w.fresh("grid"), w.fresh("cells")
+	row := func() string {
+		return oneOf(w.writer, "make([]float64, cols)", "make([]float64, cols)", cells+"[i*cols:(i+1)*cols]", cells+"[:cols]")
+	}
+	start := w.fading(w.elements("i*cols+j"))
+	step := w.fading(append(w.elements("i*cols+j")[:1], u+"[i][j]", u+"[i-1][j]", u+"[i][j-1]", "("+u+"[i][j]-"+u+"[i][j-1])"))
+	to, swap := u, ""
+	if w.rarely(2) {
+		to, swap = next, fmt.Sprintf("%s, %s = %[2]s, %[1]s\n", u, next)
+	}
+	return fmt.Sprintf("%s, %s, %s := make([][]float64, rows), make([][]float64, rows), make([]float64, n)\n_ = %[3]s\n"+
+		"for i := range rows {\n%[1]s[i], %[2]s[i] = %[4]s, %[5]s\nfor j := range cols {\n%[1]s[i][j] = %[6]s\n}\n}\n"+
+		"for range 1 + n%%4 {\nfor i := 1; i < rows; i++ {\nfor j := 1; j < cols; j++ {\n%[7]s[i][j] = %[8]s\n}\n}\n%[9]s}\n"+
+		"for _, row := range %[1]s {\nfor _, v := range row {\ntotal += v * v / 64\n}\n}\n", u, next, cells, row(), row(), start, to, step, swap)
+}
+
+// product writes a matrix product of a small depth.
+func (w *smoother) product() string {
+	left, right := oneOf(w.writer, w.slices...), oneOf(w.writer, w.slices...)
+	to, declaration := w.target()
+	term, depth := fmt.Sprintf("%s[i*cols+k] * %s[k*cols+j] / 512", left, right), "min(rows, cols, 17)"
+	if w.rarely(2) {
+		return fmt.Sprintf("%sfor i := range rows {\nfor k := range %s {\nfor j := range cols {\n%s[i*cols+j] += %s\n}\n}\n}\n", declaration, depth, to, term)
+	}
+	return fmt.Sprintf("%sfor i := range rows {\nfor j := range cols {\nsum := 0.0\nfor k := range %s {\nsum += %s\n}\n%s[i*cols+j] = %s\n}\n}\n",
+		declaration, depth, term, to, w.fading(append(w.elements("j")[:1], "sum", "sum")))
 }

@@ -212,3 +212,29 @@ func Counted(x []float64, n int) (sum float64) {
 	}
 	return sum
 }
+
+// call grad vector: Rows(Plain[float64](n), rows, cols)[:min(rows, 150)], cols, rows % 7
+//
+//futgen:entry
+//futgen:grad start
+//futgen:jvp start
+func Grid(start [][]float64, cols, steps int) (energy float64) {
+	u, next, cells := make([][]float64, len(start)), make([][]float64, len(start)), make([]float64, len(start)*cols)
+	for i, row := range start { // want "is parallel"
+		u[i], next[i] = slices.Clone(row), cells[i*cols:(i+1)*cols] // want "parallel and vectorised"
+	}
+	for range steps { // want "checkpointed" "parallel and vectorised" "tiled" "not parallel"
+		for i := 1; i < len(u)-1; i++ { // want "is parallel"
+			for j := 1; j < cols; j++ { // want "parallel and vectorised"
+				next[i][j] = math.Sin(u[i-1][j]+u[i+1][j]-u[i][j-1]) / 2
+			}
+		}
+		u, next = next, u
+	}
+	for _, row := range u { // want "is parallel"
+		for _, v := range row { // want "parallel and vectorised"
+			energy += v * v
+		}
+	}
+	return energy
+}

@@ -1,0 +1,124 @@
+package derive
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/futgen/futgen/ir"
+)
+
+// hasDistinctRows reports whether no two slots of any tables lead to the same element of a memory that is written. The
+// caller has tested those that it passes. The function must give each of its own a new block, or its own part of one.
+func (a *analysis) hasDistinctRows(array *ir.Array) bool {
+	own, blocks := a.ofArray(array), map[*ir.Value]bool{}
+	for _, s := range accessesIn(a.body) {
+		if s.Op != ir.Store || !isPointer(s.Args[3]) || a.ofPointer(s.Args[3]) != own || a.nodes[arrayOf(s)] == nil || !a.isLoaded[arrayOf(s)] {
+			continue
+		}
+		row := bare(s.Args[3])
+		block, home := row, a.blockOf[s]
+		if row.Op() == ir.Offset && a.isOwnPart(s, row.Def) {
+			block, home = bare(row.Arg(0)), a.parent(home)
+		}
+		if block.Op() != ir.Alloc || a.blockOf[block.Def] != home || blocks[block] {
+			return false
+		}
+		blocks[block] = true
+	}
+	return array.Memory.Fresh || array.Memory.Apart
+}
+
+// isOwnPart reports whether a loop stores rows that are cut from one block end to end, and has no use for their capacity.
+func (a *analysis) isOwnPart(store, cut *ir.Stmt) bool {
+	const lengthAt, capacityAt = 8, 16
+	loop, fits := a.owner[a.blockOf[store]], false
+	if loop == nil || loop.Op != ir.Loop {
+		return false
+	}
+	stride, rest := a.stride(a.polys.Of(cut.Args[2]), loop)
+	for _, s := range accessesIn(loop.Body()) {
+		if at := a.gap(store, s); s.Op == ir.Store && s.Args[1] == store.Args[1] && (at == lengthAt || at == capacityAt && a.isLoaded[arrayOf(s)]) {
+			spare, ok := stride.Minus(a.polys.Of(s.Args[3]).Times(a.polys.Of(i64(cut.Size)))).Constant()
+			if fits = ok && spare >= 0; !fits {
+				return false
+			}
+		}
+	}
+	return fits && !rest.Any(a.variesIn(loop)) && !stride.Any(a.variesIn(loop))
+}
+
+// rowOf returns the Load that fetches the base of an access, if the rows are distinct and their table is the same
+// throughout loop.
+func (a *analysis) rowOf(access, loop *ir.Stmt) *ir.Stmt {
+	row := bare(access.Args[1])
+	if row.Op() != ir.Load || a.variesIn(loop)(bare(row.Arg(1))) || slices.Contains(loop.Writes(), arrayOf(row.Def)) || !a.hasDistinctRows(arrayOf(access)) {
+		return nil
+	}
+	return row.Def
+}
+
+// gridOf returns the state of a loop in a memory that it reaches only through the rows of tables, or nil. That is the
+// state in the tables, whose copies get copies of the rows.
+func (a *analysis) gridOf(loop *ir.Stmt, memory *ir.Memory) *state {
+	rows := a.newState(loop, memory)
+	if !rows.findColumns() || !a.hasDistinctRows(rows.columns[0].array) {
+		return nil
+	}
+	first := rows.accesses[0].Args[1].Def
+	for _, s := range rows.accesses {
+		w := s.Args[1].Def
+		if !isRow(w) || !a.variesIn(loop)(w.Args[0]) || !a.variesIn(loop)(w.Args[1]) ||
+			arrayOf(w.Args[0].Def) != arrayOf(first.Args[0].Def) || arrayOf(w.Args[1].Def) != arrayOf(first.Args[1].Def) {
+			return nil
+		}
+	}
+	pointers, own := arrayOf(first.Args[0].Def), a.ofArray(rows.columns[0].array)
+	table := a.newState(loop, pointers.Memory)
+	if writesTo(loop, pointers.Memory) || !table.findColumns() || !table.findBlocks() {
+		return nil
+	}
+	for _, v := range slices.Concat(freeIn(loop), loop.Carried()) {
+		if isPointer(v) && a.ofPointer(v) == own {
+			return nil
+		}
+	}
+	for _, c := range table.columns {
+		if c.array.Elem == ir.Ptr && (c.array != pointers || table.rows != nil) {
+			return nil
+		} else if c.array == pointers {
+			table.rows = rows
+		} else if c.array == arrayOf(first.Args[1].Def) {
+			table.length = c
+		}
+	}
+	return table
+}
+
+// pointerMap returns the Text of an Alloc of the state's elements.
+func (st *state) pointerMap() string {
+	if st.rows == nil {
+		return ""
+	}
+	words := []byte(strings.Repeat("s", int(st.size/8)))
+	for _, c := range st.columns {
+		if c.array.Elem == ir.Ptr {
+			words[c.offset/8] = 'p'
+		}
+	}
+	return string(words)
+}
+
+// copyRow builds the copying of the row whose pointer is in column c of the element at an offset.
+func (st *state) copyRow(b *ir.Builder, c column, original, local, element *ir.Value, in bool) {
+	at := b.Op(ir.Add, element, i64(c.offset))
+	count := load(b, st.length.array, original, b.Op(ir.Add, element, i64(st.length.offset)), c.array.Name)
+	row := window(b, load(b, c.array, original, at, c.array.Name), count, st.rows.size)
+	var own *ir.Value
+	if in {
+		own = st.rows.allocate(b, count)
+		store(b, st.copies[c.array], local, at, own.Arg(0), c.array.Name)
+	} else {
+		own = window(b, load(b, st.copies[c.array], local, at, c.array.Name), count, st.rows.size)
+	}
+	st.rows.copy(b, row, own, in)
+}
