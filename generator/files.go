@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,6 +57,9 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 	} else if hasKernel {
 		needed = []string{"rt"}
 	}
+	if slices.ContainsFunc(jobs, func(j *job) bool { return len(j.entry.Derivatives) > 0 }) {
+		needed = append(needed, "shadow")
+	}
 	for _, folder := range needed {
 		if err := r.copyRuntime(files, folder); err != nil {
 			return nil, err
@@ -70,7 +74,7 @@ func fileName(entry *load.Entry) string {
 }
 
 // runtimeFolders says where in the output each folder of package runtimes is copied.
-var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder}
+var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "shadow": rewrite.ShadowFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder}
 
 // importsCUDA reports whether any of the generated files needs the CUDA runtime.
 func (r *run) importsCUDA(files map[string][]byte) bool {

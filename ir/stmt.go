@@ -42,6 +42,7 @@ const (
 	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team
 	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
 	Wide                          // an access that a thread makes for several consecutive iterations at once
+	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 )
 
 // A Stmt applies an operation to values.

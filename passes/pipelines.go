@@ -220,7 +220,7 @@ func deviceSchedule(machine schedule.Machine) Pipeline {
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Derivative(nil, true, true), Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

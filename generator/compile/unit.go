@@ -160,11 +160,8 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	if passes.CheckGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
 		return nil, errColdTail
 	}
-	var inner []*ir.Program
-	if err := passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.versions(site), u.optimise)
-		return err
-	}); err != nil {
+	inner, err := u.extractNests(p, site)
+	if err != nil {
 		return nil, err
 	}
 	if len(inner) == 0 && !slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused }) {
@@ -184,26 +181,42 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
-	for _, nest := range inner {
-		if nest.Stage == ir.GPU {
-			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
-			return nil, err
-		}
-		if note, kind := specialNote(nest); kind == "" {
-			p.Remarks = append(p.Remarks, nest.Remarks...)
-		} else if !slices.Contains(u.notes, note) {
-			u.notes = append(u.notes, note)
-		}
+	if err := u.emitNests(inner, func(nest *ir.Program) { p.Remarks = append(p.Remarks, nest.Remarks...) }); err != nil {
+		return nil, err
 	}
 	u.names[name] = true
 	u.notes = append(u.notes, explain(p.Remarks)...)
 	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos) + inlinedNote(lowered))
 	return region, nil
+}
+
+func (u *Unit) extractNests(p *ir.Program, site Site) (inner []*ir.Program, err error) {
+	err = passes.Guarded("nests", func() (err error) {
+		inner, err = nests.Extract(p, u.versions(site), u.optimise)
+		return err
+	})
+	return inner, err
+}
+
+// emitNests adds the code of a tail's nests. It notes the special ones, and leaves the others to explain.
+func (u *Unit) emitNests(inner []*ir.Program, explain func(*ir.Program)) error {
+	for _, nest := range inner {
+		if nest.Stage == ir.GPU {
+			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
+			return err
+		}
+		if note, kind := specialNote(nest); kind == "" {
+			explain(nest)
+		} else if !slices.Contains(u.notes, note) {
+			u.notes = append(u.notes, note)
+		}
+	}
+	return nil
 }
 
 // isLoop reports whether a loop of decl starts at pos.

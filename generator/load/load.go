@@ -32,8 +32,9 @@ type Config struct {
 // A loader builds a Package, collecting every error in the source on the way.
 type loader struct {
 	*Package
-	config Config
-	errs   Diagnostics
+	requests []request
+	config   Config
+	errs     Diagnostics
 }
 
 // Load reads the package in config.Dir. Errors in its source are returned together, as Diagnostics.
@@ -64,6 +65,9 @@ func Load(config Config) (*Package, error) {
 	}
 	l.checkTypes(listed.PkgPath)
 	if len(l.errs) > 0 {
+		return nil, l.errs
+	}
+	if l.addDerivatives(); len(l.errs) > 0 {
 		return nil, l.errs
 	}
 	l.findVariants(listed.IgnoredFiles)

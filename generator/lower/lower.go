@@ -9,6 +9,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -139,6 +140,7 @@ type unit struct {
 	inlined   []string
 	forked    []ir.Pos
 	steps     int
+	whole     *Whole // nil unless the region is for a derivative
 }
 
 func newUnit(source *Source, classes *classes) *unit {
@@ -213,7 +215,7 @@ func (l *lowerer) at(node ast.Node) (restore func()) {
 
 // decline abandons the region because of what is being lowered: a subject, and what is wrong with it.
 func (l *lowerer) decline(subject, problem string) {
-	panic(ir.Decline("%s at %s %s", subject, l.b.Pos, problem))
+	panic(&ir.Declined{Reason: fmt.Sprintf("%s at %s %s", subject, l.b.Pos, problem), Pos: l.b.Pos})
 }
 
 func (l *lowerer) unsupported(e ast.Expr) { l.decline(types.ExprString(e), "is not compiled") }

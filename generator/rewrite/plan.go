@@ -29,6 +29,8 @@ type Plan struct {
 
 	// OnDevice asks for the function of that name too, if the entry is over flat slices.
 	OnDevice bool
+	// Derivatives are written beside the entry. The caller of Plan adds them.
+	Derivatives []*compile.Derivative
 
 	// Notes say what became of each loop that the entry reaches.
 	Notes []compile.Note

@@ -45,16 +45,20 @@ func From38(times int64, xs rt.Slice, result unsafe.Pointer) (ran bool) {
 // from38Nest1 runs the loop at series.go:40:3. If its guard fails it does nothing, and reports false.
 func from38Nest1(lenXs int64, xs unsafe.Pointer, next unsafe.Pointer) (ran bool) {
 	t := lenXs - 1
+	t2 := lenXs - 2
+	if t2 < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if t <= 1 { // needs: the loop runs
 		return
 	}
-	t2 := lenXs * 8
-	nextBytes := rt.Span(xs, 0, t2)
-	nextBytes2 := rt.Span(next, 8, t2-8)
+	t3 := lenXs * 8
+	nextBytes := rt.Span(xs, 0, t3)
+	nextBytes2 := rt.Span(next, 8, t3-8)
 	if !rt.Disjoint(nextBytes, nextBytes2) { // needs: next and next do not overlap
 		return
 	}
-	if lenXs-2 > 12800 {
+	if t2 > 12800 {
 		from38Nest1Blocks(0.625, 1, t, xs, next)
 	} else {
 		from38Nest1Part(1, t, xs, next)

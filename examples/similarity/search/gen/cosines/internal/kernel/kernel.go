@@ -15,6 +15,9 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 	if !rt.Supported {
 		return
 	}
+	if x.Len < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if x.Len <= 0 { // needs: the loop runs
 		return
 	}
@@ -119,15 +122,30 @@ func loop30Inner1PartPortable(lo, hi, t int64, indexVectors, query unsafe.Pointe
 // loop30Part runs iterations of the loop at search.go:30:2.
 func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {
 	t2 := t > 0 && t > 42666
+	t3 := t < 8
 	for i := lo; i < hi; i++ {
-		t3 := i * t * 4
+		t4 := i * t * 4
 		var product float32
 		var square float32
 		if t2 {
-			product2, square2 := loop30Inner1Blocks(0.1875, 0, t, t3, indexVectors, query, 0, 0)
+			product2, square2 := loop30Inner1Blocks(0.1875, 0, t, t4, indexVectors, query, 0, 0)
 			product, square = product2, square2
 		} else {
-			product3, square3 := loop30Inner1Part(0, t, t3, indexVectors, query, 0, 0)
+			var product3 float32
+			var square3 float32
+			if t3 {
+				product4 := float32(0)
+				square4 := float32(0)
+				for j := int64(0); j < t; j++ {
+					t5 := j * 4
+					v := *(*float32)(unsafe.Add(indexVectors, t4+t5))
+					product4, square4 = product4+float32(v**(*float32)(unsafe.Add(query, t5))), square4+float32(v*v)
+				}
+				product3, square3 = product4, square4
+			} else {
+				product5, square5 := loop30Inner1Part(0, t, t4, indexVectors, query, 0, 0)
+				product3, square3 = product5, square5
+			}
 			product, square = product3, square3
 		}
 		*(*float32)(unsafe.Add(scores, i*4)) = product / float32(math.Sqrt(float64(float32(square*querySquare))))
