@@ -23,6 +23,10 @@ func TestRewrites(t *testing.T) {
 		{"keys", `s = add x, x; u = add x, x [exact]; e = lib x "math.Exp"; l = lib x "math.Log"
 			v = window p, i [size=4]; w = window p, i [size=8]; m:i32 = convert i; n:u32 = convert i`},
 		{"scoped", `if c { s = add i, j } else { s = add i, j }; s = add i, j`},
+		{"branches", `v = if c { v = load a, p, i; yield v } else { yield j }; w = if c { w = load a, p, i; yield w } else { yield j }; yield w`,
+			`v = if c { v = load a, p, i; yield v } else { yield j }; yield v`},
+		{"branches around a twin's store", `v = if c { v = load a, p, i; yield v } else { yield j }; twin = store twin, q, i, j
+			w = if c { w = load a, p, i; yield w } else { yield j }`},
 		{"guards", `assume c "one"; assume c "two"; k = check c, i; l = check c, i; m = check c, j; yield l`,
 			`assume c "one"; k = check c, i; m = check c, j; yield k`},
 		{"forwarded", `a = store a, p, i, j; k = add i, 8; a = store a, p, k, 0; v = load a, p, i; yield v`,

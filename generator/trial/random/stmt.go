@@ -24,6 +24,9 @@ func init() { // the table and its constructs refer to each other
 		{1, (*writer).floatSum},
 		{1, (*writer).best},
 		{1, (*writer).last},
+		{1, (*writer).previous},
+		{1, (*writer).afresh},
+		{1, (*writer).refuse},
 		{3, (*writer).innerLoop},
 	}
 }
@@ -186,6 +189,33 @@ func (w *writer) best(s scope) string {
 	key, with := w.accumulator(w.numberType()), w.accumulator(w.scalarType())
 	return fmt.Sprintf("if key := %s; key %s %s {\n%[3]s, %s = key, %s\n}", w.expr(s, key.elem),
 		oneOf(w, "<", ">", "<", ">", "<=", ">="), key.Name, with.Name, w.expr(s, with.elem))
+}
+
+// previous stores what the iteration before left in a variable.
+func (w *writer) previous(s scope) string {
+	if s.inHelper || s.depth > 1 {
+		return ""
+	}
+	acc := w.accumulator(w.integerType())
+	return fmt.Sprintf("%s = %s\n%[2]s = %s", w.output(s, acc.elem).text, acc.Name, w.expr(s, acc.elem))
+}
+
+// afresh is a reduction that starts from its first iteration.
+func (w *writer) afresh(s scope) string {
+	if s.inHelper || s.depth > 1 || len(s.own) == 0 {
+		return ""
+	}
+	acc := w.accumulator(w.numberType())
+	form := oneOf(w, "if key := %s; %s == 0 || key > %s {\n%[3]s = key\n}", "{\nkey := %s\nif %s == 0 {\n%s = key\n}\n%[3]s = min(%[3]s, key)\n}")
+	return fmt.Sprintf(form, w.expr(s, acc.elem), s.own[0].text, acc.Name)
+}
+
+// refuse panics on a condition that seldom holds.
+func (w *writer) refuse(s scope) string {
+	if !w.rarely(2) {
+		return ""
+	}
+	return fmt.Sprintf("if k := %s; k == 77 {\npanic(k)\n}", w.expr(s, w.integerType()))
 }
 
 func (w *writer) last(s scope) string {
