@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -141,7 +140,12 @@ func (w *wrapper) header() {
 		*list = append(*list, name+" "+typ)
 		return name
 	}
-	nameOf := func(v *types.Var, otherwise string) string { return cmp.Or(strings.Trim(v.Name(), "_"), otherwise) }
+	nameOf := func(v *types.Var, otherwise string) string {
+		if v.Name() == "" || v.Name() == "_" {
+			return otherwise
+		}
+		return v.Name()
+	}
 	for _, v := range load.Parameters(w.signature) {
 		w.variables[v] = declare(&params, v.Type(), nameOf(v, "p"))
 	}

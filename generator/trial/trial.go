@@ -49,7 +49,7 @@
 // With the word grad, vjp, jvp or hvp among its claims, a line calls that derivative in place of the entry. Beside the
 // comparison above, it must then agree with finite differences of the source, be the same on any number of cores, and
 // agree closely with the entry's jvp, if that has the same parameters. The claim shared says that arguments which
-// overlap are one variable.
+// overlap are one variable. Such cases are in the folder derivatives: go test -run Derivatives.
 //
 // To run one folder: go test -run Cases/NAME. With -short, only the default variant is built.
 package trial

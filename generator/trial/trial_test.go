@@ -22,6 +22,9 @@ func TestCases(t *testing.T) {
 	must(t, err)
 	m := NewModule(t)
 	for _, folder := range folders {
+		if folder.Name() == derivatives {
+			continue
+		}
 		t.Run(folder.Name(), func(t *testing.T) {
 			dir := filepath.Join("testdata", folder.Name())
 			c, err := m.Add(folder.Name(), os.DirFS(dir))
@@ -43,6 +46,19 @@ func TestCases(t *testing.T) {
 		errs = append(errs, m.CrossBuild(platform))
 	}
 	must(t, errors.Join(errs...))
+}
+
+// derivatives is the folder whose cases are too dear to build in every variant. Their nests are of the usual kinds.
+const derivatives = "derivatives"
+
+func TestDerivatives(t *testing.T) {
+	m := NewModule(t)
+	c, err := m.Add(derivatives, os.DirFS(filepath.Join("testdata", derivatives)))
+	must(t, err)
+	must(t, errors.Join(c.CheckWants(), m.Run(Default)))
+	if !testing.Short() {
+		must(t, m.Vet("", "./..."))
+	}
 }
 
 // checkGolden compares the Go files of a case's entries with the golden file, if there is one.

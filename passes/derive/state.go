@@ -16,8 +16,9 @@ type state struct {
 	columns  []column
 	size     int64 // of an element
 
-	fixed    []*ir.Value // the windows from before the loop
-	carried  []int       // which of the loop's carried values point to the other blocks
+	fixed    []*ir.Value        // the windows from before the loop
+	changed  map[*ir.Value]bool // those of them that it may write to
+	carried  []int              // which of the loop's carried values point to the other blocks
 	counts   map[*ir.Value]*ir.Value
 	replaced bool // each iteration makes those anew, and does not just swap them
 
@@ -47,7 +48,7 @@ func (a *analysis) stateOf(loop *ir.Stmt, memory *ir.Memory) *state {
 
 func (a *analysis) newState(loop *ir.Stmt, memory *ir.Memory) *state {
 	accesses := slices.DeleteFunc(accessesIn(loop.Body()), func(s *ir.Stmt) bool { return arrayOf(s).Memory != memory })
-	return &state{analysis: a, loop: loop, accesses: accesses, counts: map[*ir.Value]*ir.Value{}}
+	return &state{analysis: a, loop: loop, accesses: accesses, counts: map[*ir.Value]*ir.Value{}, changed: map[*ir.Value]bool{}}
 }
 
 // everyAccess includes those to rows.
@@ -97,6 +98,9 @@ func (st *state) findBlocks() bool {
 	}
 	st.fixed = slices.DeleteFunc(freeIn(loop), func(v *ir.Value) bool { return !isOwn(v) })
 	blocks := slices.Clone(st.fixed)
+	for _, w := range st.fixed {
+		st.changed[w] = slices.ContainsFunc(st.accesses, func(s *ir.Stmt) bool { return s.Op == ir.Store && !st.distinct(w, s.Args[1]) })
+	}
 	for k, p := range loop.Carried() {
 		if isOwn(p) {
 			st.carried, blocks = append(st.carried, k), append(blocks, p)
@@ -187,7 +191,9 @@ func (st *state) enter(b *ir.Builder) {
 // leave builds the copying back, after the loop. The loop around it carries the originals.
 func (st *state) leave(b *ir.Builder, outer *ir.Stmt) {
 	for _, w := range st.fixed {
-		st.copy(b, w, st.locals[w], false)
+		if st.rows != nil || st.changed[w] {
+			st.copy(b, w, st.locals[w], false)
+		}
 	}
 	for _, k := range st.carried {
 		count := st.countAmong(k, st.loop.Results)

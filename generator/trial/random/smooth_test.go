@@ -12,7 +12,7 @@ import (
 	"github.com/futgen/futgen/generator/trial"
 )
 
-const smoothBatch = 5
+const smoothBatch = 3
 
 var smooth = flag.Int("smooth", smoothBatch, "how many programs to differentiate")
 
