@@ -89,7 +89,7 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 	if apart {
 		d.Cotangents, d.Panics, d.Spare = whole.Cotangents, whole.Panics, whole.Spare
 		d.sortOperands(whole)
-		setApart(p.Region())
+		whole.SetApart()
 	} else {
 		kernel.Func += "Overlapping"
 	}
@@ -158,15 +158,6 @@ func (u *Unit) finishDerivative(p *ir.Program, withNests bool) (err error) {
 	})
 	u.notes = append(u.notes, explain(p.Remarks)...)
 	return nil
-}
-
-// setApart records that the caller has tested the operands for overlap.
-func setApart(f *ir.Func) {
-	for _, v := range f.Body.Params {
-		if v.Type == ir.Version {
-			v.Array.Memory.Alone, v.Array.Memory.Apart = true, true
-		}
-	}
 }
 
 // sortOperands finds which operands a function may write through.

@@ -40,6 +40,15 @@ func Function(source *Source, decl *ast.FuncDecl, exact bool, mode load.Mode) (w
 	return w, err
 }
 
+// SetApart records that the caller has tested the operands for overlap.
+func (w *Whole) SetApart() {
+	for _, v := range w.Program.Region().Body.Params {
+		if v.Type == ir.Version {
+			v.Array.Memory.Alone, v.Array.Memory.Apart = true, true
+		}
+	}
+}
+
 // IsFlatSlice reports whether t is a slice whose elements hold no pointers.
 func IsFlatSlice(t types.Type) bool { return is[*types.Slice](t) && isPointerFree(referent(t)) }
 

@@ -10,7 +10,7 @@
 //
 //	go test                                           one batch, always the same
 //	go test -run Programs -from 1000 -programs 2000 -timeout 0 -v
-//	go test -run Derivatives -from 1000 -smooth 200 -timeout 0
+//	go test -run Derivatives -from 1000 -smooth 200 -interpreted 2000 -timeout 0
 //	go test -run Shrink -rapid.seed 1234 -rapid.checks 1 -rapid.shrinktime 5m
 //
 // The last tries to make the failing program P1234 smaller, with a build for each attempt. What a failure prints can
