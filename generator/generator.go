@@ -24,6 +24,7 @@ type Options struct {
 	Dir     string    // the source package's folder
 	Out     string    // the output folder, relative to Dir unless it is absolute
 	Tags    string    // build tags for loading the source
+	NoCUDA  bool      // write no CUDA variant
 	Check   bool      // write nothing, and fail if the output is not current
 	Explain bool      // report what became of each loop
 	Dump    string    // report the IR after this pass
@@ -105,10 +106,11 @@ func (r *run) compileEntries() (jobs []*job) {
 }
 
 func (r *run) compile(j *job) (err error) {
-	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, Miniature: r.Miniature})
+	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, NoCUDA: r.NoCUDA, Miniature: r.Miniature})
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}
+	j.plan.OnDevice = !r.NoCUDA
 	if err := j.derive(unit); err != nil {
 		return err
 	}

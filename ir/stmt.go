@@ -30,10 +30,18 @@ const (
 	Prefix                        // a Screma whose body also reads its accumulators, and must see the Loop's values
 	Nest                          // the loop that its region was made for
 	Scatter                       // a Store that other iterations may repeat, with the same value; and the one loop of which that holds
-	Cursor                        // a Check that later iterations of its loops rely on, since it keeps a moving slice within its memory
+	Cursor                        // a Check that keeps a moving slice within its memory; and each loop that moves it, whose later iterations rely on the check
 	Uninit                        // an Alloc whose every byte is written before it is read, and need not be zero
 	Pooled                        // an Alloc that nothing needs once the block that holds it has ended
 	Border                        // a Loop over the few iterations that were split from the ends of another
+	Rare                          // a loop that is Sequential only because it seldom runs
+	Placed                        // an Alloc whose second operand is where it lies, within another block
+	Grid                          // a Screma whose iterations are dealt to the threads of a kernel; within another, the two share one grid
+	Fastest                       // of the Scremas that share a grid, the one whose consecutive iterations go to consecutive threads
+	Strips                        // a Fastest whose iterations are dealt a few at a time, so that a block also spans many of the next loop's
+	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team
+	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
+	Wide                          // an access that a thread makes for several consecutive iterations at once
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 )
 
@@ -89,8 +97,13 @@ func (s *Stmt) Repeatable() bool {
 
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {
-	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains([]string{"math.Round", "math.Min", "math.Max"}, s.Text)
+	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains(exactMath, s.Text)
 }
+
+// IsCursorCheck reports whether s is a Check that is flagged Cursor.
+func (s *Stmt) IsCursorCheck() bool { return s.Op == Check && s.Flags&Cursor != 0 }
+
+var exactMath = []string{"math.Round", "math.Min", "math.Max", "math.Dim", "math.Mod"}
 
 // IsAccess reports whether s is a Load or a Store.
 func (s *Stmt) IsAccess() bool { return s.Op == Load || s.Op == Store }
@@ -106,6 +119,10 @@ func (s *Stmt) Neutral() *Block { return s.Blocks[1] }
 
 // Combine is the block that merges two sets of accumulators of a Screma or SegOp.
 func (s *Stmt) Combine() *Block { return s.Blocks[2] }
+
+// Terms is a block that a scan has once it is dealt to a GPU's threads. It takes what the body takes, and yields the
+// next accumulators alone, without storing.
+func (s *Stmt) Terms() *Block { return s.Blocks[3] }
 
 // Lo is the first index of a counted loop.
 func (s *Stmt) Lo() *Value { return s.Args[0] }

@@ -51,7 +51,7 @@ func (u *Unit) Derive(entry *load.Entry, asked *load.Derivative) (*Derivative, e
 	u.notes = nil
 	err := u.deriveKernels(entry, d)
 	for _, note := range u.notes {
-		notes = append(notes, Note{Pos: note.Pos, Text: "in " + entry.Name + asked.Mode.Suffix() + ", " + note.Text})
+		notes = append(notes, Note{Pos: note.Pos, Text: "in " + entry.Name + asked.Mode.Suffix() + ", " + note.Text, Device: note.Device})
 	}
 	u.notes = notes
 	pos := u.pkg.Position(asked.Pos)
@@ -140,7 +140,7 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 func (u *Unit) finishDerivative(p *ir.Program, withNests bool) (err error) {
 	var inner []*ir.Program
 	if withNests {
-		if inner, err = u.extractNests(p); err != nil {
+		if inner, err = u.extractNests(p, Site{}); err != nil {
 			return err
 		}
 	}

@@ -7,8 +7,10 @@ import (
 	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/contract"
 	"github.com/futgen/futgen/passes/schedule"
+	"github.com/futgen/futgen/passes/stage"
 	"github.com/futgen/futgen/targets/golang"
 )
 
@@ -27,6 +29,9 @@ func (u *Unit) specialise(nest *ir.Program) (p *ir.Program, err error) {
 		}
 		p, err = u.attempt(nest, "Scheduled", passes.Scheduling(machine))
 	}
+	if p == nil && err == nil && stage.Possible(nest) {
+		p, err = u.attempt(nest, "Scheduled", passes.Staging)
+	}
 	return p, err
 }
 
@@ -38,7 +43,7 @@ func (u *Unit) attempt(nest *ir.Program, kind string, pipeline passes.Pipeline) 
 		p.ShowSchedule = func(tree string) { fmt.Fprintf(u.DumpTo, "// %s, %s: %s\n", u.entry, p.Region().Pos, tree) }
 	}
 	err := pipeline.Run(p, u.dump)
-	if _, declined := errors.AsType[*ir.Declined](err); declined || err == nil && checkGuard(p.Region()) != nil {
+	if _, declined := errors.AsType[*ir.Declined](err); declined || err == nil && passes.CheckGuard(p.Region()) != nil {
 		return nil, nil
 	}
 	return p, err
@@ -47,7 +52,7 @@ func (u *Unit) attempt(nest *ir.Program, kind string, pipeline passes.Pipeline) 
 // compileSpecial makes the region that serves a prepared loop only when it is large and regular, or returns nil.
 func (u *Unit) compileSpecial(lowered lower.Region, name string) (*Region, error) {
 	p, err := u.specialise(lowered.Program)
-	if p == nil || err != nil {
+	if p == nil || err != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
 		return nil, err
 	}
 	lowered.Program = p

@@ -12,6 +12,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/irtext"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/targets/golang"
 )
@@ -24,6 +25,7 @@ type Unit struct {
 	names map[string]bool // of the regions so far
 	code  code
 	notes []Note
+	onCPU []Note // why loops have no version for a GPU
 }
 
 // NewUnit returns an empty unit for the named entry.
@@ -32,7 +34,16 @@ func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
-func (u *Unit) Notes() []Note { return u.notes }
+// That a loop stays on the CPU is worth saying only if it is parallel there.
+func (u *Unit) Notes() []Note {
+	notes := slices.Clone(u.notes)
+	for _, refusal := range u.onCPU {
+		if slices.ContainsFunc(u.notes, func(n Note) bool { return n.Pos == refusal.Pos && n.Parallel }) {
+			notes = append(notes, refusal)
+		}
+	}
+	return notes
+}
 
 // Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.
@@ -55,20 +66,27 @@ func (u *Unit) Compile(site Site) (*Region, error) {
 }
 
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Imported: u.pkg.Imported}
+}
+
+// coldSource is for a region that the source text can take over from.
+func (u *Unit) coldSource() *lower.Source {
+	source := u.source()
+	source.ColdPaths = true
+	return source
 }
 
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(u.source(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = lower.Loop(u.coldSource(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 		return err
 	}); err != nil {
 		return nil, err
 	}
 	p := lowered.Program
 	p.Recoverable = site.Recoverable
-	name, err := u.prepare(lowered, "loop")
+	name, err := u.prepare(lowered, "loop", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +108,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 // compileNest makes the region that serves a prepared loop at any size.
 func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) {
 	p := lowered.Program
-	if err := u.optimise(p); err != nil {
+	if err := u.optimiseLoop(p); err != nil {
 		return nil, err
 	}
 	region := &Region{Func: "Loop" + name, Outputs: lowered.Outputs}
@@ -101,7 +119,7 @@ func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) 
 	notes := explain(p.Remarks)
 	u.notes = append(u.notes, notes...)
 	own := notes[slices.IndexFunc(notes, func(n Note) bool { return n.Pos == p.Region().Pos })]
-	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", own.Pos, own.Text))
+	region.Comment = golang.Comment(fmt.Sprintf("%s: %s.", own.Pos, own.Text) + inlinedNote(lowered))
 	return region, nil
 }
 
@@ -109,11 +127,21 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	if site.Recoverable {
 		return nil, ir.Decline("its variables could be seen after a recover")
 	}
+	notes := len(u.notes)
+	region, err := u.compileTailOf(u.coldSource(), site)
+	if errors.Is(err, errColdTail) {
+		u.notes = u.notes[:notes]
+		return u.compileTailOf(u.source(), site)
+	}
+	return region, err
+}
+
+func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var lowered *lower.Region
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(u.source(), site.Decl, site.Exact)
+		lowered, start, refusals = lower.Tail(source, site.Decl, site.Exact)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -125,11 +153,14 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		return nil, err
 	}
 	p := lowered.Program
-	name, err := u.prepare(lowered, "from")
+	name, err := u.prepare(lowered, "from", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
-	inner, err := u.extractNests(p)
+	if passes.CheckGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
+		return nil, errColdTail
+	}
+	inner, err := u.extractNests(p, site)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +172,10 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		}
 		return nil, ir.Decline("nothing in it gains")
 	}
-	if err := cmp.Or(passes.Host.Run(p, u.dump), checkGuard(p.Region())); err != nil {
+	if !sharesForked(lowered, inner) {
+		return nil, errColdTail
+	}
+	if err := cmp.Or(passes.Host.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
 		return nil, err
 	}
 
@@ -152,13 +186,13 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 	}
 	u.names[name] = true
 	u.notes = append(u.notes, explain(p.Remarks)...)
-	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos))
+	region.Comment = golang.Comment(fmt.Sprintf("From %s on, the function is compiled as a whole.", p.Region().Pos) + inlinedNote(lowered))
 	return region, nil
 }
 
-func (u *Unit) extractNests(p *ir.Program) (inner []*ir.Program, err error) {
+func (u *Unit) extractNests(p *ir.Program, site Site) (inner []*ir.Program, err error) {
 	err = passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.specialise, u.optimise)
+		inner, err = nests.Extract(p, u.versions(site), u.optimise)
 		return err
 	})
 	return inner, err
@@ -167,6 +201,12 @@ func (u *Unit) extractNests(p *ir.Program) (inner []*ir.Program, err error) {
 // emitNests adds the code of a tail's nests. It notes the special ones, and leaves the others to explain.
 func (u *Unit) emitNests(inner []*ir.Program, explain func(*ir.Program)) error {
 	for _, nest := range inner {
+		if nest.Stage == ir.GPU {
+			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
+				return err
+			}
+			continue
+		}
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return err
 		}
@@ -190,13 +230,13 @@ func (u *Unit) isLoop(decl *ast.FuncDecl, pos ir.Pos) bool {
 }
 
 // prepare names a lowered region, and runs the passes that come before any guard.
-func (u *Unit) prepare(lowered *lower.Region, prefix string) (name string, err error) {
+func (u *Unit) prepare(lowered *lower.Region, prefix string, whole passes.Pipeline) (name string, err error) {
 	p := lowered.Program
 	name = u.nameFor(p.Region().Pos)
 	p.Region().Name, p.Library = prefix+name, library
 	u.dump(lowering, p)
 	if err = passes.Basic.Run(p, u.dump); err == nil && lowered.Allocates {
-		err = passes.Whole.Run(p, u.dump)
+		err = whole.Run(p, u.dump)
 	}
 	return name, err
 }
@@ -206,7 +246,7 @@ func (u *Unit) optimise(p *ir.Program) error {
 	if err := slices.Concat(passes.Standard, passes.CPU).Run(p, u.dump); err != nil {
 		return err
 	}
-	return checkGuard(p.Region())
+	return passes.CheckGuard(p.Region())
 }
 
 // emit finishes a nest with both CPU pipelines, and adds its code.
@@ -231,16 +271,6 @@ func (u *Unit) dump(pass string, p *ir.Program) {
 	if pass == u.Dump && pass != scheduling {
 		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
-}
-
-// checkGuard declines a region whose guard cannot pass.
-func checkGuard(region *ir.Func) error {
-	for _, s := range region.Body.Stmts {
-		if s.Op == ir.Assume && s.Args[0] == ir.False {
-			return ir.Decline("its guard would always fail, since it needs: %s", s.Text)
-		}
-	}
-	return nil
 }
 
 // usedInputs gives region the operands that the optimised code still needs, and returns their parameters.

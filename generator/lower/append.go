@@ -15,7 +15,7 @@ import (
 // unconditional, and otherwise a filter, and either can be parallel.
 
 // maxRehearsal is the most operations that counting may take, per iteration.
-const maxRehearsal = 40
+const maxRehearsal = 48
 
 // A rehearsal is a lowering that drops stores.
 type rehearsal struct {
@@ -46,6 +46,10 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 		for _, arg := range e.Args[1:] {
 			values = append(values, l.expr(arg))
 		}
+	}
+	if c := l.frame.collections[e]; c != nil {
+		c.add(l, elem, values[0])
+		return r
 	}
 	if !slices.Contains(l.frame.reserved, e) {
 		r = l.reserve(r, elem, added)
@@ -191,10 +195,11 @@ func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
 	for _, a := range variables {
 		l.frame.reserved = slices.Concat(l.frame.reserved, a.calls)
 	}
-	lengths := l.rehearse(variables, depth, lower)
+	lengths, isMap := l.rehearse(loop, variables, depth, lower)
 	if lengths == nil {
-		l.frame.reserved = outer
-		lower()
+		if l.frame.reserved = outer; !isMap || !l.collect(loop, variables[0], lower) {
+			lower()
+		}
 		return
 	}
 	var before []reference
@@ -209,8 +214,9 @@ func (l *lowerer) withRoom(loop ast.Stmt, lower func()) {
 	}
 }
 
-// rehearse returns the lengths that the variables will have after the loop, or nil.
-func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (lengths []*ir.Value) {
+// rehearse returns the lengths that the variables will have after the loop. If those take too long to find, it
+// reports whether the loop would be a map, were one variable appended to afterwards.
+func (l *lowerer) rehearse(loop ast.Stmt, variables []*appended, depth int, lower func()) (lengths []*ir.Value, isMap bool) {
 	r, block := &rehearsal{}, &ir.Block{}
 	hasRoom := false
 	for _, a := range variables {
@@ -232,24 +238,90 @@ func (l *lowerer) rehearse(variables []*appended, depth int, lower func()) (leng
 		}
 	})
 	l.rehearsal = nil
-	if otherUses > 0 || ir.MayMeet(slices.Concat(r.stored, r.appended), (&ir.Stmt{Blocks: []*ir.Block{block}}).Reads()) {
-		return nil
+	whole := &ir.Stmt{Blocks: []*ir.Block{block}}
+	if otherUses > 0 || ir.MayMeet(r.appended, whole.Reads()) {
+		return nil, false
 	}
 	// Spare room may be written after the loop, so nothing else in the loop may write there.
 	if hasRoom && (len(variables) > 1 || ir.MayMeet(r.stored, r.appended)) {
-		return nil
+		return nil, false
+	}
+	// The real loop repeats every check. But one may be all that ends a loop, unless it walks a slice.
+	if s, ok := loop.(*ast.RangeStmt); ok && depth == 1 && is[*types.Slice](l.typeOf(s.X)) {
+		simplify.KeepOnlyResults(block)
+	} else if limit := l.likelyLimit(loop); limit != nil && depth == 1 {
+		simplify.KeepOnlyResults(block)
+		limitIterations(block, limit)
+	}
+	if ir.MayMeet(r.stored, whole.Reads()) {
+		return nil, false
 	}
 	count, _ := ir.Enclose(block, "count", ir.Plain, l.b.Pos)
 	simplify.Func(count)
 	if operations, loops := weigh(count.Body); operations > maxRehearsal || loops > depth || !count.Body.IsReproducible() {
-		return nil
+		return nil, len(variables) == 1 && depth == 1 && onlyCounts(count.Body)
+	}
+	if s, ok := loop.(*ast.RangeStmt); ok && hasRoom && depth == 1 && len(r.counted) == 1 && is[*types.Slice](l.typeOf(s.X)) && !l.holdsCall(s.X) && !isPlainCount(count.Body) {
+		// With room for an element from every iteration, there is no need to count.
+		v := variables[0].place.load(l).(reference)
+		return l.b.If(l.b.Op(ir.Le, l.reference(s.X).len(), l.b.Op(ir.Sub, v.cap(), v.len())),
+			func(*ir.Builder) []*ir.Value { return []*ir.Value{v.len()} },
+			func(b *ir.Builder) []*ir.Value {
+				b.Block.Stmts = block.Stmts
+				return block.Yield
+			}), false
 	}
 	l.b.Block.Stmts = append(l.b.Block.Stmts, block.Stmts...)
-	return block.Yield
+	return block.Yield, false
+}
+
+// isPlainCount reports whether a rehearsal has no branch, and so will be replaced by a formula.
+func isPlainCount(b *ir.Block) bool { return !b.Contains(ir.If) && !b.Contains(ir.Select) }
+
+// likelyLimit returns one more than the length that a for statement's condition compares with, or nil.
+func (l *lowerer) likelyLimit(loop ast.Stmt) *ir.Value {
+	s, ok := loop.(*ast.ForStmt)
+	if !ok || !l.user.ColdPaths || s.Post == nil {
+		return nil
+	}
+	if _, byOne := s.Post.(*ast.IncDecStmt); byOne {
+		return nil // its rehearsal is a plain count, which a check would keep from being closed
+	}
+	test, ok := s.Cond.(*ast.BinaryExpr)
+	if !ok || l.measured(test.Y) == nil {
+		return nil
+	}
+	if r, ok := l.variable(l.measured(test.Y)).load(l).(reference); ok {
+		return l.b.Op(ir.Add, r.len(), i64(1))
+	}
+	return nil
+}
+
+// limitIterations makes it a cold path for a While of b to run more often than limit.
+func limitIterations(b *ir.Block, limit *ir.Value) {
+	for _, loop := range b.Stmts {
+		if loop.Op == ir.While {
+			count, _ := loop.Carry(i64(0))
+			body := &ir.Builder{Block: loop.Body(), Pos: loop.Pos}
+			body.Check(body.Op(ir.Lt, count, limit), ir.True, ir.ColdFault)
+			loop.Nexts()[len(loop.Results)-1] = body.Op(ir.Add, count, i64(1))
+		}
+	}
+}
+
+// onlyCounts reports whether the loops of b run to their ends, and carry nothing but a length and their own counters.
+func onlyCounts(b *ir.Block) bool {
+	return !slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool {
+		carried := len(ir.Scalars(s.Results))
+		return s.Op.IsLoop() && (s.Again() != ir.True || carried > 2 || carried > 1 && s.Op != ir.While)
+	})
 }
 
 func weigh(b *ir.Block) (operations, loops int) {
 	for s := range b.All() {
+		if s.Op == ir.Window || s.Op == ir.Convert {
+			continue
+		}
 		operations++
 		switch {
 		case operations > maxRehearsal:
@@ -292,6 +364,6 @@ func (l *lowerer) fillSpareRoom(old, now reference, elem types.Type) {
 	old.widen()
 	l.when(l.b.Op(ir.Lt, old.cap(), now.len()), func() {
 		loop := l.copyElements(old, i64(0), now, elem, old.cap())
-		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential
+		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential|ir.Rare
 	})
 }

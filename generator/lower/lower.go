@@ -27,6 +27,12 @@ type Source struct {
 	Sizes types.Sizes
 	Declarations
 
+	// Imported, unless it is nil, finds the source of a function of another package, as [load.Package.Imported] does.
+	Imported func(*types.Func) (*load.Package, *types.Func)
+	// ColdPaths says that the caller can run the source text instead, should a check with [ir.ColdFault] fail.
+	ColdPaths bool
+
+	imported bool // it is another package's, and its statements take the position of the call
 	embedded bool // it is futgen's own, and its statements take the position of the call
 }
 
@@ -53,6 +59,19 @@ type Region struct {
 	Outputs []Operand // one for each scalar that the region yields
 
 	Allocates bool
+	Inlined   []string // the functions of other packages in it
+	Forked    []ir.Pos // the loops that the source runs in goroutines, which must not end up on one core
+}
+
+// Capacities returns the region's [ir.Program.Capacities].
+func (r *Region) Capacities() map[int]int {
+	capacities := map[int]int{}
+	for _, in := range r.Inputs {
+		if len(in.Params) == 3 {
+			capacities[in.Params[0]] = in.Params[2]
+		}
+	}
+	return capacities
 }
 
 // An Operand is a variable, or a field within it, or the address of either.
@@ -85,15 +104,27 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		classes.changed = false
 		l := newUnit(source, classes).newFunc("loop", ir.Region, stmts[0].Pos())
 		l.outside = newOutside(l, site.Decl, stmts)
+		l.frame.signature = signatureAround(source.Info, site.Decl, stmts[0])
 		if site.Exact {
 			l.b.Flags |= ir.Exact
 		}
 		if fill(l); !classes.changed {
 			outputs := l.outside.finish()
-			return &Region{l.program, l.outside.inputs, outputs, l.allocates}, nil
+			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.inlined, l.forked}, nil
 		}
 	}
 	return nil, ir.Decline("its slices are assigned to each other in too many ways")
+}
+
+// signatureAround returns the type of the innermost function that holds s.
+func signatureAround(info *types.Info, decl *ast.FuncDecl, s ast.Stmt) *types.Signature {
+	t := info.TypeOf(decl.Name)
+	for node := range ast.Preorder(decl.Body) {
+		if literal, ok := node.(*ast.FuncLit); ok && literal.Pos() < s.Pos() && s.End() < literal.End() {
+			t = info.TypeOf(literal)
+		}
+	}
+	return t.(*types.Signature)
 }
 
 // A unit is the state shared by the functions of one program.
@@ -106,6 +137,8 @@ type unit struct {
 	funcs     map[*types.Func]*ir.Func
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered, to catch recursion
+	inlined   []string
+	forked    []ir.Pos
 	steps     int
 	whole     *Whole // nil unless the region is for a derivative
 }
@@ -131,7 +164,10 @@ type lowerer struct {
 	outermost ast.Stmt  // which of the region's own statements holds it
 	rehearsal *rehearsal
 
-	allocates, combines, returnsFromLoop, swaps bool
+	forking *fork
+
+	allocates, combines, returnsFromLoop bool
+	needsWhole                           bool // a loop swaps or moves slices, or runs goroutines, which only a tail can do
 }
 
 // A frame is one activation of a Go function.
@@ -139,15 +175,18 @@ type frame struct {
 	enclosing *frame // for a function literal, the frame that made it
 	places    map[*types.Var]place
 	typeArgs  map[*types.TypeParam]types.Type
+	signature *types.Signature
 	results   []place
 	targets   []*jumpTarget
 	callPath  string               // tells this activation from all others
 	reserved  []*ast.CallExpr      // the appends for which room has been made
 	evaluated map[ast.Expr][]value // see evaluateCalls
+
+	collections map[*ast.CallExpr]*collection // for the appends that are put off
 }
 
 func newFrame() *frame {
-	return &frame{places: map[*types.Var]place{}, evaluated: map[ast.Expr][]value{}}
+	return &frame{places: map[*types.Var]place{}, evaluated: map[ast.Expr][]value{}, collections: map[*ast.CallExpr]*collection{}}
 }
 
 func (u *unit) newFunc(name string, kind ir.Kind, pos token.Pos) *lowerer {
@@ -168,7 +207,7 @@ func (l *lowerer) at(node ast.Node) (restore func()) {
 		panic(&ir.Declined{Reason: "it is too large once its calls are inlined"})
 	}
 	outerPos, outerNode := l.b.Pos, l.node
-	if l.node = node.Pos(); !l.embedded {
+	if l.node = node.Pos(); !l.embedded && !l.imported {
 		l.b.Pos = l.Position(node.Pos())
 	}
 	return func() { l.b.Pos, l.node = outerPos, outerNode }

@@ -72,7 +72,7 @@ func (l *lowerer) extreme(op ir.Op, f function, list value) ([]value, bool) {
 		return nil, false
 	}
 	at := func(i *ir.Value) *ir.Value { return l.element(r, elem, i).load(l).(scalar).Value }
-	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, i64(0), r.len()), i64(0), panicWith(f.qualifiedName()+": empty list"))))
+	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, i64(0), r.len()), i64(0), panicWith(qualifiedName(f.object)+": empty list"))))
 	l.repeat(r.len(), func(i *ir.Value) { l.scope.write(best, l.b.Op(op, l.scope.read(best), at(i))) })
 	return []value{scalar{l.scope.read(best)}}, true
 }

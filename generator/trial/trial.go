@@ -33,6 +33,8 @@
 //	plain      no blocked matrix product runs
 //	reordered  a nest runs in the order that the scheduler found
 //	inorder    none does
+//	launched   a region runs on the GPU, in the variant that has one
+//	onhost     none does
 //	alone      no loop is offered to other cores
 //	fallback   a guard fails
 //	tail       a tail runs; compiled is then about its nests
@@ -61,6 +63,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,6 +79,7 @@ const (
 // A Module is a temporary module of cases.
 type Module struct {
 	Miniature bool // nests are reordered at any size, in tiny tiles
+	CUDA      bool // the output has its variant for a GPU, and only the notes about that are kept
 
 	dir   string
 	calls []*Call
@@ -107,6 +112,8 @@ type Case struct {
 	wants []want
 }
 
+var gpuNote = regexp.MustCompile(`: loop (can run on a GPU|stays on the CPU)`)
+
 // Add copies source into the module as the package name, and generates its entries.
 func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 	c := &Case{Dir: filepath.Join(m.dir, name)}
@@ -114,7 +121,7 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, err
 	}
 	var explained strings.Builder
-	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, Miniature: m.Miniature})
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, NoCUDA: !m.CUDA, Miniature: m.Miniature})
 	if err == nil {
 		err = c.readComments(name, source)
 	}
@@ -122,6 +129,9 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 		return nil, errors.Join(err, os.RemoveAll(c.Dir))
 	}
 	c.Notes = strings.FieldsFunc(explained.String(), func(r rune) bool { return r == '\n' })
+	if m.CUDA {
+		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return !gpuNote.MatchString(note) })
+	}
 	m.calls = append(m.calls, c.Calls...)
 	return c, nil
 }
@@ -130,6 +140,22 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 func (m *Module) Vet(tags, pattern string) error {
 	_, err := goCommand(m.dir, nil, "vet", "-trimpath", "-tags", tags, pattern)
 	return err
+}
+
+// RunMain runs a program that may import the cases' output, with FUTGEN_TRACE set. It returns both its outputs.
+func (m *Module) RunMain(tags string, source []byte) (stdout, stderr string, err error) {
+	binary := filepath.Join(m.dir, "_main", "main.exe")
+	if err := m.write("_main/main.go", source); err != nil {
+		return "", "", err
+	}
+	if _, err := goCommand(m.dir, nil, "build", "-trimpath", "-buildvcs=false", "-tags", tags, "-o", binary, "./_main"); err != nil {
+		return "", "", err
+	}
+	var trace strings.Builder
+	cmd := exec.Command(binary)
+	cmd.Env, cmd.Stderr = append(cmd.Environ(), "FUTGEN_TRACE=1"), &trace
+	out, err := cmd.Output()
+	return string(out), trace.String(), err
 }
 
 // CrossBuild compiles the cases and their output for a platform such as js/wasm.

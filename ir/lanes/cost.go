@@ -50,6 +50,16 @@ func Cost(screma *ir.Stmt) (scalar, vector float64) {
 	return scalarIteration(screma), vector
 }
 
+// BreakEven is the number of iterations from which a loop in line is slower than a call of its kernel.
+func BreakEven(screma *ir.Stmt) int64 {
+	const call, least, most = 4, vectorBytes / WordBytes, 32
+	scalar, vector := Cost(screma)
+	if scalar <= vector {
+		return most
+	}
+	return int64(min(max(call/(scalar-vector), least), most)) &^ 3 // so that the model's last bits stay out of the output
+}
+
 // scanCost is one lane's share of keeping a running total, beyond its step.
 func (sh *Shapes) scanCost(scan *Scan) float64 {
 	switch t := scan.Param.Type; {
@@ -85,7 +95,7 @@ func StmtCost(s *ir.Stmt) float64 {
 		if strings.HasPrefix(s.Text, "bits.") {
 			return 1
 		}
-		return 8
+		return mathCostOf(s).scalar
 	case ir.Div, ir.Rem:
 		switch {
 		case s.Result().Type.IsFloat():
@@ -215,6 +225,10 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	elem := s.Args[0].Array.Elem
 	size, address := int64(elem.Size()), sh.Address(s)
 	switch c := sh.Compaction(s); {
+	case sh.Run(s) != nil && sh.Run(s).Woven && size < WordBytes:
+		return (access/2 + 2*simple) / sh.gang()
+	case sh.Run(s) != nil && sh.Run(s).Woven:
+		return (access + 2*simple*float64(len(sh.Run(s).Stores))) / sh.perRegister(elem, elem)
 	case sh.Run(s) != nil:
 		return access * float64(size) / vectorBytes
 	case c != nil && c.Stride == size && size >= 4:
@@ -227,6 +241,8 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return access / sh.perRegister(elem, elem)
 	case address.Stride == -size:
 		return (access + simple) / sh.perRegister(elem, elem)
+	case s.Op == ir.Load && SharesPieces(size, address.Stride):
+		return stridedLoad / 2
 	case address.Stride != 0 && s.Op == ir.Load:
 		return stridedLoad
 	case address.Stride != 0:
@@ -237,13 +253,18 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	return laneByLane
 }
 
+// SharesPieces reports whether four narrow elements at a stride lie within 16 bytes, and so can be loaded at once.
+func SharesPieces(size, stride int64) bool {
+	return size < WordBytes && stride > size && 3*stride+size <= 16
+}
+
 // registerCost is the cost of a scalar operation on a whole register of lanes.
 func (sh *Shapes) registerCost(s *ir.Stmt) float64 {
 	from, t := s.Args[0].Type, s.Result().Type
 	wide := t.IsInteger() && t.Size() == 8
 	switch s.Op {
 	case ir.Lib:
-		return 25 * simple
+		return mathCostOf(s).vector
 	case ir.Sqrt:
 		return divideFloat
 	case ir.Div, ir.Rem:

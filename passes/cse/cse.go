@@ -38,12 +38,17 @@ type expression struct {
 func (n *numbering) block(b *ir.Block) {
 	defer n.computed.undo(n.computed.mark())
 	defer n.memory.contents.undo(n.memory.contents.mark())
-	kept := b.Stmts[:0]
+	kept, seen := b.Stmts[:0], branches{}
 	for _, s := range b.Stmts {
 		s.Args = n.subst.Each(s.Args)
-		if !n.isRedundant(s) {
-			kept = append(kept, s)
+		if n.isRedundant(s) {
+			continue
 		}
+		if earlier := seen.repeated(s); earlier != nil {
+			n.subst.Bind(s.Results, earlier.Results)
+			continue
+		}
+		kept = append(kept, s)
 	}
 	b.Stmts, b.Yield = kept, n.subst.Each(b.Yield)
 }
@@ -62,7 +67,7 @@ func (n *numbering) isRedundant(s *ir.Stmt) bool {
 		}
 	case ir.Call:
 		n.memory.clobber(s.Results)
-	case ir.Alloc: // each is new
+	case ir.Alloc, ir.Begin, ir.MirrorRows, ir.Start, ir.Commit: // each is new
 	case ir.Store:
 		n.memory.store(elementOf(s), s.Args[3])
 	case ir.Load:

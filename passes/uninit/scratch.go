@@ -9,8 +9,8 @@ import (
 	"github.com/futgen/futgen/passes/internal/sizes"
 )
 
-// Privatise moves an allocation into the one loop that uses it, if each iteration stores all of it before loading any.
-// The iterations then no longer seem to depend on each other.
+// Privatise is the pass that moves a scratch buffer into the only loop that uses it, if each iteration fills it before
+// reading it. The iterations then share nothing through it.
 //
 //	t = alloc n; loop i { fill t; use t }    becomes    loop i { t = alloc n; fill t; use t }
 func Privatise(p *ir.Program) error {
@@ -21,8 +21,9 @@ func Privatise(p *ir.Program) error {
 
 func privatise(t *origin.Tracer, b *ir.Block, known sizes.Known) {
 	for _, s := range slices.Clone(b.Stmts) {
-		if known = known.After(s); s.Op == ir.Alloc && s.Text == "" && !t.Escapes(s, b) {
-			sink(cover{s.Result(), t.Follow(s, b), span{hi: known.Of(s.Args[0]).Times(poly.Const(s.Size))}}, b, known)
+		known = known.After(s)
+		if s.Op == ir.Alloc && s.Text == "" && len(s.Args) == 1 {
+			sink(t, s, b, known)
 		}
 		for _, inner := range s.Blocks {
 			privatise(t, inner, known)
@@ -30,20 +31,28 @@ func privatise(t *origin.Tracer, b *ir.Block, known sizes.Known) {
 	}
 }
 
-func sink(c cover, home *ir.Block, known sizes.Known) {
-	var moved, users []*ir.Stmt
+func sink(t *origin.Tracer, alloc *ir.Stmt, home *ir.Block, known sizes.Known) {
+	reach := t.Follow(alloc, home)
+	moved := []*ir.Stmt{alloc}
+	var loop *ir.Stmt
 	for _, s := range home.Stmts {
-		if s == c.base.Def || s.Op == ir.Window && s.Args[0] == c.base {
+		switch {
+		case !reach.UsedBy(s):
+		case s.Op == ir.Window && s.Args[0] == alloc.Result() && loop == nil:
 			moved = append(moved, s)
-		} else if c.reach.UsedBy(s) {
-			users = append(users, s)
+		case s.Op.IsLoop() && loop == nil:
+			loop = s
+		default:
+			return
 		}
 	}
-	if len(users) != 1 || users[0].Op != ir.Loop || c.reach.AnyOf(users[0].Args) || c.reach.AnyOf(users[0].Results) {
+	if loop == nil || reach.Passed || len(reach.Stores) > 0 || reach.AnyOf(slices.Concat(home.Yield, loop.Args, loop.Nexts())) ||
+		loop.Op == ir.While && reach.UsedBy(&ir.Stmt{Blocks: []*ir.Block{loop.Test()}}) {
 		return
 	}
-	if body := users[0].Body(); c.fills(body.Stmts, nil, known) {
+	c := cover{alloc.Result(), reach, span{hi: known.Of(alloc.Args[0]).Times(poly.Const(alloc.Size))}}
+	if c.fills(loop.Body().Stmts, nil, known) {
 		home.Stmts = slices.DeleteFunc(home.Stmts, func(s *ir.Stmt) bool { return slices.Contains(moved, s) })
-		body.Stmts = append(moved, body.Stmts...)
+		loop.Body().Stmts = append(moved, loop.Body().Stmts...)
 	}
 }

@@ -5,6 +5,8 @@ package loss
 
 import (
 	"github.com/futgen/futgen/examples/fit/model"
+	"github.com/futgen/futgen/examples/fit/model/gen/device"
+	"github.com/futgen/futgen/examples/fit/model/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/fit/model/gen/internal/rt"
 	"github.com/futgen/futgen/examples/fit/model/gen/internal/shadow"
 	"github.com/futgen/futgen/examples/fit/model/gen/loss/internal/kernel"
@@ -12,6 +14,14 @@ import (
 
 // Loss returns the mean squared error of the spectrum on some samples.
 func Loss(params, xs, ys []float64) float64 {
+	// With the tag cuda, a GPU may run the function from model.go:26:2 on.
+	{
+		var result float64
+		if kernel.Device26(nil, rt.SliceOf(xs), rt.SliceOf(params), rt.SliceOf(ys), rt.PointerOf(&result)) {
+			return result
+		}
+	}
+
 	sum := 0.0
 	// model.go:27:2: loop is parallel and vectorised (sum into sum).
 	if newSum, ok := kernel.Loop27(rt.SliceOf(xs), rt.SliceOf(params), rt.SliceOf(ys), sum); ok {
@@ -23,6 +33,24 @@ func Loss(params, xs, ys []float64) float64 {
 		}
 	}
 	return sum / float64(len(xs))
+}
+
+// LossOnDevice is like [Loss], for slices that stay on the GPU between calls.
+func LossOnDevice(params device.Slice[float64], xs device.Slice[float64], ys device.Slice[float64]) (float64, error) {
+	var scope cuda.Scope
+	var result float64
+	{
+		params := cuda.View(&scope, cuda.Slice[float64](params))
+		xs := cuda.View(&scope, cuda.Slice[float64](xs))
+		ys := cuda.View(&scope, cuda.Slice[float64](ys))
+		if !kernel.Device26(&scope, rt.SliceOf(xs), rt.SliceOf(params), rt.SliceOf(ys), rt.PointerOf(&result)) {
+			if err := scope.ToHost(); err != nil {
+				return result, err
+			}
+			result = Loss(params, xs, ys)
+		}
+	}
+	return result, nil
 }
 
 // LossGrad returns what [Loss] does,

@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"github.com/futgen/futgen/examples/options/pricing"
+	"github.com/futgen/futgen/examples/options/pricing/gen/device"
+	"github.com/futgen/futgen/examples/options/pricing/gen/internal/cuda"
 	"github.com/futgen/futgen/examples/options/pricing/gen/internal/rt"
 	"github.com/futgen/futgen/examples/options/pricing/gen/price/internal/kernel"
 )
@@ -14,6 +16,11 @@ import (
 // Price stores in calls and puts the value of the right to buy and to sell, for each option in book.
 // Money earns the given rate of interest, compounded continuously.
 func Price(calls, puts []float64, book []pricing.Option, rate float64) {
+	// With the tag cuda, a GPU may run the function from pricing.go:21:2 on.
+	if kernel.Device21(nil, rt.SliceOf(book), rate, rt.SliceOf(calls), rt.SliceOf(puts)) {
+		return
+	}
+
 	// pricing.go:21:2: loop is parallel and vectorised.
 	if !kernel.Loop21(rt.SliceOf(book), rate, rt.SliceOf(calls), rt.SliceOf(puts)) {
 		for i, o := range book {
@@ -24,4 +31,21 @@ func Price(calls, puts []float64, book []pricing.Option, rate float64) {
 			calls[i], puts[i] = call, call-o.Spot+discounted
 		}
 	}
+}
+
+// PriceOnDevice is like [Price], for slices that stay on the GPU between calls.
+func PriceOnDevice(calls device.Slice[float64], puts device.Slice[float64], book device.Slice[pricing.Option], rate float64) error {
+	var scope cuda.Scope
+	{
+		calls := cuda.View(&scope, cuda.Slice[float64](calls))
+		puts := cuda.View(&scope, cuda.Slice[float64](puts))
+		book := cuda.View(&scope, cuda.Slice[pricing.Option](book))
+		if !kernel.Device21(&scope, rt.SliceOf(book), rate, rt.SliceOf(calls), rt.SliceOf(puts)) {
+			if err := scope.ToHost(); err != nil {
+				return err
+			}
+			Price(calls, puts, book, rate)
+		}
+	}
+	return nil
 }

@@ -13,6 +13,11 @@ import (
 
 // Cosines stores in scores the cosine of the angle between query and each embedding.
 func Cosines(index *search.Index, scores, query []float32) {
+	// With the tag cuda, a GPU may run the function from search.go:29:2 on.
+	if kernel.Device29(nil, rt.SliceOf(query), rt.SliceOf(scores), rt.PointerOf(index)) {
+		return
+	}
+
 	querySquare := dot(query, query)
 	// search.go:30:2: loop is parallel.
 	if !kernel.Loop30(rt.SliceOf(scores), rt.PointerOf(index), rt.SliceOf(query), querySquare) {

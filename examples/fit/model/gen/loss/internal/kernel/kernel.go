@@ -111,41 +111,48 @@ func gradNest1(xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Po
 
 // gradNest1Part runs iterations of the loop at model.go:27:2.
 func gradNest1Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64) float64 {
+	t5 := t2 < 8
 	var binsScratch rt.Scratch
 	sum2 := sum
 	for tile := lo; tile < hi; tile++ {
-		t5 := tile * 1024
-		t6 := min(lenXs-t5, 1024)
-		t7 := t5 + t6
+		t6 := tile * 1024
+		t7 := min(lenXs-t6, 1024)
+		t8 := t6 + t7
 		var sum3 float64
 		if t {
 			bins := binsScratch.Uninit(t2 * 8)
-			gradNest1Kernel1(0, t2, bins)
-			t8 := (t6 + 63) / 64
+			if t5 {
+				for i := int64(0); i < t2; i++ {
+					*(*float64)(unsafe.Add(bins, i*8)) = math.Float64frombits(0x8000000000000000)
+				}
+			} else {
+				gradNest1Kernel1(0, t2, bins)
+			}
+			t9 := (t7 + 63) / 64
 			sum4 := sum2
-			for strip := int64(0); strip < t8; strip++ {
-				t9 := strip * 64
-				t10 := t5 + t9
-				sum5 := gradNest1Kernel2(t10, t10+min(t6-t9, 64), xs, t3, params, ys, t4, t10, bins, sum4)
+			for strip := int64(0); strip < t9; strip++ {
+				t10 := strip * 64
+				t11 := t6 + t10
+				sum5 := gradNest1Kernel2(t11, t11+min(t7-t10, 64), xs, t3, params, ys, t4, t11, bins, sum4)
 				sum4 = sum5
 			}
-			for i := int64(0); i < lenParams; i++ {
-				t11 := i * 8
-				t12 := gradNest1Kernel3(0, 64, i*512, bins, math.Float64frombits(0x8000000000000000))
-				if math.Float64bits(t12) != 9223372036854775808 {
-					*(*float64)(unsafe.Add(dParams, t11)) = *(*float64)(unsafe.Add(dParams, t11)) + t12
+			for i2 := int64(0); i2 < lenParams; i2++ {
+				t12 := i2 * 8
+				t13 := gradNest1Kernel3(0, 64, i2*512, bins, math.Float64frombits(0x8000000000000000))
+				if math.Float64bits(t13) != 9223372036854775808 {
+					*(*float64)(unsafe.Add(dParams, t12)) = *(*float64)(unsafe.Add(dParams, t12)) + t13
 				}
 			}
 			sum3 = sum4
 		} else {
 			sum6 := sum2
-			for i2 := t5; i2 < t7; i2++ {
-				t13 := i2 * 8
-				x := *(*float64)(unsafe.Add(xs, t13))
+			for i3 := t6; i3 < t8; i3++ {
+				t14 := i3 * 8
+				x := *(*float64)(unsafe.Add(xs, t14))
 				y := gradNest1Kernel4(0, t3, params, x, 0)
-				miss := y - *(*float64)(unsafe.Add(ys, t13))
-				t14 := float64(t4 * miss)
-				gradNest1Kernel5(0, t3, params, x, t14+t14, dParams)
+				miss := y - *(*float64)(unsafe.Add(ys, t14))
+				t15 := float64(t4 * miss)
+				gradNest1Kernel5(0, t3, params, x, t15+t15, dParams)
 				sum6 = sum6 + float64(miss*miss)
 			}
 			sum3 = sum6
@@ -287,63 +294,68 @@ func Grad(params unsafe.Pointer, xs unsafe.Pointer, ys unsafe.Pointer, result un
 	t4 := float64(lenXs)
 	t5 := 1 / t4
 	// model.go:27:2
-	sum, ok := gradNest1(xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
+	sum, ok := device27(nil, xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
 	if !ok {
-		sum2 := float64(0)
-		for i := int64(0); i < lenXs; i++ {
-			x := *(*float64)(unsafe.Add(xs2, i*8))
-			y := float64(0)
-			for i2 := int64(0); i2 < t3; i2++ {
-				k := i2 * 3
-				t6 := k + 2
-				if uint64(t6) >= t {
-					panic(rt.Fault("index out of range", "model.go:14:66"))
+		// model.go:27:2
+		sum2, ok2 := gradNest1(xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
+		if !ok2 {
+			sum3 := float64(0)
+			for i := int64(0); i < lenXs; i++ {
+				x := *(*float64)(unsafe.Add(xs2, i*8))
+				y := float64(0)
+				for i2 := int64(0); i2 < t3; i2++ {
+					k := i2 * 3
+					t6 := k + 2
+					if uint64(t6) >= t {
+						panic(rt.Fault("index out of range", "model.go:14:66"))
+					}
+					sharpness := math.Exp(-(*(*float64)(unsafe.Add(params2, t6*8))))
+					if uint64(k) >= t {
+						panic(rt.Fault("index out of range", "model.go:14:32"))
+					}
+					t7 := k + 1
+					if uint64(t7) >= t {
+						panic(rt.Fault("index out of range", "model.go:14:43"))
+					}
+					distance := float64((x - *(*float64)(unsafe.Add(params2, t7*8))) * sharpness)
+					y = y + float64(*(*float64)(unsafe.Add(params2, k*8))*math.Exp(float64(float64(-distance*distance)*0.5)))
 				}
-				sharpness := math.Exp(-(*(*float64)(unsafe.Add(params2, t6*8))))
-				if uint64(k) >= t {
-					panic(rt.Fault("index out of range", "model.go:14:32"))
+				if uint64(i) >= t2 {
+					panic(rt.Fault("index out of range", "model.go:28:27"))
 				}
-				t7 := k + 1
-				if uint64(t7) >= t {
-					panic(rt.Fault("index out of range", "model.go:14:43"))
+				miss := y - *(*float64)(unsafe.Add(ys2, i*8))
+				t8 := float64(t5 * miss)
+				t9 := t8 + t8
+				for i3 := int64(0); i3 < t3; i3++ {
+					t10 := i3 * 24
+					t11 := t10 + 16
+					sharpness2 := math.Exp(-(*(*float64)(unsafe.Add(params2, t11))))
+					t12 := t10 + 8
+					t13 := x - *(*float64)(unsafe.Add(params2, t12))
+					distance2 := float64(t13 * sharpness2)
+					t14 := -distance2
+					t15 := math.Exp(float64(float64(t14*distance2) * 0.5))
+					t16 := float64(t9 * *(*float64)(unsafe.Add(params2, t10)))
+					t17 := float64(t16 * t15)
+					t18 := t17
+					if t17 != t17 && t16 == 0 {
+						t18 = 0
+					}
+					t19 := float64(t18 * 0.5)
+					t20 := float64(t19*t14) + -float64(t19*distance2)
+					t21 := float64(t20 * t13)
+					*(*float64)(unsafe.Add(dParams2, t12)) = *(*float64)(unsafe.Add(dParams2, t12)) + -float64(t20*sharpness2)
+					*(*float64)(unsafe.Add(dParams2, t10)) = *(*float64)(unsafe.Add(dParams2, t10)) + float64(t9*t15)
+					t22 := float64(t21 * sharpness2)
+					t23 := t22
+					if t22 != t22 && t21 == 0 {
+						t23 = 0
+					}
+					*(*float64)(unsafe.Add(dParams2, t11)) = *(*float64)(unsafe.Add(dParams2, t11)) + -t23
 				}
-				distance := float64((x - *(*float64)(unsafe.Add(params2, t7*8))) * sharpness)
-				y = y + float64(*(*float64)(unsafe.Add(params2, k*8))*math.Exp(float64(float64(-distance*distance)*0.5)))
+				sum3 = sum3 + float64(miss*miss)
 			}
-			if uint64(i) >= t2 {
-				panic(rt.Fault("index out of range", "model.go:28:27"))
-			}
-			miss := y - *(*float64)(unsafe.Add(ys2, i*8))
-			t8 := float64(t5 * miss)
-			t9 := t8 + t8
-			for i3 := int64(0); i3 < t3; i3++ {
-				t10 := i3 * 24
-				t11 := t10 + 16
-				sharpness2 := math.Exp(-(*(*float64)(unsafe.Add(params2, t11))))
-				t12 := t10 + 8
-				t13 := x - *(*float64)(unsafe.Add(params2, t12))
-				distance2 := float64(t13 * sharpness2)
-				t14 := -distance2
-				t15 := math.Exp(float64(float64(t14*distance2) * 0.5))
-				t16 := float64(t9 * *(*float64)(unsafe.Add(params2, t10)))
-				t17 := float64(t16 * t15)
-				t18 := t17
-				if t17 != t17 && t16 == 0 {
-					t18 = 0
-				}
-				t19 := float64(t18 * 0.5)
-				t20 := float64(t19*t14) + -float64(t19*distance2)
-				t21 := float64(t20 * t13)
-				*(*float64)(unsafe.Add(dParams2, t12)) = *(*float64)(unsafe.Add(dParams2, t12)) + -float64(t20*sharpness2)
-				*(*float64)(unsafe.Add(dParams2, t10)) = *(*float64)(unsafe.Add(dParams2, t10)) + float64(t9*t15)
-				t22 := float64(t21 * sharpness2)
-				t23 := t22
-				if t22 != t22 && t21 == 0 {
-					t23 = 0
-				}
-				*(*float64)(unsafe.Add(dParams2, t11)) = *(*float64)(unsafe.Add(dParams2, t11)) + -t23
-			}
-			sum2 = sum2 + float64(miss*miss)
+			sum2 = sum3
 		}
 		sum = sum2
 	}

@@ -57,6 +57,9 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 
 // from16Nest1 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
 func from16Nest1(xs unsafe.Pointer, lenXs int64) (_ float64, ran bool) {
+	if lenXs < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if lenXs <= 0 { // needs: the loop runs
 		return
 	}
@@ -82,6 +85,9 @@ func from16Nest1PartPortable(lo, hi int64, xs unsafe.Pointer, total float64) flo
 
 // from16Nest2 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
 func from16Nest2(xs unsafe.Pointer, lenXs int64, centre float64) (_ float64, ran bool) {
+	if lenXs < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if lenXs <= 0 { // needs: the loop runs
 		return
 	}
@@ -108,6 +114,9 @@ func from16Nest2PartPortable(lo, hi int64, xs unsafe.Pointer, centre, total floa
 
 // from16Nest3 runs the loop at series.go:19:9. If its guard fails it does nothing, and reports false.
 func from16Nest3(xs unsafe.Pointer, lenXs int64, out unsafe.Pointer, centre float64, scale float64, t float64, limit float64) (ran bool) {
+	if lenXs < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if lenXs <= 0 { // needs: the loop runs
 		return
 	}

@@ -14,6 +14,9 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 	if !rt.Supported {
 		return
 	}
+	if x.Len < 8 { // needs: the loop is long enough for vectors
+		return
+	}
 	if x.Len <= 0 { // needs: the loop runs
 		return
 	}

@@ -1,0 +1,44 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/futgen/futgen/generator/lower"
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
+)
+
+// errColdTail declines a tail for what only coldSource lets it hold. A shorter one may do without.
+var errColdTail = ir.Decline("it may fail after it has written, or would run goroutines one by one")
+
+// sharesForked reports whether the nests of a tail share among cores each loop that its source runs in goroutines.
+func sharesForked(tail *lower.Region, nests []*ir.Program) bool {
+	return !slices.ContainsFunc(tail.Forked, func(pos ir.Pos) bool {
+		return !slices.ContainsFunc(nests, func(nest *ir.Program) bool {
+			return nest.Stage != ir.GPU && slices.ContainsFunc(nest.Remarks, func(r ir.Remark) bool { return r.Pos == pos && r.Kind == ir.Raised })
+		})
+	})
+}
+
+// optimiseLoop is optimise for a loop's own region, which must be able to give way to the source on a cold path.
+func (u *Unit) optimiseLoop(p *ir.Program) error {
+	if err := passes.Standard.Run(p, u.dump); err != nil {
+		return err
+	}
+	if cold.Remaining(p) == nil || cold.Retreat(p) {
+		return cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region()))
+	}
+	probe := p.Fork()
+	probe.Region().Name += "Probe"
+	if err := cmp.Or(slices.Concat(passes.Probe, passes.CPU).Run(probe, u.dump), passes.CheckGuard(probe.Region())); err != nil {
+		return err
+	}
+	cold.Drop(p)
+	if err := cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
+		return err
+	}
+	cold.Consult(p, probe)
+	return u.emit(probe, probe.Region().Name, nil)
+}
