@@ -10,6 +10,8 @@ type Program struct {
 
 	// Recoverable says that a panic in the region might be recovered before it leaves the entry.
 	Recoverable bool
+	// Covered says that the region is a nest inside another, which has a version for a GPU.
+	Covered bool
 
 	// Capacities says, of the region's parameters that point to a slice's elements, which other one is its capacity.
 	// Both are given by position.

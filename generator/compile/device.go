@@ -119,9 +119,8 @@ func (u *Unit) emitDevice(p *ir.Program, name, what string, inputs []golang.Inpu
 // versions returns the function that makes the versions of a tail's nest that are tried first: one for a GPU, unless
 // the whole tail has one, and a special one for the CPU.
 func (u *Unit) versions(site Site) func(*ir.Program) ([]*ir.Program, error) {
-	covered := map[ir.Pos]bool{}
 	return func(nest *ir.Program) (all []*ir.Program, err error) {
-		if pos := nest.Region().Pos; !u.NoCUDA && !site.Offloaded && !covered[pos] {
+		if pos := nest.Region().Pos; !u.NoCUDA && !site.Offloaded && !nest.Covered {
 			p := nest.Fork()
 			err := u.transact(p, u.deviceName(pos))
 			if declined, ok := errors.AsType[*ir.Declined](err); ok {
@@ -130,9 +129,6 @@ func (u *Unit) versions(site Site) func(*ir.Program) ([]*ir.Program, error) {
 				return nil, err
 			} else {
 				all = append(all, p)
-				for s := range nest.Region().Body.All() {
-					covered[s.Pos] = covered[s.Pos] || s.Op.IsLoop()
-				}
 			}
 		}
 		special, err := u.specialise(nest)

@@ -216,7 +216,7 @@ func (r *reverser) makeGrowing(t *tape) (pointer, count *ir.Value) {
 			grown := t.allocate(b, doubled)
 			from, to := window(b, old, capacity, size), window(b, grown, doubled, size)
 			move := b.Loop(i64(0), capacity)
-			move.Flags |= ir.Sequential // it is rare, and not worth a kernel
+			move.Flags |= ir.Sequential | ir.Rare // it is not worth a kernel
 			b = b.In(move.Body())
 			offset := b.Op(ir.Mul, move.Index(), i64(size))
 			store(b, t.array, to, offset, load(b, t.array, from, offset, t.array.Name), t.array.Name)
@@ -250,12 +250,8 @@ func (r *reverser) fickleDecisions() map[*ir.Stmt]bool {
 		switch {
 		case s.IsAccess():
 			steering = append(steering, s.Args[1:3]...)
-			if node := r.nodes[arrayOf(s)]; node == nil || r.ofArray(arrayOf(s)).home == r.body {
-				break
-			} else if s.Op == ir.Load {
-				edge(node, s.Result())
-			} else {
-				edge(s.Args[3], node)
+			if r.nodes[arrayOf(s)] != nil && r.ofArray(arrayOf(s)).home != r.body { // or else it is not written again
+				r.eachEdge(s, edge)
 			}
 		case s.Op == ir.If:
 			if s.Blocks[0].HasLoop() || s.Blocks[1].HasLoop() || len(accessesIn(&ir.Block{Stmts: []*ir.Stmt{s}})) > 0 {

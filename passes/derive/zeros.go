@@ -101,7 +101,7 @@ func zeroBorders(a *analysis, shadows map[*ir.Memory]bool) {
 			first := edge(loop.Lo())
 			for _, border := range [][2]*ir.Value{{i64(0), first}, {b.Op(ir.Max, first, edge(loop.Hi())), n}} {
 				fill := b.Loop(border[0], border[1])
-				fill.Flags |= ir.Sequential // it is short, and not worth a kernel
+				fill.Flags |= ir.Sequential | ir.Rare // it is short, and not worth a kernel
 				in := b.In(fill.Body())
 				store(in, arrayOf(s), window(in, block, n, size), in.Op(ir.Mul, fill.Index(), i64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
 			}

@@ -88,7 +88,7 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 }
 
 // dropWindows makes every base a plain pointer, but for those of histograms: a kernel gets its own Window of its bins,
-// from which it learns whether they fit in shared memory.
+// from which it learns whether they fit in shared memory. Bins that are the rows of a table get none.
 func dropWindows(f *ir.Func) {
 	windows := map[*ir.Stmt]*ir.Stmt{}
 	for s := range f.Body.All() {
@@ -100,8 +100,9 @@ func dropWindows(f *ir.Func) {
 	kernel.Each(f, func(_ *ir.Builder, launch *ir.Stmt) {
 		block, own := launch.Blocks[0], map[*ir.Array]*ir.Value{}
 		b := &ir.Builder{Block: &ir.Block{}, Pos: launch.Pos}
+		inside := launch.Inside()
 		for s := range block.All() {
-			if window := windows[s]; window != nil {
+			if window := windows[s]; window != nil && !inside[s.Args[1]] {
 				array := s.Args[0].Array
 				if own[array] == nil {
 					own[array] = b.Op(ir.Window, s.Args[1], window.Args[1])

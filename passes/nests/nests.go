@@ -40,6 +40,7 @@ type extractor struct {
 	specialise func(*ir.Program) ([]*ir.Program, error)
 	optimise   func(*ir.Program) error
 	accepted   []*ir.Program
+	covered    bool // see ir.Program
 }
 
 func (e *extractor) block(b *ir.Block) (err error) {
@@ -68,13 +69,14 @@ func (e *extractor) inside(s *ir.Stmt) error {
 // offer makes regions of a loop that stands in home, or else of the loops inside it.
 func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
 	f, args := Outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
-	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Fork()
+	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library, Covered: e.covered}).Fork()
 	specials, err := e.specialise(nest)
 	if err != nil {
 		return err
 	}
+	defer func(outer bool) { e.covered = outer }(e.covered)
 	for _, special := range specials {
-		home = e.accept(home, loop, special, args)
+		home, e.covered = e.accept(home, loop, special, args), e.covered || special.Stage == ir.GPU
 	}
 	err = e.optimise(nest)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {

@@ -119,6 +119,9 @@ func (l *layout) add(t reflect.Type, offset uintptr) {
 	switch t.Kind() {
 	case reflect.Float32, reflect.Float64:
 		l.floats, l.hasFloats = append(l.floats, float{offset, t.Kind() == reflect.Float64}), true
+	case reflect.Complex64, reflect.Complex128:
+		wide := t.Kind() == reflect.Complex128
+		l.floats, l.hasFloats = append(l.floats, float{offset, wide}, float{offset + t.Size()/2, wide}), true
 	case reflect.Slice, reflect.Pointer:
 		elem := layoutOf(t.Elem())
 		l.references, l.hasFloats = append(l.references, reference{offset, elem, t.Kind() == reflect.Slice}), l.hasFloats || elem.hasFloats

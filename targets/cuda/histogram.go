@@ -14,7 +14,7 @@ var operators = map[ir.Op]string{ir.Add: "Sum", ir.Mul: "Product", ir.Min: "Leas
 // A histogram is an array that a kernel updates atomically.
 type histogram struct {
 	store *ir.Stmt // one of the updates
-	name  string
+	name  string   // empty if its bins are the rows of a table, which are updated where they are
 }
 
 func (h histogram) array() *ir.Array   { return h.store.Args[0].Array }
@@ -34,6 +34,9 @@ func (w *writer) openBins(loop *ir.Stmt) []histogram {
 	all := histograms(loop)
 	for k := range all {
 		h := &all[k]
+		if w.bins[h.array()] = *h; h.store.Args[1].Op() != ir.Window {
+			continue
+		}
 		elem, window, room := h.array().Elem, h.store.Args[1].Def, w.fresh(h.array().Name+" room")
 		slots := int64(max(sharedBytes/len(all)/elem.Size()&^7, 8))
 		if count := window.Args[1]; count.IsConst() && 0 < count.Int() && count.Int() < slots {
@@ -50,6 +53,8 @@ func (w *writer) openBins(loop *ir.Stmt) []histogram {
 
 func (w *writer) mergeBins(all []histogram) {
 	for _, h := range all {
-		w.line("%s.merge();", h.name)
+		if h.name != "" {
+			w.line("%s.merge();", h.name)
+		}
 	}
 }

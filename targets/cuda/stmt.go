@@ -86,7 +86,9 @@ func (w *writer) store(s *ir.Stmt) {
 	if w.together {
 		leader = "if (team.leads()) "
 	}
-	if h, ok := w.bins[s.Args[0].Array]; ok {
+	if h, ok := w.bins[s.Args[0].Array]; ok && h.name == "" {
+		w.line("%sgpu::update(gpu::%s(), %s, %s);", leader, operators[s.Fold], w.element(s), x)
+	} else if ok {
 		w.line("%s%s.fold(%s, %s);", leader, h.name, w.operand(s.Args[2]), x)
 	} else if pack, ok := w.packs[s]; ok {
 		w.line("%s[lane] = %s;", pack, x)
