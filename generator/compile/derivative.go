@@ -118,6 +118,9 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 	for _, s := range problem.Tangents {
 		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: args[s.Of].Adjoint, Tangent: true, Made: slices.Contains(problem.Made, s.Param)}
 	}
+	if p.Region().Body.Contains(ir.Assume) {
+		return nil, errors.New("its kernel has a guard, but nothing to fall back on")
+	}
 	if err := u.finishDerivative(p, apart); err != nil {
 		return nil, err
 	}

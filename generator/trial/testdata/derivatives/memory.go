@@ -197,10 +197,10 @@ func squares(x ...float64) (sum float64) {
 func Packed(p, x []float64, samples, width, units int) (loss float64) {
 	weights, biases, outputs := p[:units*width], p[units*width:][:units], p[units*width+units:]
 	hidden := make([]float64, units)
-	for s := range samples { // want "is parallel" "^loop is not parallel"
+	for s := range samples { // want "is parallel" "blocked matrix"
 		for k := range units { // want "runs in order" "is parallel"
 			sum := biases[k]
-			for j := range width { // want "is vectorised" "parallel and vectorised"
+			for j := range width { // want "is vectorised"
 				sum += weights[k*width+j] * x[s*width+j] / 32
 			}
 			hidden[k] = math.Tanh(sum)

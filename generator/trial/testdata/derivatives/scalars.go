@@ -126,3 +126,18 @@ func Formula(x, y float64, c [3]float64) float64 {
 	}
 	return x*y + c[2]*x*x
 }
+
+// call grad: Plain[float64](n % 50), Plain[complex128](n % 50)
+//
+//futgen:entry
+//futgen:grad x
+//futgen:jvp x
+func Power(x []float64, scratch []complex128) (sum float64) {
+	for i, v := range x { // want "parallel and vectorised"
+		scratch[i] = complex(v, 1) * complex(math.Cos(v), v)
+	}
+	for _, z := range scratch { // want "parallel and vectorised"
+		sum += real(z*z) + imag(z)
+	}
+	return sum
+}
