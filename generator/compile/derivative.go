@@ -89,7 +89,7 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 	if apart {
 		d.Cotangents, d.Panics, d.Spare = whole.Cotangents, whole.Panics, whole.Spare
 		d.sortOperands(whole)
-		setApart(p.Region())
+		whole.SetApart()
 	} else {
 		kernel.Func += "Overlapping"
 	}
@@ -117,6 +117,9 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 	}
 	for _, s := range problem.Tangents {
 		args[s.Param] = Argument{Operand: args[s.Of].Operand, Adjoint: args[s.Of].Adjoint, Tangent: true, Made: slices.Contains(problem.Made, s.Param)}
+	}
+	if p.Region().Body.Contains(ir.Assume) {
+		return nil, errors.New("its kernel has a guard, but nothing to fall back on")
 	}
 	if err := u.finishDerivative(p, apart); err != nil {
 		return nil, err
@@ -158,15 +161,6 @@ func (u *Unit) finishDerivative(p *ir.Program, withNests bool) (err error) {
 	})
 	u.notes = append(u.notes, explain(p.Remarks)...)
 	return nil
-}
-
-// setApart records that the caller has tested the operands for overlap.
-func setApart(f *ir.Func) {
-	for _, v := range f.Body.Params {
-		if v.Type == ir.Version {
-			v.Array.Memory.Alone, v.Array.Memory.Apart = true, true
-		}
-	}
 }
 
 // sortOperands finds which operands a function may write through.
