@@ -44,10 +44,13 @@ func (l *lowerer) noteForked(stmts []*ir.Stmt) {
 	}
 }
 
-// noteCallee records the call of a function value.
+// noteCallee records the call of a function value. A loop that calls a parameter cannot be a region on its own.
 func (l *lowerer) noteCallee(e ast.Expr) {
-	if v, ok := l.named(e).(*types.Var); ok && v.Kind() == types.ParamVar && l.forking != nil && l.scope.innermostLoop() != l.forking.around {
-		l.forking.specialised = true
+	v, ok := l.named(e).(*types.Var)
+	if loop := l.scope.innermostLoop(); ok && v.Kind() == types.ParamVar && loop != nil {
+		if l.needsWhole = true; l.forking != nil && loop != l.forking.around {
+			l.forking.specialised = true
+		}
 	}
 }
 

@@ -167,7 +167,7 @@ type lowerer struct {
 	forking *fork
 
 	allocates, combines, returnsFromLoop bool
-	needsWhole                           bool // a loop swaps or moves slices, or runs goroutines, which only a tail can do
+	needsWhole                           bool // a loop moves slices or calls a parameter, which only a tail can do
 }
 
 // A frame is one activation of a Go function.

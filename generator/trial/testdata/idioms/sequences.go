@@ -149,3 +149,16 @@ func Near(found []int32, text, pattern []byte) []int32 {
 	}
 	return found
 }
+
+func apply(x []float32, f func(float32) float32) {
+	for i, v := range x { // want "parallel and vectorised"
+		x[i] = f(v)
+	}
+}
+
+// call vector tail: Plain[float32](n), 3
+//
+//futgen:entry
+func Applied(x []float32, gain float32) {
+	apply(x, func(v float32) float32 { return max(0, v*gain) })
+}
