@@ -98,17 +98,17 @@ func dropWindows(f *ir.Func) {
 	}
 	ir.RemoveWindows(f)
 	kernel.Each(f, func(_ *ir.Builder, launch *ir.Stmt) {
-		block, own := launch.Blocks[0], map[*ir.Array]*ir.Value{}
+		block, own := launch.Blocks[0], map[*ir.Value]*ir.Value{}
 		b := &ir.Builder{Block: &ir.Block{}, Pos: launch.Pos}
 		inside := launch.Inside()
 		for s := range block.All() {
-			if window := windows[s]; window != nil && !inside[s.Args[1]] {
-				array := s.Args[0].Array
-				if own[array] == nil {
-					own[array] = b.Op(ir.Window, s.Args[1], window.Args[1])
-					own[array].Def.Size = window.Size
+			if window := windows[s]; window != nil && !inside[s.Args[1]] && !inside[window.Args[1]] {
+				base := s.Args[1]
+				if own[base] == nil {
+					own[base] = b.Op(ir.Window, base, window.Args[1])
+					own[base].Def.Size = window.Size
 				}
-				s.Args[1] = own[array]
+				s.Args[1] = own[base]
 			}
 		}
 		block.Stmts = append(b.Block.Stmts, block.Stmts...)
