@@ -36,7 +36,7 @@ func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, fold
 		op = primitiveOf(step)
 		found[a.Stmt] = op
 	}
-	if 2*len(found) != len(accesses) {
+	if 2*len(found) != len(accesses) || array.Elem.IsFloat() && op != ir.Min && op != ir.Max && getsFewTerms(g, accesses) {
 		return false
 	}
 	for store := range found {
@@ -44,6 +44,17 @@ func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, fold
 	}
 	shareWindow(g, accesses)
 	return true
+}
+
+// getsFewTerms reports whether every access moves on with the nest's index, as in a[i] += x; a[i+1] -= x. No element is
+// then an accumulator, so its terms must keep their order.
+func getsFewTerms(g *guard.Guard, accesses []depend.Access) bool {
+	index := g.Polys.Of(g.Loop.Index()).Terms[0].Monomial
+	return !slices.ContainsFunc(accesses, func(a depend.Access) bool {
+		stride, rest := g.Polys.Of(a.Offset()).Divide(index)
+		step, _ := stride.Constant()
+		return step == 0 || rest.Any(g.Varies) || g.Loop.Body().HasLoop()
+	})
 }
 
 // shareWindow gives the accesses to one slice the largest of their windows, which is then the extent of the bins.

@@ -144,8 +144,8 @@ func InPlace(dst, src []float64, a float64) (sum float64) {
 	return sum
 }
 
-// call vjp vector: Plain[float64](n), Plain[float64](n+3)[:0], Plain[float64](2)
-// call jvp vector: Plain[float64](n), Plain[float64](n+3)[:0], Plain[float64](2)
+// call vjp vector: Plain[float64](n), Plain[float64](n+3)[:0], Plain[float64](n)
+// call jvp vector: Plain[float64](n), Plain[float64](n+3)[:0], Plain[float64](n)
 // call vjp shared: x := Plain[float64](n); x, x[:0], Plain[float64](2)
 //
 //futgen:entry

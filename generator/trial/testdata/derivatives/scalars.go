@@ -134,7 +134,7 @@ func Formula(x, y float64, c [3]float64) float64 {
 //futgen:jvp x
 func Power(x []float64, scratch []complex128) (sum float64) {
 	for i, v := range x { // want "parallel and vectorised"
-		scratch[i] = complex(v, 1) * complex(math.Cos(v), v)
+		scratch[i] = complex(v, 1) * complex(v*v, v)
 	}
 	for _, z := range scratch { // want "parallel and vectorised"
 		sum += real(z*z) + imag(z)

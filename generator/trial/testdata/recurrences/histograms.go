@@ -98,3 +98,13 @@ func Moments(sums, x []int32) {
 		}
 	}
 }
+
+// call alone: Plain[float64](n+1), Plain[float64](n)
+//
+//futgen:entry
+func Exchange(speeds, impulses []float64) {
+	for i, impulse := range impulses { // want "stays Go"
+		speeds[i] += impulse
+		speeds[i+1] -= impulse
+	}
+}
