@@ -46,7 +46,7 @@ func remove(g *guard.Guard) {
 		when, varying := g.Conditions(path)
 		claim := g.Claim()
 		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
-			claim.Assume(when, "no "+s.Text)
+			claim.Assume(when, "no "+s.Text+" at "+s.Pos.String())
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
 		}

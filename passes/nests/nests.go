@@ -67,7 +67,7 @@ func (e *extractor) inside(s *ir.Stmt) error {
 
 // offer makes regions of a loop that stands in home, or else of the loops inside it.
 func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
-	f, args := Outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1))
+	f, args := Outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1, "Line", loop.Pos.Line))
 	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library}).Fork()
 	specials, err := e.specialise(nest)
 	if err != nil {

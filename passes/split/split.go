@@ -140,7 +140,7 @@ func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, inne
 	sp.n++
 	name, work := sp.p.Region().Name, sp.work[loop]
 	if loop.Flags&ir.Nest == 0 {
-		name += fmt.Sprint("Inner", sp.n)
+		name += fmt.Sprint("Inner", sp.n, "Line", loop.Pos.Line)
 	}
 	j := newJob(loop, name, histograms)
 	sp.p.Funcs = append(sp.p.Funcs, j.part)

@@ -43,10 +43,10 @@ var environment = sync.OnceValue(func() *settings {
 
 func tracing() bool { return environment().trace != nil }
 
-// trace logs one line about the source position pos.
+// trace logs one line about the source position pos, which must not make it look like a kernel's launch.
 func trace(pos, text string) {
 	if tracing() {
-		fmt.Fprintf(environment().trace, "futgen: %s: %s\n", pos, text)
+		fmt.Fprintf(environment().trace, "futgen: %s: %s\n", strings.ReplaceAll(pos, "launch", "laun-ch"), text)
 	}
 }
 

@@ -58,8 +58,11 @@ func Fault(cause, pos string) error { return fault{cause, pos} }
 // Retreat, when deferred, recovers from a [Fault]. It is for a region that has changed nothing, so that the source
 // text can run in its place, and fail in its own way.
 func Retreat() {
-	r := recover()
-	if _, isFault := r.(fault); r != nil && !isFault {
+	switch r := recover().(type) {
+	case nil:
+	case fault:
+		Unmet(r.pos, "no "+r.cause)
+	default:
 		panic(r)
 	}
 }

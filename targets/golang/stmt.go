@@ -29,7 +29,7 @@ func (w *writer) stmt(s *ir.Stmt) {
 	case ir.Check:
 		w.check(s)
 	case ir.Assume:
-		w.line("if %s { // needs: %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+		w.leaveUnless(s, s.Text)
 	case ir.If:
 		w.branch(s)
 	case ir.Loop, ir.Screma, ir.While:
@@ -47,9 +47,21 @@ func (w *writer) stmt(s *ir.Stmt) {
 	}
 }
 
+// leaveUnless leaves the region unless the condition of s holds, and tells the trace what was needed.
+func (w *writer) leaveUnless(s *ir.Stmt, need string) {
+	report := "Unmet"
+	if ir.AsksForWork(need) {
+		report = "TooSmall"
+	}
+	if w.gpu != nil {
+		need += ", to run on the GPU"
+	}
+	w.line("if %s {\n%s(%q, %q)\nreturn\n}", w.negation(s.Args[0]).text, w.qualified("rt", report), cmp.Or(s.Pos, w.pos).String(), Comment(need))
+}
+
 func (w *writer) check(s *ir.Stmt) {
 	if w.gpu != nil { // the CPU's version will panic
-		w.line("if %s { // %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+		w.leaveUnless(s, "no "+s.Text)
 	} else {
 		w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
 	}

@@ -17,6 +17,7 @@ type writer struct {
 	out      strings.Builder
 	after    strings.Builder // declarations that follow the function
 	function string
+	pos      ir.Pos
 	names    names
 	packages map[string]bool
 	text     map[*ir.Value]string // the Go name of each value that has one
@@ -28,7 +29,7 @@ type writer struct {
 
 func newWriter(f *ir.Func) *writer {
 	w := &writer{
-		function: f.Name, names: newNames(), scratch: planScratch(f), packages: map[string]bool{},
+		function: f.Name, pos: f.Pos, names: newNames(), scratch: planScratch(f), packages: map[string]bool{},
 		text: map[*ir.Value]string{}, uses: map[*ir.Value]int{}, inlined: map[*ir.Value]bool{},
 	}
 	for s := range f.Body.All() {
