@@ -14,7 +14,7 @@ import (
 )
 
 // Runs is the Text of the Assume that fails exactly when the nest has no iterations.
-const Runs = "the loop runs"
+const Runs = ir.LoopRuns
 
 // Run runs the pass. It declines a region whose outermost loop does not count.
 func Run(p *ir.Program) error {

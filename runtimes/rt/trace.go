@@ -6,33 +6,38 @@ import (
 	"sync"
 )
 
-// tracing is read once, so that without it a failed guard costs one more load and branch.
 var tracing = os.Getenv("FUTGEN_TRACE") == "1"
 
 // Unmet logs, under FUTGEN_TRACE=1, that the guard at the source position pos has failed for want of need.
+// Inlined, its branch would make Go lay out the failure as the likely path.
+//
+//go:noinline
 func Unmet(pos, need string) {
 	if tracing {
-		traceUnmet(pos, need)
+		trace(pos + ": guard failed; it needs: " + need)
 	}
 }
 
-// TooSmall is like [Unmet] for a test of whether there is enough work. Those fail all the time in a sound program,
-// so each is logged only once.
+// Empty is like [Unmet] for a loop without iterations.
+//
+//go:noinline
+func Empty(pos string) {
+	if tracing {
+		traceOnce(pos, "the loop is not empty")
+	}
+}
+
+// TooSmall is like [Unmet] for a loop that is too short to gain. It is inlined, as small calls do take this path.
 func TooSmall(pos, need string) {
 	if tracing {
-		traceTooSmall(pos, need)
+		traceOnce(pos, need)
 	}
 }
-
-// Neither of the next two is inlined, which keeps their callers small enough to be.
-
-//go:noinline
-func traceUnmet(pos, need string) { trace(pos + ": guard failed; it needs: " + need) }
 
 var logged sync.Map
 
-//go:noinline
-func traceTooSmall(pos, need string) {
+// traceOnce is for the tests of whether there is enough work, which fail all the time in a sound program.
+func traceOnce(pos, need string) {
 	if _, again := logged.LoadOrStore([2]string{pos, need}, true); !again {
 		trace(pos + ": guard failed only because there is little to do (said once); it needs: " + need)
 	}

@@ -28,6 +28,12 @@ func (taken names) fresh(source string) string {
 	if !token.IsIdentifier(stem) && !token.IsKeyword(stem) || len(stem) > 40 {
 		stem = "t"
 	}
+	return taken.unique(stem)
+}
+
+// unique takes an identifier, however long, with a number after it if need be. A name at package level must come from
+// here, since only its function's name within it keeps it apart from those of other functions.
+func (taken names) unique(stem string) string {
 	name := stem
 	for n := 2; taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil; n++ {
 		name = stem + strconv.Itoa(n)

@@ -14,13 +14,13 @@ func (w *writer) segOp(s *ir.Stmt) {
 	if s.Lo() != ir.Zero(ir.I64) {
 		panic("golang: a SegOp must start at zero")
 	}
-	site := w.names.fresh(w.function + " site")
+	site := w.names.unique(w.function + "Site")
 	captured, accumulators := ir.Scalars((&ir.Stmt{Blocks: s.Blocks}).Free()), ir.Scalars(s.Carried())
-	argsType, outcomeType := w.names.fresh(site+" args"), w.qualified("rt", "Nothing")
+	argsType, outcomeType := w.names.unique(site+"Args"), w.qualified("rt", "Nothing")
 	argFields := w.declareStruct(argsType, captured)
 	var fields []string
 	if len(accumulators) > 0 {
-		outcomeType = w.names.fresh(site + " outcome")
+		outcomeType = w.names.unique(site + "Outcome")
 		fields = w.declareStruct(outcomeType, accumulators)
 	}
 	fmt.Fprintf(&w.after, "\nvar %s rt.Site[%s, %s]\n", site, argsType, outcomeType)

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/futgen/futgen/ir"
@@ -49,14 +50,19 @@ func (w *writer) stmt(s *ir.Stmt) {
 
 // leaveUnless leaves the region unless the condition of s holds, and tells the trace what was needed.
 func (w *writer) leaveUnless(s *ir.Stmt, need string) {
-	report := "Unmet"
+	report, args := "Unmet", strconv.Quote(cmp.Or(s.Pos, w.pos).String())
 	if ir.AsksForWork(need) {
 		report = "TooSmall"
 	}
-	if w.gpu != nil {
-		need += ", to run on the GPU"
+	switch {
+	case need == ir.LoopRuns:
+		report = "Empty"
+	case w.gpu != nil:
+		args += ", " + strconv.Quote(Comment(need)+", to run on the GPU")
+	default:
+		args += ", " + strconv.Quote(Comment(need))
 	}
-	w.line("if %s {\n%s(%q, %q)\nreturn\n}", w.negation(s.Args[0]).text, w.qualified("rt", report), cmp.Or(s.Pos, w.pos).String(), Comment(need))
+	w.line("if %s {\n%s(%s)\nreturn\n}", w.negation(s.Args[0]).text, w.qualified("rt", report), args)
 }
 
 func (w *writer) check(s *ir.Stmt) {
