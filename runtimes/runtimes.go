@@ -9,5 +9,5 @@ const Path = "github.com/futgen/futgen/runtimes"
 
 // Files has one folder per package. It includes their tests, which are not meant to be copied.
 //
-//go:embed rt/*.go vmath/*.go soac/*.go runes/*.go device/*.go cuda/*.go cuda/*.cuh cuda/driver cuda/compat
+//go:embed rt/*.go check/*.go vmath/*.go soac/*.go runes/*.go device/*.go cuda/*.go cuda/*.cuh cuda/driver cuda/compat
 var Files embed.FS
