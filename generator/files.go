@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/futgen/futgen/generator/explain"
 	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/generator/output"
 	"github.com/futgen/futgen/generator/rewrite"
@@ -28,18 +29,15 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 	for _, j := range jobs {
 		folder := filepath.Join(r.Out, j.entry.Package)
 		if j.err == nil {
-			inSource = append(inSource, j.plan.Unmet...)
-			j.err = r.guarded(j.entry, func() (err error) {
-				files[filepath.Join(folder, fileName(j.entry))], err = r.rewriter.Write(j.plan, j.header)
-				return err
-			})
+			inSource = append(inSource, explain.Reword(r.pkg, j.entry, j.plan.Unmet)...)
+			j.err = r.guarded(j.entry, func() error { return r.writeEntry(j, files) })
 		}
 		if errs, ok := errors.AsType[load.Diagnostics](j.err); ok {
 			inSource = append(inSource, errs...)
 		} else {
 			crashes = append(crashes, j.err)
 		}
-		add(filepath.Join(folder, rewrite.KernelFolder), j.kernel)
+		add(filepath.Join(folder, rewrite.KernelFolder(j.entry)), j.kernel)
 		hasKernel = hasKernel || len(j.kernel) > 0
 	}
 	if err := errors.Join(inSource.Err(), errors.Join(crashes...)); err != nil {
@@ -51,10 +49,13 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 	}
 	add(r.Dir, bridge)
 	var needed []string
-	if r.importsCUDA(files) {
+	if r.imports(files, "cuda") {
 		needed = []string{"rt", "cuda", "device"}
 	} else if hasKernel {
 		needed = []string{"rt"}
+	}
+	if r.imports(files, "check") {
+		needed = append(needed, "check")
 	}
 	for _, folder := range needed {
 		if err := r.copyRuntime(files, folder); err != nil {
@@ -64,17 +65,14 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 	return files, nil
 }
 
-// fileName returns the name of an entry's file. Without underscores, no ending such as _js or _test constrains it.
-func fileName(entry *load.Entry) string {
-	return strings.ToLower(strings.ReplaceAll(entry.Package, "_", "")) + ".go"
+// runtimeFolders says where in the output each folder of package runtimes is copied.
+var runtimeFolders = map[string]string{
+	"rt": rewrite.RuntimeFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder, "check": rewrite.CheckFolder,
 }
 
-// runtimeFolders says where in the output each folder of package runtimes is copied.
-var runtimeFolders = map[string]string{"rt": rewrite.RuntimeFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder}
-
-// importsCUDA reports whether any of the generated files needs the CUDA runtime.
-func (r *run) importsCUDA(files map[string][]byte) bool {
-	quoted := []byte(strconv.Quote(r.pkg.OutPath + "/" + runtimeFolders["cuda"]))
+// imports reports whether any of the generated files needs a folder of package runtimes.
+func (r *run) imports(files map[string][]byte, folder string) bool {
+	quoted := []byte(strconv.Quote(r.pkg.OutPath + "/" + runtimeFolders[folder]))
 	for _, text := range files {
 		if bytes.Contains(text, quoted) {
 			return true
@@ -89,6 +87,10 @@ func (r *run) copyRuntime(files map[string][]byte, folder string) error {
 	for from, to := range runtimeFolders {
 		changes = append(changes, `"`+runtimes.Path+"/"+from, `"`+r.pkg.OutPath+"/"+to)
 	}
+	header := output.SharedHeader + "\n\n"
+	if folder == "check" { // it ranges over functions, whichever version the module asks for
+		header += "//go:build " + rewrite.CheckTag + " && go1.23\n\n"
+	}
 	relocate := strings.NewReplacer(changes...)
 	return fs.WalkDir(runtimes.Files, folder, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
@@ -96,7 +98,7 @@ func (r *run) copyRuntime(files map[string][]byte, folder string) error {
 		}
 		text, err := runtimes.Files.ReadFile(name)
 		path := filepath.Join(r.Out, runtimeFolders[folder], strings.TrimPrefix(name, folder))
-		files[path] = []byte(output.SharedHeader + "\n\n" + relocate.Replace(string(text)))
+		files[path] = []byte(header + relocate.Replace(string(text)))
 		return err
 	})
 }

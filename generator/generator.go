@@ -28,9 +28,10 @@ type Options struct {
 	Check   bool      // write nothing, and fail if the output is not current
 	Explain bool      // report what became of each loop
 	Dump    string    // report the IR after this pass
-	Report  io.Writer // receives what Explain and Dump ask for
+	Report  io.Writer // receives what Explain and Dump ask for, and a line for each entry that gains nothing
 
-	Miniature bool // for tests: see compile.Options
+	Miniature bool      // for tests: see compile.Options
+	Notes     *[]string // for tests: receives the compiler's notes, before package explain has merged them
 }
 
 // Passes returns the names that Options.Dump accepts.
@@ -67,7 +68,10 @@ func Run(opts Options) error {
 	if err != nil {
 		return err
 	}
-	return r.update(files)
+	if err := r.update(files); err != nil {
+		return err
+	}
+	return r.summarise(jobs)
 }
 
 // A run is one call of Run, with absolute paths.
@@ -80,12 +84,13 @@ type run struct {
 
 // A job is the compilation of one entry.
 type job struct {
-	entry  *load.Entry
-	header string
-	plan   *rewrite.Plan
-	kernel map[string][]byte
-	dump   bytes.Buffer
-	err    error
+	entry   *load.Entry
+	header  string
+	plan    *rewrite.Plan
+	kernel  map[string][]byte
+	inexact bool // its kernels regroup floats or approximate functions
+	dump    bytes.Buffer
+	err     error
 }
 
 // compileEntries compiles the entries side by side. The jobs are in the order of the source.
@@ -110,7 +115,11 @@ func (r *run) compile(j *job) (err error) {
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}
-	j.plan.OnDevice = !r.NoCUDA
+	j.plan.OnDevice, j.inexact = !r.NoCUDA, unit.Inexact()
+	if why := j.plan.Unchecked(); why != "" && strings.Contains(r.Tags, rewrite.CheckTag) {
+		text := fmt.Sprintf("%s does not check %s: %s", rewrite.CheckTag, j.entry.Func.Name(), why)
+		j.plan.Notes = append(j.plan.Notes, compile.Note{Pos: r.pkg.Position(j.entry.Decl.Pos()), Text: text})
+	}
 	j.kernel, err = unit.Files(j.header, r.pkg.OutPath+"/"+rewrite.RuntimeFolder)
 	return err
 }
@@ -123,28 +132,6 @@ func (r *run) guarded(entry *load.Entry, f func() error) (err error) {
 		}
 	}()
 	return f()
-}
-
-// report prints the dumps and explanations. It does so before any error, which they may help to understand.
-func (r *run) report(jobs []*job) error {
-	var text strings.Builder
-	var notes load.Diagnostics
-	for _, j := range jobs {
-		text.Write(j.dump.Bytes())
-		if j.plan != nil && r.Explain {
-			for _, note := range j.plan.Notes {
-				notes.Addf(note.Pos, "%s", note.Text)
-			}
-		}
-	}
-	for _, line := range notes.Lines() {
-		text.WriteString(line + "\n")
-	}
-	if text.Len() == 0 {
-		return nil
-	}
-	_, err := io.WriteString(r.Report, text.String())
-	return err
 }
 
 // update makes the output on disk equal to files, or under Check says how it differs.

@@ -18,8 +18,9 @@ const usage = `Usage: futgen [flags]
 
 Futgen reads the Go package in the current folder. For each function marked
 //futgen:entry it writes a package, gen/<name in lower case>, whose function
-computes the same with goroutines and vector instructions. To have go generate
-run it, put one of these lines in the package:
+computes the same with goroutines and vector instructions. With as=NAME, that
+function is declared in the source package instead. To have go generate run
+futgen, put one of these lines in the package:
 
   //go:generate futgen
   //go:generate go tool futgen
@@ -33,7 +34,7 @@ Flags:
   -dump PASS   print the IR after a pass; -dump list names the passes
 
 Above a function:
-  //futgen:entry [package=NAME] [exact]
+  //futgen:entry [package=NAME] [as=NAME] [exact]
 
 Above a statement:
   //futgen:exact              compute floats bit for bit as the source does
@@ -41,6 +42,8 @@ Above a statement:
   //futgen:independent        vouch that no iteration depends on another
   //futgen:sequential         run nothing in it in parallel
   //futgen:sequential_outer   run only its inner loops in parallel
+
+Build with -tags futgen_check to have each call compared with the source.
 `
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -35,6 +35,15 @@ type Site struct {
 	Exact       bool         // floats must be computed as the source does
 	Recoverable bool         // a panic here might be recovered before it leaves the entry
 	Offloaded   bool         // a region for a GPU already covers it
+
+	// TypeArgs is for a generic function; see [lower.Source].
+	TypeArgs map[*types.TypeParam]types.Type
+}
+
+// instantiate returns source, set up for the instance that the site is in.
+func (s Site) instantiate(source *lower.Source) *lower.Source {
+	source.TypeArgs = s.TypeArgs
+	return source
 }
 
 // A Region is a kernel function that stands for a loop. The function returns the outputs and
@@ -64,5 +73,6 @@ type Note struct {
 	Pos      ir.Pos
 	Text     string
 	Parallel bool
-	Device   bool // it is about the loop's version for a GPU
+	Device   bool  // it is about the loop's version for a GPU
+	Code     *Code // what was emitted for the loop on the CPU, or nil
 }

@@ -41,11 +41,11 @@ func (u *Unit) offload(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
 		if site.Loop != nil {
-			lowered, err = lower.Loop(u.source(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+			lowered, err = lower.Loop(site.instantiate(u.source()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 			return err
 		}
 		var start int
-		if lowered, start = lower.LongestTail(u.source(), site.Decl, site.Exact); lowered == nil {
+		if lowered, start = lower.LongestTail(site.instantiate(u.source()), site.Decl, site.Exact); lowered == nil {
 			return ir.Decline("it has no tail")
 		}
 		region.Start, what = site.Decl.Body.List[start], "the rest of its function, from"
@@ -108,6 +108,7 @@ func (u *Unit) transact(p *ir.Program, name string) error {
 }
 
 func (u *Unit) emitDevice(p *ir.Program, name, what string, inputs []golang.Input) error {
+	u.noteInexact(p)
 	return passes.Guarded("emit", func() error {
 		u.code.device = append(u.code.device, golang.Region(p.Region(), name, "on a GPU "+what, inputs))
 		u.code.noDevice = append(u.code.noDevice, golang.Absent(p.Region(), name, inputs))

@@ -25,6 +25,8 @@ type Unit struct {
 	names map[string]bool // of the regions so far
 	code  code
 	notes []Note
+
+	inexact bool
 }
 
 // NewUnit returns an empty unit for the named entry.
@@ -33,7 +35,7 @@ func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
-func (u *Unit) Notes() []Note { return u.notes }
+func (u *Unit) Notes() []Note { return u.code.annotate(u.notes) }
 
 // Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.
@@ -69,7 +71,7 @@ func (u *Unit) coldSource() *lower.Source {
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(u.coldSource(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = lower.Loop(site.instantiate(u.coldSource()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 		return err
 	}); err != nil {
 		return nil, err
@@ -131,7 +133,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(source, site.Decl, site.Exact)
+		lowered, start, refusals = lower.Tail(site.instantiate(source), site.Decl, site.Exact)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -172,6 +174,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 
+	u.noteInexact(p)
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
 	for _, nest := range inner {
@@ -184,6 +187,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return nil, err
 		}
+		u.code.recordGuard(nest, p.Region())
 		if note, kind := specialNote(nest); kind == "" {
 			p.Remarks = append(p.Remarks, nest.Remarks...)
 		} else if !slices.Contains(u.notes, note) {
@@ -228,6 +232,7 @@ func (u *Unit) optimise(p *ir.Program) error {
 
 // emit finishes a nest with both CPU pipelines, and adds its code.
 func (u *Unit) emit(p *ir.Program, name string, inputs []golang.Input) error {
+	u.noteInexact(p)
 	sequential := p.Clone()
 	if err := errors.Join(passes.Sequential.Run(sequential, u.dump), passes.Multicore.Run(p, u.dump)); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"regexp"
@@ -16,8 +17,9 @@ func (l *loader) addEntry(decl *ast.FuncDecl, d directive) {
 	first, size := utf8.DecodeRuneInString(name)
 	e := &Entry{Decl: decl, Name: string(unicode.ToUpper(first)) + name[size:], Package: strings.ToLower(name)}
 	var seen []string
+	var folder string
 	for _, arg := range d.args {
-		option, value, hasValue := strings.Cut(arg, "=")
+		option, value, _ := strings.Cut(arg, "=")
 		switch {
 		case slices.Contains(seen, option):
 			l.errorf(d.Pos(), "option %s is given twice", option)
@@ -26,16 +28,17 @@ func (l *loader) addEntry(decl *ast.FuncDecl, d directive) {
 		case option == "exact":
 			l.errorf(d.Pos(), "option exact takes no value")
 		case option == "package" && value != "":
-			e.Package = value
+			folder = value
 		case option == "package":
 			l.errorf(d.Pos(), "option package needs a name: package=NAME")
-		case option == "as" && hasValue:
-			l.errorf(d.Pos(), "option as= is not supported yet")
+		case option == "as":
+			l.place(e, value, d)
 		default:
-			l.errorf(d.Pos(), "unknown option %s of //futgen:entry%s", arg, suggest(option, "", []string{"exact", "package"}))
+			l.errorf(d.Pos(), "unknown option %s of //futgen:entry%s", arg, suggest(option, "", []string{"as", "exact", "package"}))
 		}
 		seen = append(seen, option)
 	}
+	e.Package = cmp.Or(folder, e.Package)
 	switch {
 	case slices.ContainsFunc(l.Entries, func(other *Entry) bool { return other.Decl == decl }):
 		l.errorf(d.Pos(), "%s is already an entry; put all options on one //futgen:entry line", name)
@@ -43,7 +46,7 @@ func (l *loader) addEntry(decl *ast.FuncDecl, d directive) {
 		l.errorf(decl.Name.Pos(), "entry %s has no body", name)
 	case name == "init" && decl.Recv == nil:
 		l.errorf(decl.Name.Pos(), "init cannot be an entry, because nothing can call it")
-	case !token.IsExported(e.Name):
+	case !token.IsExported(e.Name) && (!e.InPlace || name == "_"):
 		l.errorf(decl.Name.Pos(), "entry %s cannot be exported; start its name with a letter that has an upper case", name)
 	default:
 		l.Entries = append(l.Entries, e)
@@ -56,6 +59,9 @@ func (l *loader) checkEntryNames() {
 	for _, e := range l.Entries {
 		folder := strings.ToLower(e.Package)
 		why := unusable(e.Package)
+		if e.InPlace && token.IsKeyword(e.Package) { // only a folder gets the name
+			why = ""
+		}
 		if other := folders[folder]; why == "" && other != nil {
 			why = "the entry at " + l.Position(other.Decl.Name.Pos()).String() + " has that name"
 		}

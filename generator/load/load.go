@@ -62,12 +62,16 @@ func Load(config Config) (*Package, error) {
 	if err := l.loadImports(); err != nil {
 		return nil, err
 	}
+	for _, f := range l.files {
+		l.declareInPlace(f)
+	}
 	l.checkTypes(listed.PkgPath)
 	if len(l.errs) > 0 {
 		return nil, l.errs
 	}
 	l.findVariants(listed.IgnoredFiles)
 	l.findDerived()
+	l.findTestImports()
 	for _, e := range l.Entries {
 		e.Isolated = l.isolation(e)
 		if !l.platforms.variants[declName(e.Decl)] {
@@ -166,6 +170,6 @@ func (l *loader) parse(name string) error {
 	if err != nil {
 		return err
 	}
-	l.files = append(l.files, &file{syntax, decorated, readBuildRule(name, syntax)})
+	l.files = append(l.files, &file{File: syntax, decorated: decorated, build: readBuildRule(name, syntax), text: text})
 	return nil
 }

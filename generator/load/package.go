@@ -47,20 +47,25 @@ type file struct {
 	*ast.File
 	decorated *dst.File
 	build     buildRule
+	text      []byte
+	standIns  []*ast.FuncDecl // those of Decls that stand for what as= will declare
 }
 
 // An Entry is a function marked //futgen:entry.
 type Entry struct {
 	Func    *types.Func
 	Decl    *ast.FuncDecl
-	Name    string // the generated function's: that of Func, exported
+	Name    string // the generated function's: that of Func, exported, or what as= gives
 	Package string // the generated package's name, and its folder's
 	Exact   bool
+	InPlace bool // it has the option as=, and is generated into the source package; its folder holds only kernels
 
 	// Constraint is the //go:build expression under which Func exists, or empty if it always does.
 	Constraint string
 	// Isolated says why the generated package cannot import the source. It is empty if it can.
 	Isolated string
+	// ImportedByTests says that tests within the source package import the generated one.
+	ImportedByTests bool
 }
 
 // Decl returns the declaration of fn.Origin() in this package.

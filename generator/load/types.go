@@ -19,7 +19,7 @@ func (p *Package) ImportPath(e *Entry) string { return p.OutPath + "/" + e.Packa
 // entryAt returns the entry whose package has the given import path, or nil.
 func (p *Package) entryAt(path string) *Entry {
 	for _, e := range p.Entries {
-		if p.ImportPath(e) == path {
+		if p.ImportPath(e) == path && !e.InPlace {
 			return e
 		}
 	}
@@ -101,7 +101,7 @@ func (l *loader) checkTypes(path string) {
 func (l *loader) findFuncs() {
 	for _, f := range l.files {
 		for _, decl := range f.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && !slices.Contains(f.standIns, decl) {
 				if fn, ok := l.Info.Defs[decl.Name].(*types.Func); ok {
 					l.funcs[fn] = decl
 				}
@@ -162,7 +162,7 @@ func (l *loader) standIn(e *Entry) *types.Package {
 		}
 	}
 	if namesSource {
-		l.errorf(e.Decl.Name.Pos(), "the signature of %s names a type of package %s, which imports %s and so cannot be imported by it; move %[1]s and its types to a package of their own",
+		l.errorf(e.Decl.Name.Pos(), "the signature of %s names a type of package %s, which imports %s and so cannot be imported by it; use the option as=NAME, or move %[1]s and its types to a package of their own",
 			fn.Name(), l.Types.Name(), l.ImportPath(e))
 	}
 	pkg := types.NewPackage(l.ImportPath(e), e.Package)
@@ -176,6 +176,7 @@ func (l *loader) isolation(e *Entry) string {
 	path := l.ImportPath(e)
 	_, direct := l.ownOutput[path]
 	switch {
+	case e.InPlace:
 	case l.Types.Name() == "main":
 		return "package main cannot be imported"
 	case direct || l.deps[path] != nil:

@@ -322,6 +322,9 @@ func (l *lowerer) conversion(e *ast.CallExpr) value {
 		}
 	}
 	if part := complexPart(to); part != nil {
+		if c := l.Info.Types[e.Args[0]].Value; c != nil { // T(1), which is no constant where T is a type parameter
+			return complexConstant(part, c)
+		}
 		t, _ := scalarType(part)
 		return complexOf(l.convertComplex(t, v))
 	}

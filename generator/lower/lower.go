@@ -30,6 +30,8 @@ type Source struct {
 	Imported func(*types.Func) (*load.Package, *types.Func)
 	// ColdPaths says that the caller can run the source text instead, should a check with [ir.ColdFault] fail.
 	ColdPaths bool
+	// TypeArgs holds the type parameters of the function that the region is in. Nil stands for a type that is not known.
+	TypeArgs map[*types.TypeParam]types.Type
 
 	imported bool // it is another package's, and its statements take the position of the call
 	embedded bool // it is futgen's own, and its statements take the position of the call
@@ -103,6 +105,7 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		classes.changed = false
 		l := newUnit(source, classes).newFunc("loop", ir.Region, stmts[0].Pos())
 		l.outside = newOutside(l, site.Decl, stmts)
+		l.frame.typeArgs = source.TypeArgs
 		l.frame.signature = signatureAround(source.Info, site.Decl, stmts[0])
 		if site.Exact {
 			l.b.Flags |= ir.Exact

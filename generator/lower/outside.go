@@ -39,12 +39,12 @@ func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
 
 func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
-		if v.Kind() == types.PackageVar || o.shared[v] {
-			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), v.Type())
-		} else if referent(v.Type()) != nil && o.mayMove(v) {
-			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), v.Type())
+		if t := o.l.resolve(v.Type()); v.Kind() == types.PackageVar || o.shared[v] {
+			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), t)
+		} else if referent(t) != nil && o.mayMove(v) {
+			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), t)
 		} else {
-			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: v.Type()}
+			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: t}
 		}
 	}
 	return o.places[v]

@@ -35,7 +35,7 @@ func (o *outside) constantTable(v *types.Var) []*ir.Value {
 	if literal == nil || o.assigned[v] || leaves(v.Type()) > maxTable {
 		return nil
 	}
-	return o.l.constants(v.Type(), literal)
+	return o.l.constants(o.l.resolve(v.Type()), literal)
 }
 
 // constants flattens e, a constant or a literal of nested arrays of them, of type t. A nil e is the zero value.

@@ -53,10 +53,10 @@ func (l *lowerer) tail(decl *ast.FuncDecl, list []ast.Stmt) {
 	l.outside.isTail = true
 	var results []*resultPlace
 	for v := range l.Info.Defs[decl.Name].(*types.Func).Signature().Results().Variables() {
-		p := &resultPlace{variable: v, words: map[int64]*cell{}}
+		p := &resultPlace{variable: v, typ: l.resolve(v.Type()), words: map[int64]*cell{}}
 		results, l.frame.results = append(results, p), append(l.frame.results, p)
 		if len(list) == len(decl.Body.List) {
-			l.declare(v, zeroOf(v.Type())) // nothing can have assigned it yet
+			l.declare(v, zeroOf(p.typ)) // nothing can have assigned it yet
 		}
 	}
 	l.withTarget(returnJump, nil, func() { l.statements(list) })
@@ -75,7 +75,7 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 			l.returnsFromLoop = l.returnsFromLoop || l.scope.innermostLoop() != nil
 		}
 		if fromTail && len(s.Results) == len(l.frame.results) && l.Info.Types[s.Results[k]].IsNil() {
-			p.store(l, zeroOf(result.variable.Type()))
+			p.store(l, zeroOf(result.typ))
 		} else if s.Results != nil {
 			p.store(l, values[k])
 		} else if fromTail {
@@ -88,13 +88,14 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 // leaves the others zero.
 type resultPlace struct {
 	variable *types.Var
+	typ      types.Type
 	words    map[int64]*cell
 	offsets  []int64
 }
 
 func (p *resultPlace) load(*lowerer) value { return opaque{} }
 
-func (p *resultPlace) store(l *lowerer, v value) { p.set(l, p.variable.Type(), v, 0) }
+func (p *resultPlace) store(l *lowerer, v value) { p.set(l, p.typ, v, 0) }
 
 func (p *resultPlace) set(l *lowerer, t types.Type, v value, offset int64) {
 	l.requirePortable(t)
@@ -138,6 +139,6 @@ func (p *resultPlace) write(l *lowerer, k int) {
 	m := l.memoryAt(fmt.Sprint("result ", k), "result", false)
 	l.outside.returned = append(l.outside.returned, m)
 	for _, at := range p.offsets {
-		memoryPlace{target{m, at, l.sizeOf(p.variable.Type())}, nil, data, i64(1), i64(at), "result"}.storeScalar(l, l.scope.read(p.words[at]))
+		memoryPlace{target{m, at, l.sizeOf(p.typ)}, nil, data, i64(1), i64(at), "result"}.storeScalar(l, l.scope.read(p.words[at]))
 	}
 }

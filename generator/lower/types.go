@@ -127,6 +127,9 @@ func (l *lowerer) resolve(t types.Type) types.Type {
 	}
 	switch t := types.Unalias(t).(type) {
 	case *types.TypeParam:
+		if l.frame.typeArgs[t] == nil {
+			l.decline("type "+t.Obj().Name(), "is not known to be a number")
+		}
 		return l.frame.typeArgs[t]
 	case *types.Pointer:
 		return types.NewPointer(l.resolve(t.Elem()))

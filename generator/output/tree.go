@@ -80,11 +80,22 @@ func find(folder string) (files []generated) {
 	return files
 }
 
+// findOfEntry returns the generated files in an entry's folder, and in those that futgen makes below it.
+func findOfEntry(folder string) (files []generated) {
+	for _, below := range []string{".", "kernel", "internal/kernel", "internal/source"} {
+		files = append(files, find(filepath.Join(folder, below))...)
+	}
+	return files
+}
+
+// SourcePrefix starts the name of each file that futgen writes into the source package.
+const SourcePrefix = "0_futgen_"
+
 // Bridges returns the paths of the files that earlier runs wrote into the source package.
 func (t *Tree) Bridges() (paths []string) {
 	entries, _ := os.ReadDir(t.source) // loading the package reports a folder that cannot be read
 	for _, entry := range entries {
-		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), "0_futgen_") {
+		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), SourcePrefix) {
 			if text, err := os.ReadFile(path); err == nil && t.checkOwner(path, text) == nil {
 				paths = append(paths, path)
 			}
@@ -101,19 +112,18 @@ func (t *Tree) owned() []string {
 	entries, _ := os.ReadDir(t.out)
 	for _, entry := range entries {
 		folder := filepath.Join(t.out, entry.Name())
-		kernel := filepath.Join(folder, "internal", "kernel")
-		for _, f := range slices.Concat(find(folder), find(kernel)) {
+		for _, f := range findOfEntry(folder) {
 			if f.source != "" && !t.isForeign(f.source) {
 				paths = append(paths, f.path)
 			} else if f.source != "" {
-				runtimeInUse = runtimeInUse || f.cuda || filepath.Dir(f.path) == kernel
+				runtimeInUse = runtimeInUse || f.cuda || filepath.Dir(f.path) != folder
 				cudaInUse = cudaInUse || f.cuda
 			}
 		}
 	}
 	var runtimes []string
 	if !runtimeInUse {
-		runtimes = append(runtimes, "internal/rt")
+		runtimes = append(runtimes, "internal/rt", "internal/check")
 	}
 	if !cudaInUse {
 		runtimes = append(runtimes, "internal/cuda", "internal/cuda/driver", "internal/cuda/compat", "device")

@@ -25,6 +25,8 @@ type copier struct {
 	places map[dst.Expr]dst.Expr // for each *p that stands for a variable or field, the p, which is never nil
 	pos    token.Pos             // where the copier is, for refusals
 
+	instance instance // of the region whose call is being written
+
 	// In an OnDevice function, some regions are given its scope. tries holds the statements that call them.
 	scope  string
 	scoped []*compile.Region
@@ -53,6 +55,7 @@ func (c *copier) copyFunction(edits ...func(*dst.FuncDecl)) string {
 	}
 	dstutil.Apply(decl, c.before, c.after)
 	c.guardTail(decl.Body)
+	c.dispatchTails(decl.Body)
 	c.pos = c.fn.decl.Name.Pos()
 	c.declareAsFunction(decl)
 	for _, edit := range edits {
@@ -192,6 +195,9 @@ func (c *copier) copyNamedBy(id *ast.Ident) string {
 
 // hidden reports whether the copy cannot name a field or method. It can those of the types that it declares.
 func (c *copier) hidden(member types.Object) bool {
+	if c.entry.InPlace {
+		return !member.Exported() && member.Pkg() != c.pkg.Types
+	}
 	return !member.Exported() && (is[*types.Func](member) || !within(c.fn.decl.Body, member))
 }
 

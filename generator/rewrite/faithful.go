@@ -13,16 +13,19 @@ import (
 )
 
 // trialFile returns a scratch file for a copy of fn alone, with a bridge of its own.
-func (r *Rewriter) trialFile(fn *function, pkgName string) *entryFile {
-	entry := &load.Entry{Func: fn.obj, Decl: fn.decl, Name: "Trial", Package: pkgName}
+func (r *Rewriter) trialFile(fn *function, pkgName string, inPlace bool) *entryFile {
+	entry := &load.Entry{Func: fn.obj, Decl: fn.decl, Name: "Trial", Package: pkgName, InPlace: inPlace}
 	return newEntryFile(&Plan{pkg: r.pkg, entry: entry, copies: []*function{fn}}, newBridge(r.pkg))
 }
 
 // tryCopy copies decl without regions, and says why the copy would not do what decl does, if it would not.
-func (r *Rewriter) tryCopy(decl *ast.FuncDecl) string {
-	f := r.trialFile(&function{obj: r.pkg.Info.Defs[decl.Name].(*types.Func), decl: decl}, "trial")
+func (r *Rewriter) tryCopy(decl *ast.FuncDecl, inPlace bool) string {
+	f := r.trialFile(&function{obj: r.pkg.Info.Defs[decl.Name].(*types.Func), decl: decl}, "trial", inPlace)
 	if refused := attempt(func() { checkMeaning(r.pkg, decl); f.copyFunctions() }); refused != nil {
 		return fmt.Sprintf("%s (%s)", refused.reason, r.pkg.Position(refused.pos))
+	}
+	if inPlace { // the copy is then the text itself
+		return ""
 	}
 	if err := r.typeCheck(f); err != nil {
 		return "a copy of it would not compile: " + err.Error()
@@ -32,8 +35,9 @@ func (r *Rewriter) tryCopy(decl *ast.FuncDecl) string {
 
 // tryCall says why the entry's package could not pass a region its operands, if it could not.
 func (r *Rewriter) tryCall(entry *load.Entry, fn *function, loop ast.Stmt, region *compile.Region) string {
-	c := newCopier(r.trialFile(fn, entry.Package), fn)
-	if refused := attempt(func() { c.tryRegion(region, loop.Pos()) }); refused != nil {
+	c := newCopier(r.trialFile(fn, entry.Package, entry.InPlace), fn)
+	c.instance = fn.current
+	if refused := attempt(func() { c.instanceTest(loop.Pos()); c.tryRegion(region, loop.Pos()) }); refused != nil {
 		return refused.reason
 	}
 	return ""

@@ -1,15 +1,21 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dave/dst"
+
+	"github.com/futgen/futgen/generator/load"
 )
 
 // An entryFile is the Go file of an entry while it is being written.
@@ -17,32 +23,37 @@ type entryFile struct {
 	*Plan
 	bridge    *bridge
 	names     *namespace
+	locals    map[string]bool        // the names that the copies declare
 	copyNames map[*types.Func]string // the copies that other code may refer to
 	functions []string
 	support   []string // aliases and small functions that the copies turned out to need
 }
 
 func newEntryFile(plan *Plan, b *bridge) *entryFile {
-	f := &entryFile{Plan: plan, bridge: b, copyNames: map[*types.Func]string{}}
+	f := &entryFile{Plan: plan, bridge: b, locals: map[string]bool{}, copyNames: map[*types.Func]string{}}
 	f.names = newNamespace(plan.pkg.ImportPath(plan.entry), plan.pkg.Types)
-	entryHidden := false
+	if plan.entry.InPlace {
+		f.names.path = plan.pkg.Types.Path()
+	}
 	for _, fn := range plan.copies {
 		for n := range ast.Preorder(fn.decl) {
 			if id, ok := n.(*ast.Ident); ok && id != fn.decl.Name {
 				// The variable of a type switch is defined as nil.
 				if obj, defined := plan.pkg.Info.Defs[id]; defined && (obj == nil || obj.Parent() != nil) {
-					f.names.taken[id.Name] = true
-					entryHidden = entryHidden || id.Name == plan.entry.Name
+					f.names.taken[id.Name], f.locals[id.Name] = true, true
 				}
 			}
 		}
 	}
 	f.names.taken[plan.entry.Name] = true
-	if !entryHidden && !plan.forwards {
-		f.copyNames[plan.entry.Func] = plan.entry.Name
+	if !plan.forwards {
+		f.copyNames[plan.entry.Func] = f.selfName()
 	}
 	for _, fn := range plan.copies[1:] {
 		f.copyNames[fn.obj] = f.helperName(fn.obj)
+	}
+	if plan.checked {
+		f.checkNames() // before any import takes them
 	}
 	return f
 }
@@ -52,10 +63,10 @@ func (f *entryFile) helperName(fn *types.Func) string {
 	name := fn.Name()
 	if fn.Signature().Recv() != nil {
 		name = camel(typeName(receiverType(fn)), name)
-	} else if keepsName(fn) {
+	} else if keepsName(fn) && !f.entry.InPlace {
 		return name
 	}
-	name, _ = f.names.name(fn.FullName(), lowerFirst(name))
+	name, _ = f.declared(fn.FullName(), lowerFirst(name))
 	return name
 }
 
@@ -67,24 +78,54 @@ func keepsName(obj types.Object) bool {
 
 func (f *entryFile) copyFunctions() {
 	for _, fn := range f.copies {
-		f.functions = append(f.functions, newCopier(f, fn).copyFunction())
+		c := newCopier(f, fn)
+		var edits []func(*dst.FuncDecl)
+		if f.checked && fn == f.copies[0] {
+			edits = append(edits, c.startCheck)
+		}
+		f.functions = append(f.functions, c.copyFunction(edits...))
 	}
 }
 
-func (f *entryFile) render(header string) ([]byte, error) {
+// copyOrFail is copyFunctions, with a refusal as a load.Diagnostics.
+func (f *entryFile) copyOrFail() error {
+	var errs load.Diagnostics
+	if refused := attempt(f.copyFunctions); refused != nil {
+		errs.Addf(f.pkg.Position(refused.pos), "cannot generate %s: %s", f.entry.Func.Name(), refused.reason)
+	}
+	return errs.Err()
+}
+
+// sourceName returns the entry's name in the source, as in "image.Canvas.Blur".
+func (f *entryFile) sourceName() string {
 	source := f.entry.Func.Name()
 	if f.entry.Decl.Recv != nil {
 		source = typeName(receiverType(f.entry.Func)) + "." + source
 	}
+	return f.pkg.Types.Name() + "." + source
+}
+
+func (f *entryFile) render(header string) ([]byte, error) {
+	if f.entry.InPlace {
+		return f.renderAs("plain.go.tmpl", header)
+	}
+	return f.renderAs("entry.go.tmpl", header)
+}
+
+func (f *entryFile) renderAs(template, header string) ([]byte, error) {
+	name := path.Base(f.entry.Package)
+	if f.entry.InPlace {
+		name = f.pkg.Types.Name()
+	}
 	return skeleton{
-		Header: header, Constraint: f.entry.Constraint, Package: f.entry.Package, Source: f.pkg.Types.Name() + "." + source,
+		Header: header, Constraint: f.entry.Constraint, Package: name, Source: f.sourceName(),
 		Imports: importDecl(f.names.imports, f.pkg.OutPath), Decls: slices.Concat(f.functions, f.support),
-	}.render("entry.go.tmpl")
+	}.render(template)
 }
 
 // supporting returns the name of a package-level declaration, which text writes when it is first needed.
 func (f *entryFile) supporting(key, want string, text func(name string) string) string {
-	name, isNew := f.names.name(key, want)
+	name, isNew := f.declared(key, want)
 	if isNew {
 		decl := text(name) // may add declarations of its own
 		f.support = append(f.support, decl)
@@ -95,7 +136,7 @@ func (f *entryFile) supporting(key, want string, text func(name string) string) 
 // source returns the qualifier of the source package, which is wanted for the named thing.
 func (f *entryFile) source(what string) string {
 	if f.entry.Isolated != "" {
-		refuse("it needs %s from its package, but %s; move them to a package of their own", what, f.entry.Isolated)
+		refuse("it needs %s from its package, but %s; add the option as=NAME, or move them to a package of their own", what, f.entry.Isolated)
 	}
 	return f.names.imported(f.pkg.Types, f.pkg.Types.Name(), "source")
 }
@@ -113,6 +154,9 @@ func (f *entryFile) global(obj types.Object) string {
 			refuse("it needs %s, which package %s does not export", name, obj.Pkg().Name())
 		}
 		return f.names.imported(obj.Pkg(), obj.Pkg().Name()) + "." + name
+	}
+	if f.entry.InPlace {
+		return name
 	}
 	if c, ok := obj.(*types.Const); ok && f.entry.Isolated != "" {
 		return f.redeclare(c, func(name string) string { return f.constantDecl(name, c) })
@@ -192,6 +236,16 @@ func literal(v constant.Value, t *types.Basic) string {
 	return ""
 }
 
+// requirePredeclared refuses if the copy of the code at pos, or package level for NoPos, gives a name another meaning.
+func (f *entryFile) requirePredeclared(pos token.Pos, names ...string) {
+	scope := cmp.Or(f.pkg.Types.Scope().Innermost(pos), f.pkg.Types.Scope())
+	for _, name := range names {
+		if _, meaning := scope.LookupParent(name, pos); meaning != types.Universe.Lookup(name) {
+			refuse("it hides %s", name)
+		}
+	}
+}
+
 // spellerAt returns a speller for the copy of the code at pos, or for package level if pos is NoPos.
 func (f *entryFile) spellerAt(pos token.Pos) speller {
 	name := func(obj *types.TypeName) string {
@@ -205,6 +259,9 @@ func (f *entryFile) spellerAt(pos token.Pos) speller {
 			}
 		}
 		return text
+	}
+	if f.entry.InPlace {
+		return speller{pkg: f.pkg, name: name}
 	}
 	sealed := func(t types.Type) string { return f.bridged("a type with unexported members", literalAlias(t)) }
 	return speller{f.pkg, name, sealed}

@@ -38,7 +38,7 @@ func (c *copier) compositeLiteral(n *dst.CompositeLit, origin *ast.CompositeLit)
 	fields, indices := c.listedFields(origin)
 	t := pointee(c.info.TypeOf(origin))
 	if !c.needsConstructor(origin) {
-		if named, ok := types.Unalias(t).(*types.Named); ok && fields != nil && isPackageLevel(named.Obj()) {
+		if named, ok := types.Unalias(t).(*types.Named); ok && fields != nil && isPackageLevel(named.Obj()) && !c.entry.InPlace {
 			addKeys(n, fields) // go vet wants them on the types of other packages
 		}
 		return n
@@ -75,6 +75,9 @@ func addKeys(literal *dst.CompositeLit, fields *types.Struct) {
 
 // needsCall reports whether the copy of e would call an accessor.
 func (c *copier) needsCall(e ast.Expr) bool {
+	if c.entry.InPlace {
+		return false
+	}
 	for n := range ast.Preorder(e) {
 		switch n := n.(type) {
 		case *ast.Ident:

@@ -17,12 +17,16 @@ import (
 type Plan struct {
 	pkg      *load.Package
 	entry    *load.Entry
+	reach    *reach
 	copies   []*function // the entry first
 	forwards bool        // the entry cannot be copied, and only calls its source
 	regions  map[ast.Stmt]*compile.Region
 	tails    map[*ast.FuncDecl]*compile.Region
 	// deviceTails holds the tails for a GPU. A loop's region for one is the first of those in regions.
 	deviceTails map[*ast.FuncDecl]*compile.Region
+	// versions holds the regions of generic functions, which are in none of the maps above.
+	versions map[*ast.FuncDecl][]version
+	checked  bool // the copy of the entry starts with a check
 	// redirected holds the names of functions that refer to the copy, if there is one.
 	// Those in the fallback of a region, or under a sequential directive, refer to the original.
 	redirected map[*ast.Ident]bool
@@ -39,26 +43,27 @@ type Plan struct {
 // A planner offers the loops of one entry to the compiler.
 type planner struct {
 	*Plan
-	rewriter  *Rewriter
-	reach     *reach
-	compiler  Compiler
-	calls     map[*function][]*function // the redirected calls of each function visited
-	reasons   map[ast.Stmt]string       // why a loop was not offered
-	dropped   map[ir.Pos]bool           // loops whose region was compiled and cannot be called
-	offloaded bool                      // a region for a GPU covers what is being visited
-	err       error
+	rewriter   *Rewriter
+	compiler   Compiler
+	calls      map[*function][]*function // the redirected calls of each function visited
+	reasons    map[ast.Stmt]string       // why a loop was not offered
+	dropped    map[ir.Pos]bool           // loops whose region was compiled and cannot be called
+	instanceOf map[int]string            // by the index of a note of the compiler
+	offloaded  bool                      // a region for a GPU covers what is being visited
+	err        error
 }
 
 // Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
 func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	p := &planner{
 		Plan:     &Plan{pkg: r.pkg, entry: entry, regions: map[ast.Stmt]*compile.Region{}, tails: map[*ast.FuncDecl]*compile.Region{}, redirected: map[*ast.Ident]bool{}},
-		rewriter: r, reach: newReach(r.pkg, entry), compiler: c,
+		rewriter: r, compiler: c, instanceOf: map[int]string{},
 		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
 	}
 	p.deviceTails = map[*ast.FuncDecl]*compile.Region{}
+	p.reach, p.versions = newReach(r.pkg, entry), map[*ast.FuncDecl][]version{}
 	root := p.reach.functions[0]
-	if why := r.obstacle(root.decl); why != "" {
+	if why := r.obstacle(entry, root.decl); why != "" {
 		p.forwards = true
 		why = root.obj.Name() + " calls its source, because " + why
 		p.Notes = append(p.Notes, compile.Note{Pos: r.pkg.Position(root.decl.Pos()), Text: why})
@@ -78,9 +83,8 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	return p.Plan, nil
 }
 
-// visit offers the loops of fn, and of the helpers it calls outside its regions.
-func (p *planner) visit(fn *function) {
-	p.calls[fn] = nil
+// visitInstance offers the loops of the current instance of fn, and of the helpers it calls outside its regions.
+func (p *planner) visitInstance(fn *function) {
 	offloaded := p.offloaded
 	defer func() { p.offloaded = offloaded }()
 	tail := p.offerTail(fn)
@@ -130,12 +134,12 @@ func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
 	switch {
 	case p.reach.callsSequentially(caller, stack):
 		p.decline(helper, name+" is called under //futgen:sequential")
-	case isGeneric(helper.obj):
-		p.decline(helper, name+" is generic")
+	case p.needsWrapper(caller, helper, stack):
+		p.decline(helper, name+" is a generic method that is used as a value")
 	case callsRecover(p.pkg.Info, helper.decl):
 		p.decline(helper, name+" calls recover")
-	case p.rewriter.obstacle(helper.decl) != "":
-		p.decline(helper, name+" is called in its own package, because "+p.rewriter.obstacle(helper.decl))
+	case p.rewriter.obstacle(p.entry, helper.decl) != "":
+		p.decline(helper, name+" is called in its own package, because "+p.rewriter.obstacle(p.entry, helper.decl))
 	default:
 		if _, visited := p.calls[helper]; !visited {
 			p.visit(helper)
@@ -160,10 +164,10 @@ func (p *planner) decline(fn *function, why string) {
 // offerTail asks the compiler for a region that runs to the end of fn.
 func (p *planner) offerTail(fn *function) *compile.Region {
 	at := p.reach.contextAt(fn, []ast.Node{fn.decl.Body})
-	if p.err != nil || isGeneric(fn.obj) || at.sequential {
+	if p.err != nil || at.sequential {
 		return nil
 	}
-	site := compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable}
+	site := compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable, TypeArgs: fn.current.typeArgs(fn.obj)}
 	if p.deviceTails[fn.decl] = p.offload(fn, site); p.err != nil {
 		return nil
 	}
@@ -180,13 +184,11 @@ func (p *planner) offerTail(fn *function) *compile.Region {
 // offer asks the compiler for a region, and reports whether that covers the loops inside it.
 func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 	at := p.reach.contextAt(fn, append(slices.Clip(stack), loop))
-	site := compile.Site{Decl: fn.decl, Loop: loop, Exact: at.exact, Recoverable: at.recoverable}
+	site := compile.Site{Decl: fn.decl, Loop: loop, Exact: at.exact, Recoverable: at.recoverable, TypeArgs: fn.current.typeArgs(fn.obj)}
 	if labelled, ok := stack[len(stack)-1].(*ast.LabeledStmt); ok {
 		site.Label, _ = p.pkg.Info.Defs[labelled.Label].(*types.Label) // nil for a blank label
 	}
 	switch {
-	case isGeneric(fn.obj):
-		p.reasons[loop] = fn.obj.Name() + " is generic"
 	case at.sequential:
 		p.reasons[loop] = "it is under //futgen:sequential"
 	case site.Label != nil && p.isGotoTarget(fn, site.Label):
@@ -267,17 +269,20 @@ func hasResults(fn *function, stack []ast.Node) bool {
 // mustCopy reports whether a helper holds a region, or has no original that the entry could call.
 func (p *planner) mustCopy(helper *function) bool {
 	if p.entry.Isolated != "" {
-		return p.rewriter.obstacle(helper.decl) == ""
+		return p.rewriter.obstacle(p.entry, helper.decl) == ""
 	}
 	_, visited := p.calls[helper]
-	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, func(fn *function) bool {
-		return p.tails[fn.decl] != nil || p.deviceTails[fn.decl] != nil || slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
-	})
+	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, p.hasRegion)
+}
+
+func (p *Plan) hasRegion(fn *function) bool {
+	return p.tails[fn.decl] != nil || p.deviceTails[fn.decl] != nil || p.versions[fn.decl] != nil ||
+		slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
 }
 
 // explain adds to the compiler's notes one for each loop it did not see, and checks //futgen:parallel.
 func (p *planner) explain() {
-	for _, note := range p.compiler.Notes() {
+	for _, note := range p.compilerNotes() {
 		if !p.dropped[note.Pos] {
 			p.Notes = append(p.Notes, note)
 		}

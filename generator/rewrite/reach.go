@@ -29,6 +29,10 @@ type function struct {
 	loops    []ast.Stmt  // each before those inside it
 	combines bool        // it uses a combinator
 	callees  []*function // every function that it names
+
+	instances     []instance // the likeliest first
+	moreInstances bool       // there are more than maxInstances
+	current       instance   // the one that is being planned
 }
 
 // A reach is the functions that an entry reaches.
@@ -48,6 +52,9 @@ func newReach(pkg *load.Package, entry *load.Entry) *reach {
 		for i := 0; i < len(r.functions); i++ { // the list grows
 			changed = r.propagate(r.functions[i], entry.Isolated != "") || changed
 		}
+	}
+	for _, in := range listedInstances(entry.Func) {
+		r.instantiate(r.functions[0], in)
 	}
 	return r
 }

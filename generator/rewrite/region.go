@@ -16,6 +16,9 @@ import (
 // guard makes n, the copy of loop with its label if it has one, the fallback of the loop's region.
 // It returns n itself if there is no region.
 func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
+	if isGeneric(c.fn.obj) {
+		return c.dispatch(n, loop)
+	}
 	return c.guardWith(c.regions[loop], n, loop.Pos())
 }
 
@@ -76,14 +79,11 @@ func (c *copier) resultName(k int) string {
 
 // tryKernel returns the statement that calls a region's kernel at pos, and its empty block for when that declines.
 func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfStmt, fallback *dst.BlockStmt) {
-	kernel := types.NewPackage(c.names.path+"/"+KernelFolder, "kernel")
-	run := call(c.names.imported(kernel, "kernel", "compiled") + "." + region.Func)
+	run := call(c.kernel() + "." + region.Func)
 	if slices.Contains(c.scoped, region) {
 		run.Args = append(run.Args, verbatim(c.scope))
 	} else if region.Device {
-		if _, meaning := c.pkg.Types.Scope().Innermost(pos).LookupParent("nil", pos); meaning != types.Universe.Lookup("nil") {
-			refuse("it hides nil")
-		}
+		c.requirePredeclared(pos, "nil")
 		run.Args = append(run.Args, verbatim("nil"))
 	}
 	for _, input := range region.Inputs {
@@ -133,17 +133,16 @@ func pathIndex(owner types.Type, field *types.Var) int {
 // input returns an argument of a kernel.
 func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
 	op := c.operand(o, !o.Address)
-	runtime := func(fun string, arg dst.Expr) dst.Expr {
-		rt := types.NewPackage(c.pkg.OutPath+"/"+RuntimeFolder, "rt")
-		return call(c.names.imported(rt, "rt", "futgenrt")+"."+fun, arg)
-	}
+	runtime := func(fun string, arg dst.Expr) dst.Expr { return call(c.rt(fun), arg) }
 	switch {
 	case o.Address:
 		return runtime("PointerOf", c.addressOf(op.expr))
 	case isPointer(op.typ):
 		return runtime("PointerOf", op.expr)
-	case is[*types.Slice](op.typ.Underlying()):
+	case sliceOf(op.typ) != nil:
 		return runtime("SliceOf", op.expr)
+	case isTypeParam(op.typ):
+		return c.cast(op.expr, types.Typ[c.instance.numberOf(op.typ)], pos)
 	case types.Identical(op.typ.Underlying(), types.Typ[types.String]):
 		return runtime("StringOf", op.expr)
 	}
@@ -153,11 +152,13 @@ func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
 // output returns the statement that stores a result of a kernel.
 func (c *copier) output(o compile.Operand, result string, pos token.Pos) dst.Stmt {
 	t := o.Var.Type()
-	if len(o.Path) > 0 {
-		t = o.Path[len(o.Path)-1].Type()
+	for _, field := range o.Path { // the field's own type has the instance's type arguments in it
+		t = t.Underlying().(*types.Struct).Field(pathIndex(t, field)).Type()
 	}
 	var value dst.Expr
-	if attempt(func() { value = c.conversion(verbatim(result), kernelType(t), t, pos) }) != nil {
+	if isTypeParam(t) {
+		value = c.cast(verbatim(result), t, pos)
+	} else if attempt(func() { value = c.conversion(verbatim(result), kernelType(t), t, pos) }) != nil {
 		value = call(c.converterLike(t), c.operand(o, true).expr, verbatim(result))
 	}
 	if len(o.Path) == 1 && c.hidden(o.Path[0]) && c.fitsRegisters(o.Var) {
@@ -194,6 +195,9 @@ func (c *copier) convert(e dst.Expr, from types.Type, to *types.Basic, pos token
 	if attempt(func() { converted = c.conversion(e, from, to, pos) }) == nil {
 		return converted
 	}
+	if c.entry.InPlace {
+		c.requirePredeclared(token.NoPos, to.Name())
+	}
 	return call(c.supporting("builtin "+to.Name(), camel("builtin", to.Name()), func(name string) string {
 		return fmt.Sprintf("type %s = %s", name, to.Name())
 	}), e)
@@ -202,6 +206,9 @@ func (c *copier) convert(e dst.Expr, from types.Type, to *types.Basic, pos token
 // converterLike returns a function that converts a kernel's result to the type of its first argument, which is t.
 func (c *copier) converterLike(t types.Type) string {
 	underlying := t.Underlying().(*types.Basic).Name()
+	if c.entry.InPlace {
+		c.requirePredeclared(token.NoPos, underlying, kernelType(t).Name())
+	}
 	return c.supporting("like "+underlying, camel("like", underlying), func(name string) string {
 		return fmt.Sprintf("// %s converts v to a type whose name is hidden where it is needed.\nfunc %[1]s[T ~%s](_ T, v %s) T { return T(v) }",
 			name, underlying, kernelType(t).Name())

@@ -37,9 +37,9 @@ type Compiler interface {
 	Notes() []compile.Note
 }
 
-// Where the generated packages lie: below an entry's folder, and below the output folder.
+// Where the runtimes lie, below the output folder.
 const (
-	KernelFolder  = "internal/kernel"
+	CheckFolder   = "internal/check"
 	RuntimeFolder = "internal/rt"
 	CUDAFolder    = "internal/cuda"
 	DeviceFolder  = "device"
@@ -50,7 +50,7 @@ const (
 type Rewriter struct {
 	pkg      *load.Package
 	bridge   *bridge
-	verdicts sync.Map // from *ast.FuncDecl to why it cannot be copied, or ""
+	verdicts sync.Map // from a move to why it cannot be made, or ""
 }
 
 // New returns a Rewriter for pkg.
@@ -62,12 +62,10 @@ func New(pkg *load.Package) *Rewriter {
 // If the entry needs a source package that it cannot import, the error is a load.Diagnostics.
 func (r *Rewriter) Write(plan *Plan, header string) ([]byte, error) {
 	f := newEntryFile(plan, r.bridge)
-	if refused := attempt(f.copyFunctions); refused != nil {
-		var errs load.Diagnostics
-		errs.Addf(r.pkg.Position(refused.pos), "cannot generate %s: %s", plan.entry.Func.Name(), refused.reason)
-		return nil, errs
+	if err := f.copyOrFail(); err != nil {
+		return nil, err
 	}
-	if plan.OnDevice && isOverFlatSlices(plan.entry.Func) {
+	if plan.OnDevice && !plan.entry.InPlace && isOverFlatSlices(plan.entry.Func) {
 		// A trial comes first, since a refusal would leave imports behind.
 		if trial := newEntryFile(plan, newBridge(r.pkg)); attempt(func() { newCopier(trial, plan.copies[0]).onDevice() }) == nil {
 			f.functions = slices.Insert(f.functions, 1, newCopier(f, plan.copies[0]).onDevice())
@@ -79,16 +77,22 @@ func (r *Rewriter) Write(plan *Plan, header string) ([]byte, error) {
 // Bridge returns the files that the entries written so far need in the source package, by name.
 func (r *Rewriter) Bridge(header string) (map[string][]byte, error) { return r.bridge.render(header) }
 
-// obstacle says why decl cannot be copied faithfully. It is empty if it can.
-func (r *Rewriter) obstacle(decl *ast.FuncDecl) string {
-	if why, ok := r.verdicts.Load(decl); ok {
+// A move is the copying of a function, in place or to another package.
+type move struct {
+	decl    *ast.FuncDecl
+	inPlace bool
+}
+
+// obstacle says why decl cannot be copied faithfully for an entry. It is empty if it can.
+func (r *Rewriter) obstacle(entry *load.Entry, decl *ast.FuncDecl) string {
+	if why, ok := r.verdicts.Load(move{decl, entry.InPlace}); ok {
 		return why.(string)
 	}
 	why := r.pkg.Immovable(decl)
 	if why == "" {
-		why = r.tryCopy(decl)
+		why = r.tryCopy(decl, entry.InPlace)
 	}
-	r.verdicts.Store(decl, why)
+	r.verdicts.Store(move{decl, entry.InPlace}, why)
 	return why
 }
 
@@ -115,7 +119,7 @@ func attempt(f func()) (refused *refusal) {
 	return nil
 }
 
-var skeletons = template.Must(template.ParseFS(templates.Files, "entry.go.tmpl", "bridge.go.tmpl"))
+var skeletons = template.Must(template.ParseFS(templates.Files, "entry.go.tmpl", "plain.go.tmpl", "bridge.go.tmpl", "operands.go.tmpl"))
 
 // A skeleton holds what the templates of the entry's file and of the bridge ask for.
 type skeleton struct {

@@ -19,11 +19,11 @@ func (c *copier) declareAsFunction(decl *dst.FuncDecl) {
 	renameInDoc(decl.Decs.Start, decl.Name.Name, name)
 	decl.Name.Name = name
 	decl.Decs.Before, decl.Decs.After, decl.Decs.End = dst.EmptyLine, dst.None, nil
-	if decl.Recv != nil {
+	if decl.Recv != nil && (!c.entry.InPlace || c.fn.obj != c.entry.Func) {
 		c.moveReceiver(decl)
 	}
 	if c.forwards {
-		decl.Body.List = []dst.Stmt{c.callSource(decl.Type)}
+		decl.Body.List = []dst.Stmt{c.callSource(decl)}
 		decl.Body.List[0].Decorations().Before = dst.NewLine
 		decl.Body.List[0].Decorations().After = dst.NewLine
 	}
@@ -85,10 +85,10 @@ func nameAll(list *dst.FieldList, name func(position int) string) (names []strin
 }
 
 // callSource returns the body of an entry that only calls its source.
-func (c *copier) callSource(header *dst.FuncType) dst.Stmt {
-	fn, sig := c.fn.obj, c.fn.obj.Signature()
+func (c *copier) callSource(decl *dst.FuncDecl) dst.Stmt {
+	fn, sig, header := c.fn.obj, c.fn.obj.Signature(), decl.Type
 	if c.entry.Isolated != "" {
-		refuse("%s, and %s; move it to a package of its own", c.Notes[0].Text, c.entry.Isolated)
+		refuse("%s, and %s; add the option as=NAME, or move it to a package of its own", c.Notes[0].Text, c.entry.Isolated)
 	}
 	args := nameAll(header.Params, func(i int) string { return c.names.local(fmt.Sprint("p", i)) })
 	if sig.Variadic() {
@@ -96,6 +96,8 @@ func (c *copier) callSource(header *dst.FuncType) dst.Stmt {
 	}
 	var fun string
 	switch {
+	case decl.Recv != nil:
+		fun = nameAll(decl.Recv, func(int) string { return c.names.local("x") })[0] + "." + fn.Name()
 	case sig.Recv() != nil && fn.Exported():
 		fun, args = args[0]+"."+fn.Name(), args[1:]
 	case sig.Recv() != nil:

@@ -16,6 +16,8 @@ func is[T any](v any) bool {
 
 func isPointer(t types.Type) bool { return is[*types.Pointer](t.Underlying()) }
 
+func isTypeParam(t types.Type) bool { return is[*types.TypeParam](types.Unalias(t)) }
+
 // pointee returns what t points to, or t if it is no pointer.
 func pointee(t types.Type) types.Type {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {

@@ -21,8 +21,9 @@ import (
 func (m *Module) instrument() (overlay string, err error) {
 	kernels, badKernels := filepath.Glob(filepath.Join(m.dir, "*", "gen", "*", "internal", "kernel", "*.go"))
 	runtimes, badRuntimes := filepath.Glob(filepath.Join(m.dir, "*", "gen", "internal", "rt", "*.go"))
-	errs, replace := []error{badKernels, badRuntimes}, map[string]string{}
-	for _, path := range slices.Concat(kernels, runtimes) {
+	inPlace, badInPlace := filepath.Glob(filepath.Join(m.dir, "*", "gen", "*", "kernel", "*.go"))
+	errs, replace := []error{badKernels, badRuntimes, badInPlace}, map[string]string{}
+	for _, path := range slices.Concat(kernels, runtimes, inPlace) {
 		fset := token.NewFileSet()
 		file, err := parser.ParseFile(fset, path, nil, parser.ParseComments)
 		if err != nil {

@@ -178,13 +178,3 @@ func Unseen(x []int8, f func(int8) int8) {
 		x[i] = f(x[i])
 	}
 }
-
-// call [float32]: Wild[float32](n)
-// call [int16]: Wild[int16](n)
-//
-//futgen:entry
-func Double[T float32 | int16](x []T) {
-	for i := range x { // want "is generic"
-		x[i] += x[i]
-	}
-}

@@ -1,0 +1,2 @@
+// Package programs tests whole programs that call their own generated code.
+package programs
