@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -48,7 +49,16 @@ func TestTranscripts(t *testing.T) {
 	suite.Commands["unpack"] = func(args []string, _ string) ([]byte, error) {
 		return nil, unpack(filepath.Join(testdata, args[0]+".txtar"), args[1])
 	}
+	suite.Commands["usefutgen"] = func([]string, string) ([]byte, error) { return nil, useFutgen(filepath.Join(testdata, "../../..")) }
 	suite.Run(t, *update)
+}
+
+// useFutgen lets the current module import the packages of the clone at root.
+func useFutgen(root string) error {
+	const path = "github.com/futgen/futgen"
+	mod, err := os.ReadFile(filepath.Join(root, "go.mod"))
+	mod = bytes.Replace(mod, []byte("module "+path), []byte("module example.com/m"), 1)
+	return errors.Join(err, os.WriteFile("go.mod", fmt.Appendf(mod, "require %s v0.0.0\nreplace %[1]s => %q\n", path, root), 0o666))
 }
 
 // unpack copies one folder of an archive into the current folder.

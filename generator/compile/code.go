@@ -15,10 +15,12 @@ type code struct {
 	device, noDevice      []golang.Decl // with the tag cuda, and without
 	kernels               cuda.Module
 	assembly              []*amd64.Kernel
+	records               map[version]*Code
 }
 
 // add emits a region, given the outcomes of both CPU pipelines. What is the same in both is written once.
 func (c *code) add(multicore, sequential *ir.Program, name string, inputs []golang.Input) error {
+	c.recordGuard(multicore, multicore.Region())
 	for k, f := range multicore.Funcs {
 		if f.Kind == ir.Kernel {
 			if err := c.addKernel(multicore, f); err != nil {
@@ -51,6 +53,7 @@ func (c *code) addKernel(p *ir.Program, f *ir.Func) error {
 		return err
 	}
 	p.Remark(f.Pos, ir.Vectorised, "")
+	c.recordLanes(p, f.Pos, kernel.Lanes())
 	c.assembly = append(c.assembly, kernel)
 	c.common = append(c.common, golang.Func(f, f.Name+"Portable"))
 	c.portable = append(c.portable, golang.Forwarder(f, f.Name+"Portable"))

@@ -16,8 +16,8 @@
 //
 // # Wants
 //
-// Every line that -explain prints must match a regular expression in a want comment on its line, and every such
-// expression must match.
+// Every note that the compiler makes for -explain must match a regular expression in a want comment on its line,
+// and every such expression must match.
 //
 // # Calls
 //
@@ -99,7 +99,7 @@ func NewModule(t *testing.T) *Module {
 // A Case is a source package in a module, after generating.
 type Case struct {
 	Dir   string
-	Notes []string // what -explain printed
+	Notes []string // the compiler's notes, from which -explain is made
 	Calls []*Call  // in the order of the source
 
 	wants []want
@@ -113,15 +113,13 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 	if err := os.CopyFS(c.Dir, source); err != nil {
 		return nil, err
 	}
-	var explained strings.Builder
-	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Report: &explained, NoCUDA: !m.CUDA, Miniature: m.Miniature})
+	err := generator.Run(generator.Options{Dir: c.Dir, Out: "gen", Explain: true, Notes: &c.Notes, NoCUDA: !m.CUDA, Miniature: m.Miniature})
 	if err == nil {
 		err = c.readComments(name, source)
 	}
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(c.Dir))
 	}
-	c.Notes = strings.FieldsFunc(explained.String(), func(r rune) bool { return r == '\n' })
 	if m.CUDA {
 		c.Notes = slices.DeleteFunc(c.Notes, func(note string) bool { return !gpuNote.MatchString(note) })
 	}

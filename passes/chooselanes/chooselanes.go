@@ -116,7 +116,7 @@ func Obstacle(p *ir.Program, loop *ir.Stmt) string {
 		case s.Op == ir.Store && s.Args[3].Type == ir.Ptr:
 			return fmt.Sprintf("it stores a pointer at %s", s.Pos)
 		case !s.Op.IsScalar() && !s.IsAccess() && len(s.Blocks) == 0 && s.Op != ir.Check && s.Op != ir.Window:
-			return fmt.Sprintf("it allocates at %s", s.Pos)
+			return fmt.Sprintf("it allocates, or keeps a slice, at %s", s.Pos)
 		case s.Op != ir.Lib:
 		case p.Library(s.Text, s.Args[0].Type) == nil:
 			return fmt.Sprintf("%s at %s has no vector form", s.Text, s.Pos)

@@ -18,7 +18,7 @@ func Run(p *ir.Program) error {
 	in := &inliner{sizes: map[*ir.Func]int{}, done: map[*ir.Func]bool{}}
 	for _, f := range p.Funcs {
 		if size := in.size(f); size > budget && size > f.Body.Size() {
-			return ir.Decline("%s would have more than %d operations with its calls inlined", f.Name, budget)
+			return ir.Decline("it would have more than %d operations with its calls inlined", budget)
 		}
 	}
 	for _, f := range p.Funcs {

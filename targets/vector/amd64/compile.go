@@ -44,6 +44,18 @@ func Compile(f *ir.Func) (*Kernel, error) {
 	return k, nil
 }
 
+// Lanes is the most iterations that a kernel runs at once with each instruction set, or zero if it does not use it.
+type Lanes struct{ AVX2, AVX512 int }
+
+// Lanes returns the widths of the kernel's forms.
+func (k *Kernel) Lanes() Lanes {
+	lanes := Lanes{AVX2: k.forms[0].code.Lanes}
+	if len(k.forms) > 1 {
+		lanes.AVX512 = k.forms[1].code.Lanes
+	}
+	return lanes
+}
+
 // best returns the form that interleaves as many vectors as the registers allow.
 func (set isa) best(plan *vector.Plan) *form {
 	if tile := plan.Tile; tile != nil {

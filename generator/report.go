@@ -1,0 +1,53 @@
+package generator
+
+import (
+	"io"
+	"strings"
+
+	"github.com/futgen/futgen/generator/explain"
+	"github.com/futgen/futgen/generator/load"
+)
+
+// report prints the dumps and explanations. It does so before any error, which they may help to understand.
+func (r *run) report(jobs []*job) error {
+	var text strings.Builder
+	for _, j := range jobs {
+		text.Write(j.dump.Bytes())
+	}
+	if r.Explain {
+		text.WriteString(explain.Loops(r.pkg, noted(jobs)))
+	}
+	if r.Notes != nil {
+		var notes load.Diagnostics
+		for _, entry := range noted(jobs) {
+			for _, note := range entry.Notes {
+				notes.Addf(note.Pos, "%s", note.Text)
+			}
+		}
+		*r.Notes = notes.Lines()
+	}
+	return r.print(text.String())
+}
+
+// summarise ends a successful run by naming the entries that gained nothing.
+func (r *run) summarise(jobs []*job) error {
+	return r.print(explain.Unimproved(r.pkg, noted(jobs), r.Explain))
+}
+
+// noted returns the entries that were planned, with their notes.
+func noted(jobs []*job) (entries []explain.Entry) {
+	for _, j := range jobs {
+		if j.plan != nil {
+			entries = append(entries, explain.Entry{Entry: j.entry, Notes: j.plan.Notes})
+		}
+	}
+	return entries
+}
+
+func (r *run) print(text string) error {
+	if text == "" || r.Report == nil {
+		return nil
+	}
+	_, err := io.WriteString(r.Report, text)
+	return err
+}
