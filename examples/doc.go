@@ -1,5 +1,6 @@
 // Package examples holds programs that use futgen, each with its generated output checked in:
 //
+//   - decoder runs a small transformer, with one entry for the whole step and its helpers;
 //   - mandelbrot draws a picture, with a loop that ends at a different time for each pixel;
 //   - options prices share options, with structs and the functions of package math;
 //   - similarity searches embeddings, with a method and sums.

@@ -13,18 +13,20 @@ import (
 var sources = []struct {
 	dir     string
 	entries []string
+	noCUDA  bool
 }{
-	{"mandelbrot/fractal", []string{"render"}},
-	{"options/pricing", []string{"price"}},
-	{"signal/series", []string{"normalize", "smooth"}},
-	{"similarity/search", []string{"cosines", "dot"}},
+	{"decoder/model", []string{"next"}, true},
+	{"mandelbrot/fractal", []string{"render"}, false},
+	{"options/pricing", []string{"price"}, false},
+	{"signal/series", []string{"normalize", "smooth"}, false},
+	{"similarity/search", []string{"cosines", "dot"}, false},
 }
 
 // TestOutputIsCurrent does what futgen -check does. It links the generator rather than running the
 // command, so that a change to the compiler invalidates go test's cached result.
 func TestOutputIsCurrent(t *testing.T) {
 	for _, source := range sources {
-		if err := generator.Run(generator.Options{Dir: source.dir, Out: "gen", Check: true}); err != nil {
+		if err := generator.Run(generator.Options{Dir: source.dir, Out: "gen", NoCUDA: source.noCUDA, Check: true}); err != nil {
 			t.Errorf("%s: %v", source.dir, err)
 		}
 	}
