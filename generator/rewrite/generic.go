@@ -5,12 +5,14 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dave/dst"
 
 	"github.com/futgen/futgen/generator/compile"
+	"github.com/futgen/futgen/ir"
 )
 
 // The copy of a generic function stays generic. Each of its loops chooses among the regions of the instances:
@@ -94,6 +96,17 @@ func (p *planner) compilerNotes() (notes []compile.Note) {
 		}
 	}
 	return notes
+}
+
+// isParallelInEachInstance reports whether no instance that holds the loop at pos runs it in order.
+func (p *planner) isParallelInEachInstance(pos ir.Pos) bool {
+	parallel := map[string]bool{}
+	for k, note := range p.compiler.Notes() {
+		if in := p.instanceOf[k]; in != "" && note.Pos == pos && !note.Device {
+			parallel[in] = parallel[in] || note.Parallel
+		}
+	}
+	return !slices.Contains(slices.Collect(maps.Values(parallel)), false)
 }
 
 // needsWrapper reports whether the name at the end of stack is of a generic method that is not called on the spot.

@@ -304,7 +304,7 @@ func (p *planner) explain() {
 				}
 				p.Notes = append(p.Notes, compile.Note{Pos: pos, Text: texts[0]})
 			}
-			if p.pkg.Directives(loop).Parallel && !parallel {
+			if p.pkg.Directives(loop).Parallel && !(parallel && p.isParallelInEachInstance(pos)) {
 				p.Unmet.Addf(pos, "//futgen:parallel is not met: %s", strings.Join(slices.Compact(texts), "; "))
 			}
 		}
