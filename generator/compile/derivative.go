@@ -150,7 +150,7 @@ func (u *Unit) finishDerivative(p *ir.Program, withNests bool) (err error) {
 	if err := passes.Host.Run(p, u.dump); err != nil || !withNests {
 		return err
 	}
-	if err := u.emitNests(inner, func(nest *ir.Program) { u.notes = append(u.notes, explain(nest.Remarks)...) }); err != nil {
+	if err := u.emitNests(p, inner, func(nest *ir.Program) { u.notes = append(u.notes, explain(nest.Remarks)...) }); err != nil {
 		return err
 	}
 	p.Remarks = slices.DeleteFunc(p.Remarks, func(r ir.Remark) bool {

@@ -26,6 +26,8 @@ type Unit struct {
 	code  code
 	notes []Note
 	onCPU []Note // why loops have no version for a GPU
+
+	inexact bool
 }
 
 // NewUnit returns an empty unit for the named entry.
@@ -42,7 +44,7 @@ func (u *Unit) Notes() []Note {
 			notes = append(notes, refusal)
 		}
 	}
-	return notes
+	return u.code.annotate(notes)
 }
 
 // Compile returns the region for a site, or nil if the site stays Go.
@@ -79,7 +81,7 @@ func (u *Unit) coldSource() *lower.Source {
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(u.coldSource(), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = lower.Loop(site.instantiate(u.coldSource()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 		return err
 	}); err != nil {
 		return nil, err
@@ -141,7 +143,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(source, site.Decl, site.Exact)
+		lowered, start, refusals = lower.Tail(site.instantiate(source), site.Decl, site.Exact)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -179,9 +181,10 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 
+	u.noteInexact(p)
 	region := &Region{Func: "From" + name, Start: site.Decl.Body.List[start]}
 	u.code.common = append(u.code.common, golang.Region(p.Region(), region.Func, "its function to the end, from", usedInputs(lowered, region)))
-	if err := u.emitNests(inner, func(nest *ir.Program) { p.Remarks = append(p.Remarks, nest.Remarks...) }); err != nil {
+	if err := u.emitNests(p, inner, func(nest *ir.Program) { p.Remarks = append(p.Remarks, nest.Remarks...) }); err != nil {
 		return nil, err
 	}
 	u.names[name] = true
@@ -199,7 +202,7 @@ func (u *Unit) extractNests(p *ir.Program, site Site) (inner []*ir.Program, err 
 }
 
 // emitNests adds the code of a tail's nests. It notes the special ones, and leaves the others to explain.
-func (u *Unit) emitNests(inner []*ir.Program, explain func(*ir.Program)) error {
+func (u *Unit) emitNests(tail *ir.Program, inner []*ir.Program, explain func(*ir.Program)) error {
 	for _, nest := range inner {
 		if nest.Stage == ir.GPU {
 			if err := u.emitDevice(nest, nest.Region().Name, "the loop at", nil); err != nil {
@@ -210,6 +213,7 @@ func (u *Unit) emitNests(inner []*ir.Program, explain func(*ir.Program)) error {
 		if err := u.emit(nest, nest.Region().Name, nil); err != nil {
 			return err
 		}
+		u.code.recordGuard(nest, tail.Region())
 		if note, kind := specialNote(nest); kind == "" {
 			explain(nest)
 		} else if !slices.Contains(u.notes, note) {
@@ -251,6 +255,7 @@ func (u *Unit) optimise(p *ir.Program) error {
 
 // emit finishes a nest with both CPU pipelines, and adds its code.
 func (u *Unit) emit(p *ir.Program, name string, inputs []golang.Input) error {
+	u.noteInexact(p)
 	sequential := p.Clone()
 	if err := errors.Join(passes.Sequential.Run(sequential, u.dump), passes.Multicore.Run(p, u.dump)); err != nil {
 		return err

@@ -111,6 +111,8 @@ func (l *loader) addDerivatives() {
 			l.errorf(r.Pos(), "%s already has a //futgen:%s; put all its parameters on one line", e.Func.Name(), mode)
 		case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
 			l.errorf(r.Pos(), "//futgen:%s needs an entry that is not generic; call %s from one", mode, e.Func.Name())
+		case e.InPlace:
+			l.errorf(r.Pos(), "//futgen:%s needs an entry without as=; call %s from one", mode, e.Func.Name())
 		case mode == HVP && len(r.args) != 1:
 			l.errorf(r.Pos(), "//futgen:hvp needs the name of one parameter of %s", e.Func.Name())
 		case len(r.args) == 0:

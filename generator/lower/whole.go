@@ -112,7 +112,7 @@ func (l *lowerer) staysInMemory(t types.Type) bool {
 }
 
 func (l *lowerer) writeResult(k int, v *types.Var, result value) {
-	p := &resultPlace{variable: v, words: map[int64]*cell{}}
+	p := &resultPlace{variable: v, typ: v.Type(), words: map[int64]*cell{}}
 	p.store(l, result)
 	p.write(l, k)
 }

@@ -282,6 +282,5 @@ func (w *wrapper) call(kernel *compile.Kernel, shadows map[shadowKey]string) {
 		}
 		return "\n" + w.runtime(RuntimeFolder, "PointerOf") + "(" + address + "),"
 	})
-	qualifier := w.names.imported(types.NewPackage(w.names.path+"/"+KernelFolder, "kernel"), "kernel", "compiled")
-	w.line("%s", w.shadow("Require", qualifier+"."+kernel.Func+"("+args+"\n)"))
+	w.line("%s", w.shadow("Require", w.kernel()+"."+kernel.Func+"("+args+"\n)"))
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Runs is the Text of the Assume that fails exactly when the nest has no iterations.
-const Runs = "the loop runs"
+const Runs = ir.LoopRuns
 
 // Run runs the pass. It declines a region whose outermost loop does not count.
 func Run(p *ir.Program) error {
@@ -46,7 +46,7 @@ func remove(g *guard.Guard) {
 		when, varying := g.Conditions(path)
 		claim := g.Claim()
 		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
-			claim.Assume(when, "no "+s.Text)
+			claim.Assume(when, "no "+s.Text+" at "+s.Pos.String())
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
 		}

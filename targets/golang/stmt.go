@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/futgen/futgen/ir"
@@ -29,7 +30,7 @@ func (w *writer) stmt(s *ir.Stmt) {
 	case ir.Check:
 		w.check(s)
 	case ir.Assume:
-		w.line("if %s { // needs: %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+		w.leaveUnless(s, s.Text)
 	case ir.If:
 		w.branch(s)
 	case ir.Loop, ir.Screma, ir.While:
@@ -47,9 +48,26 @@ func (w *writer) stmt(s *ir.Stmt) {
 	}
 }
 
+// leaveUnless leaves the region unless the condition of s holds, and tells the trace what was needed.
+func (w *writer) leaveUnless(s *ir.Stmt, need string) {
+	report, args := "Unmet", strconv.Quote(cmp.Or(s.Pos, w.pos).String())
+	if ir.AsksForWork(need) {
+		report = "TooSmall"
+	}
+	switch {
+	case need == ir.LoopRuns:
+		report = "Empty"
+	case w.gpu != nil:
+		args += ", " + strconv.Quote(Comment(need)+", to run on the GPU")
+	default:
+		args += ", " + strconv.Quote(Comment(need))
+	}
+	w.line("if %s {\n%s(%s)\nreturn\n}", w.negation(s.Args[0]).text, w.qualified("rt", report), args)
+}
+
 func (w *writer) check(s *ir.Stmt) {
 	if w.gpu != nil { // the CPU's version will panic
-		w.line("if %s { // %s\nreturn\n}", w.negation(s.Args[0]).text, Comment(s.Text))
+		w.leaveUnless(s, "no "+s.Text)
 	} else {
 		w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
 	}

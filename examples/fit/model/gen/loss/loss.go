@@ -13,7 +13,10 @@ import (
 )
 
 // Loss returns the mean squared error of the spectrum on some samples.
-func Loss(params, xs, ys []float64) float64 {
+func Loss(params, xs, ys []float64) (result float64) {
+	if checking {
+		defer check(params, xs, ys)(&result)
+	}
 	// With the tag cuda, a GPU may run the function from model.go:26:2 on.
 	{
 		var result float64

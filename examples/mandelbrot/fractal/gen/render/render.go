@@ -13,6 +13,9 @@ import (
 
 // Render stores in counts, row by row, how many iterations each pixel takes to escape, at most limit.
 func Render(counts []int32, view fractal.View, limit int32) {
+	if checking {
+		defer check(counts, view, limit)()
+	}
 	// With the tag cuda, a GPU may run the function from fractal.go:17:2 on.
 	if kernel.Device17(nil, int64(view.Height), int64(view.Width), view.Left, view.Step, view.Top, limit, rt.SliceOf(counts)) {
 		return

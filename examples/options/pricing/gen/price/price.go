@@ -16,6 +16,9 @@ import (
 // Price stores in calls and puts the value of the right to buy and to sell, for each option in book.
 // Money earns the given rate of interest, compounded continuously.
 func Price(calls, puts []float64, book []pricing.Option, rate float64) {
+	if checking {
+		defer check(calls, puts, book, rate)()
+	}
 	// With the tag cuda, a GPU may run the function from pricing.go:21:2 on.
 	if kernel.Device21(nil, rt.SliceOf(book), rate, rt.SliceOf(calls), rt.SliceOf(puts)) {
 		return

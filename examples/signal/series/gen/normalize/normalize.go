@@ -15,7 +15,10 @@ import (
 )
 
 // Normalize returns the standard scores of xs, clamped to between -limit and limit.
-func Normalize(xs []float64, limit float64) []float64 {
+func Normalize(xs []float64, limit float64) (result []float64) {
+	if checking {
+		defer check(xs, limit)(&result)
+	}
 	// With the tag cuda, a GPU may run the function from series.go:16:2 on.
 	{
 		var result []float64

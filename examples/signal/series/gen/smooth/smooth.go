@@ -11,7 +11,10 @@ import (
 )
 
 // Smooth averages each inner value with its neighbours, the given number of times, and sets the two ends to zero.
-func Smooth(xs []float64, times int) []float64 {
+func Smooth(xs []float64, times int) (result []float64) {
+	if checking {
+		defer check(xs, times)(&result)
+	}
 	// With the tag cuda, a GPU may run the function from series.go:38:2 on.
 	{
 		var result []float64

@@ -13,6 +13,9 @@ import (
 
 // Cosines stores in scores the cosine of the angle between query and each embedding.
 func Cosines(index *search.Index, scores, query []float32) {
+	if checking {
+		defer check(index, scores, query)()
+	}
 	// With the tag cuda, a GPU may run the function from search.go:29:2 on.
 	if kernel.Device29(nil, rt.SliceOf(query), rt.SliceOf(scores), rt.PointerOf(index)) {
 		return

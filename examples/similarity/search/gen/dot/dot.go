@@ -11,7 +11,10 @@ import (
 )
 
 // Dot returns the inner product of x and y.
-func Dot(x, y []float32) float32 {
+func Dot(x, y []float32) (result float32) {
+	if checking {
+		defer check(x, y)(&result)
+	}
 	// With the tag cuda, a GPU may run the function from search.go:12:2 on.
 	{
 		var result float32

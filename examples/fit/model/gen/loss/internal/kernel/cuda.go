@@ -24,20 +24,25 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 	}
 	t := params.Len + 2
 	t2 := t / 3
-	if xs.Len <= 0 { // needs: the loop runs
+	if xs.Len <= 0 {
+		rt.Empty("model.go:27:2")
 		return
 	}
 	t3 := t2 * 3
-	if t3 > params.Len { // needs: no index out of range
+	if t3 > params.Len {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:66, to run on the GPU")
 		return
 	}
-	if t3 > t { // needs: no index out of range
+	if t3 > t {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:32, to run on the GPU")
 		return
 	}
-	if t3 > params.Len+1 { // needs: no index out of range
+	if t3 > params.Len+1 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:43, to run on the GPU")
 		return
 	}
-	if xs.Len > ys.Len { // needs: no index out of range
+	if xs.Len > ys.Len {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:28:27, to run on the GPU")
 		return
 	}
 	t4 := float64(xs.Len)
@@ -71,7 +76,8 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 			xCell := xCellScratch.Uninit(gpu, 8)
 			gpu.Each(&device26Kernel1, 1, gpu.Address(xsRef), cuda.Word(t8), gpu.Address(xCell))
 			t9 := max(t2, 0)
-			if !(float64(uint64(t9)) < 0x1p48) { // needs: the iterations can be counted
+			if !(float64(uint64(t9)) < 0x1p48) {
+				rt.Unmet("model.go:13:2", "the iterations can be counted, to run on the GPU")
 				return
 			}
 			yCell := yCellScratch.Uninit(gpu, 8)
@@ -92,7 +98,8 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 		sum = sum2
 	} else {
 		t11 := max(xs.Len, 0)
-		if !(float64(uint64(t11)) < 0x1p48) { // needs: the iterations can be counted
+		if !(float64(uint64(t11)) < 0x1p48) {
+			rt.Unmet("model.go:27:2", "the iterations can be counted, to run on the GPU")
 			return
 		}
 		var sumCellScratch cuda.Scratch
@@ -140,20 +147,25 @@ var device26Kernel3 = cuda.Kernel{Module: &module, Name: "device26Kernel3", Pos:
 func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Pointer, lenYs int64, ys unsafe.Pointer, dParams unsafe.Pointer, t float64) (_ float64, ran bool) {
 	t2 := lenParams + 2
 	t3 := t2 / 3
-	if lenXs <= 0 { // needs: the loop runs
+	if lenXs <= 0 {
+		rt.Empty("model.go:27:2")
 		return
 	}
 	t4 := t3 * 3
-	if t4 > lenParams { // needs: no index out of range
+	if t4 > lenParams {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:66, to run on the GPU")
 		return
 	}
-	if t4 > t2 { // needs: no index out of range
+	if t4 > t2 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:32, to run on the GPU")
 		return
 	}
-	if t4 > lenParams+1 { // needs: no index out of range
+	if t4 > lenParams+1 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:43, to run on the GPU")
 		return
 	}
-	if lenXs > lenYs { // needs: no index out of range
+	if lenXs > lenYs {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:28:27, to run on the GPU")
 		return
 	}
 	t5 := float64(max(t3, 0))
@@ -177,7 +189,8 @@ func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64
 	ysRef := gpu.Ref(ys, ysMapping)
 	dParamsRef := gpu.Ref(dParams, dParamsMapping)
 	t8 := max(lenXs, 0)
-	if !(float64(uint64(t8)) < 0x1p48) { // needs: the iterations can be counted
+	if !(float64(uint64(t8)) < 0x1p48) {
+		rt.Unmet("model.go:27:2", "the iterations can be counted, to run on the GPU")
 		return
 	}
 	var sumCellScratch cuda.Scratch

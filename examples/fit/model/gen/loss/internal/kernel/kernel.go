@@ -17,20 +17,25 @@ func Loop27(xs rt.Slice, params rt.Slice, ys rt.Slice, sum float64) (_ float64, 
 	}
 	t := params.Len + 2
 	t2 := t / 3
-	if xs.Len <= 0 { // needs: the loop runs
+	if xs.Len <= 0 {
+		rt.Empty("model.go:27:2")
 		return
 	}
 	t3 := t2 * 3
-	if t3 > params.Len { // needs: no index out of range
+	if t3 > params.Len {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:66")
 		return
 	}
-	if t3 > t { // needs: no index out of range
+	if t3 > t {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:32")
 		return
 	}
-	if t3 > params.Len+1 { // needs: no index out of range
+	if t3 > params.Len+1 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:43")
 		return
 	}
-	if xs.Len > ys.Len { // needs: no index out of range
+	if xs.Len > ys.Len {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:28:27")
 		return
 	}
 	work := float64(float64(t2)*2.125) + 0.125
@@ -64,24 +69,29 @@ func loop27PartPortable(lo, hi int64, xs unsafe.Pointer, t int64, params, ys uns
 	return sum2
 }
 
-// gradNest1 runs the loop at model.go:27:2. If its guard fails it does nothing, and reports false.
-func gradNest1(xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Pointer, lenYs int64, ys unsafe.Pointer, dParams unsafe.Pointer, t float64) (_ float64, ran bool) {
+// gradNest1Line27 runs the loop at model.go:27:2. If its guard fails it does nothing, and reports false.
+func gradNest1Line27(xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Pointer, lenYs int64, ys unsafe.Pointer, dParams unsafe.Pointer, t float64) (_ float64, ran bool) {
 	t2 := lenParams + 2
 	t3 := t2 / 3
-	if lenXs <= 0 { // needs: the loop runs
+	if lenXs <= 0 {
+		rt.Empty("model.go:27:2")
 		return
 	}
 	t4 := t3 * 3
-	if t4 > lenParams { // needs: no index out of range
+	if t4 > lenParams {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:66")
 		return
 	}
-	if t4 > t2 { // needs: no index out of range
+	if t4 > t2 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:32")
 		return
 	}
-	if t4 > lenParams+1 { // needs: no index out of range
+	if t4 > lenParams+1 {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:14:43")
 		return
 	}
-	if lenXs > lenYs { // needs: no index out of range
+	if lenXs > lenYs {
+		rt.Unmet("model.go:27:2", "no index out of range at model.go:28:27")
 		return
 	}
 	t5 := lenParams <= 128 && lenXs >= 256
@@ -100,17 +110,17 @@ func gradNest1(xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Po
 	t17 := float64(t6)
 	var sum float64
 	if float64(t17*work) > 8000 && float64(float64(t15*8)/work*2) <= t17 {
-		sum2 := gradNest1Blocks(work, 0, t6, lenXs, t5, t7, xs, t3, params, ys, t, lenParams, dParams, 0, lenParams)
+		sum2 := gradNest1Line27Blocks(work, 0, t6, lenXs, t5, t7, xs, t3, params, ys, t, lenParams, dParams, 0, lenParams)
 		sum = sum2
 	} else {
-		sum3 := gradNest1Part(0, t6, lenXs, t5, t7, xs, t3, params, ys, t, lenParams, dParams, 0)
+		sum3 := gradNest1Line27Part(0, t6, lenXs, t5, t7, xs, t3, params, ys, t, lenParams, dParams, 0)
 		sum = sum3
 	}
 	return sum, true
 }
 
-// gradNest1Part runs iterations of the loop at model.go:27:2.
-func gradNest1Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64) float64 {
+// gradNest1Line27Part runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64) float64 {
 	t5 := t2 < 8
 	var binsScratch rt.Scratch
 	sum2 := sum
@@ -126,19 +136,19 @@ func gradNest1Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 
 					*(*float64)(unsafe.Add(bins, i*8)) = math.Float64frombits(0x8000000000000000)
 				}
 			} else {
-				gradNest1Kernel1(0, t2, bins)
+				gradNest1Line27Kernel1(0, t2, bins)
 			}
 			t9 := (t7 + 63) / 64
 			sum4 := sum2
 			for strip := int64(0); strip < t9; strip++ {
 				t10 := strip * 64
 				t11 := t6 + t10
-				sum5 := gradNest1Kernel2(t11, t11+min(t7-t10, 64), xs, t3, params, ys, t4, t11, bins, sum4)
+				sum5 := gradNest1Line27Kernel2(t11, t11+min(t7-t10, 64), xs, t3, params, ys, t4, t11, bins, sum4)
 				sum4 = sum5
 			}
 			for i2 := int64(0); i2 < lenParams; i2++ {
 				t12 := i2 * 8
-				t13 := gradNest1Kernel3(0, 64, i2*512, bins, math.Float64frombits(0x8000000000000000))
+				t13 := gradNest1Line27Kernel3(0, 64, i2*512, bins, math.Float64frombits(0x8000000000000000))
 				if math.Float64bits(t13) != 9223372036854775808 {
 					*(*float64)(unsafe.Add(dParams, t12)) = *(*float64)(unsafe.Add(dParams, t12)) + t13
 				}
@@ -149,10 +159,10 @@ func gradNest1Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 
 			for i3 := t6; i3 < t8; i3++ {
 				t14 := i3 * 8
 				x := *(*float64)(unsafe.Add(xs, t14))
-				y := gradNest1Kernel4(0, t3, params, x, 0)
+				y := gradNest1Line27Kernel4(0, t3, params, x, 0)
 				miss := y - *(*float64)(unsafe.Add(ys, t14))
 				t15 := float64(t4 * miss)
-				gradNest1Kernel5(0, t3, params, x, t15+t15, dParams)
+				gradNest1Line27Kernel5(0, t3, params, x, t15+t15, dParams)
 				sum6 = sum6 + float64(miss*miss)
 			}
 			sum3 = sum6
@@ -163,15 +173,15 @@ func gradNest1Part(lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 
 	return sum2
 }
 
-// gradNest1Kernel1Portable runs iterations of the loop at model.go:27:2.
-func gradNest1Kernel1Portable(lo, hi int64, bins unsafe.Pointer) {
+// gradNest1Line27Kernel1Portable runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Kernel1Portable(lo, hi int64, bins unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		*(*float64)(unsafe.Add(bins, i*8)) = math.Float64frombits(0x8000000000000000)
 	}
 }
 
-// gradNest1Kernel2Portable runs iterations of the loop at model.go:27:2.
-func gradNest1Kernel2Portable(lo, hi int64, xs unsafe.Pointer, t int64, params, ys unsafe.Pointer, t2 float64, t3 int64, bins unsafe.Pointer, sum float64) float64 {
+// gradNest1Line27Kernel2Portable runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Kernel2Portable(lo, hi int64, xs unsafe.Pointer, t int64, params, ys unsafe.Pointer, t2 float64, t3 int64, bins unsafe.Pointer, sum float64) float64 {
 	sum2 := sum
 	for i := lo; i < hi; i++ {
 		t4 := i * 8
@@ -221,8 +231,8 @@ func gradNest1Kernel2Portable(lo, hi int64, xs unsafe.Pointer, t int64, params, 
 	return sum2
 }
 
-// gradNest1Kernel3Portable runs iterations of the loop at model.go:27:2.
-func gradNest1Kernel3Portable(lo, hi, t int64, bins unsafe.Pointer, t2 float64) float64 {
+// gradNest1Line27Kernel3Portable runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Kernel3Portable(lo, hi, t int64, bins unsafe.Pointer, t2 float64) float64 {
 	t3 := t2
 	for i := lo; i < hi; i++ {
 		t3 = t3 + *(*float64)(unsafe.Add(bins, t+i*8))
@@ -230,8 +240,8 @@ func gradNest1Kernel3Portable(lo, hi, t int64, bins unsafe.Pointer, t2 float64) 
 	return t3
 }
 
-// gradNest1Kernel4Portable runs iterations of the loop at model.go:13:2.
-func gradNest1Kernel4Portable(lo, hi int64, params unsafe.Pointer, x, y float64) float64 {
+// gradNest1Line27Kernel4Portable runs iterations of the loop at model.go:13:2.
+func gradNest1Line27Kernel4Portable(lo, hi int64, params unsafe.Pointer, x, y float64) float64 {
 	y2 := y
 	for i := lo; i < hi; i++ {
 		t := i * 24
@@ -242,8 +252,8 @@ func gradNest1Kernel4Portable(lo, hi int64, params unsafe.Pointer, x, y float64)
 	return y2
 }
 
-// gradNest1Kernel5Portable runs iterations of the loop at model.go:13:2.
-func gradNest1Kernel5Portable(lo, hi int64, params unsafe.Pointer, x, t float64, dParams unsafe.Pointer) {
+// gradNest1Line27Kernel5Portable runs iterations of the loop at model.go:13:2.
+func gradNest1Line27Kernel5Portable(lo, hi int64, params unsafe.Pointer, x, t float64, dParams unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		t2 := i * 24
 		t3 := t2 + 16
@@ -297,7 +307,7 @@ func Grad(params unsafe.Pointer, xs unsafe.Pointer, ys unsafe.Pointer, result un
 	sum, ok := device27(nil, xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
 	if !ok {
 		// model.go:27:2
-		sum2, ok2 := gradNest1(xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
+		sum2, ok2 := gradNest1Line27(xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
 		if !ok2 {
 			sum3 := float64(0)
 			for i := int64(0); i < lenXs; i++ {

@@ -44,8 +44,8 @@ type loop27BlocksSiteOutcome struct {
 
 var loop27BlocksSite rt.Site[loop27BlocksSiteArgs, loop27BlocksSiteOutcome]
 
-// gradNest1Blocks runs iterations of the loop at model.go:27:2.
-func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64, slots int64) float64 {
+// gradNest1Line27Blocks runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64, slots int64) float64 {
 	t5 := hi - lo
 	grain := rt.Grain(t5, work)
 	t6 := t5 - 1
@@ -56,7 +56,7 @@ func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs uns
 	t9 := blocks2 * t8
 	var copiesScratch rt.Scratch
 	copies := copiesScratch.Uninit(t9 * 8)
-	total := gradNest1BlocksSite.Reduce(blocks2, gradNest1BlocksSiteArgs{t7, lo, hi, t8, copies, t9, slots, lenXs, t, t2, xs, t3, params, ys, t4, lenParams}, gradNest1BlocksSiteOutcome{sum}, func(in gradNest1BlocksSiteArgs, block int64) gradNest1BlocksSiteOutcome {
+	total := gradNest1Line27BlocksSite.Reduce(blocks2, gradNest1Line27BlocksSiteArgs{t7, lo, hi, t8, copies, t9, slots, lenXs, t, t2, xs, t3, params, ys, t4, lenParams}, gradNest1Line27BlocksSiteOutcome{sum}, func(in gradNest1Line27BlocksSiteArgs, block int64) gradNest1Line27BlocksSiteOutcome {
 		sum2 := math.Float64frombits(0x8000000000000000)
 		first := in.lo + block*in.t
 		last := first + min(in.t, in.hi-first)
@@ -64,10 +64,10 @@ func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs uns
 		for i := int64(0); i < in.slots; i++ {
 			*(*float64)(unsafe.Add(own, i*8)) = math.Float64frombits(0x8000000000000000)
 		}
-		sum3 := gradNest1Part(first, last, in.lenXs, in.t4, in.t5, in.xs, in.t6, in.params, in.ys, in.t7, in.lenParams, own, math.Float64frombits(0x8000000000000000))
-		return gradNest1BlocksSiteOutcome{sum2 + sum3}
-	}, func(in gradNest1BlocksSiteArgs, a, b gradNest1BlocksSiteOutcome) gradNest1BlocksSiteOutcome {
-		return gradNest1BlocksSiteOutcome{a.sum + b.sum}
+		sum3 := gradNest1Line27Part(first, last, in.lenXs, in.t4, in.t5, in.xs, in.t6, in.params, in.ys, in.t7, in.lenParams, own, math.Float64frombits(0x8000000000000000))
+		return gradNest1Line27BlocksSiteOutcome{sum2 + sum3}
+	}, func(in gradNest1Line27BlocksSiteArgs, a, b gradNest1Line27BlocksSiteOutcome) gradNest1Line27BlocksSiteOutcome {
+		return gradNest1Line27BlocksSiteOutcome{a.sum + b.sum}
 	})
 	for block2 := int64(0); block2 < blocks2; block2++ {
 		own2 := rt.Offset(copies, t9*8, block2*t8*8, 1)
@@ -83,7 +83,7 @@ func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs uns
 	return total.sum
 }
 
-type gradNest1BlocksSiteArgs struct {
+type gradNest1Line27BlocksSiteArgs struct {
 	t         int64
 	lo        int64
 	hi        int64
@@ -102,8 +102,8 @@ type gradNest1BlocksSiteArgs struct {
 	lenParams int64
 }
 
-type gradNest1BlocksSiteOutcome struct {
+type gradNest1Line27BlocksSiteOutcome struct {
 	sum float64
 }
 
-var gradNest1BlocksSite rt.Site[gradNest1BlocksSiteArgs, gradNest1BlocksSiteOutcome]
+var gradNest1Line27BlocksSite rt.Site[gradNest1Line27BlocksSiteArgs, gradNest1Line27BlocksSiteOutcome]

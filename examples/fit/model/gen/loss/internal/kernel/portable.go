@@ -12,22 +12,22 @@ func loop27Part(lo, hi int64, xs unsafe.Pointer, t int64, params, ys unsafe.Poin
 	return loop27PartPortable(lo, hi, xs, t, params, ys, sum)
 }
 
-func gradNest1Kernel1(lo, hi int64, bins unsafe.Pointer) {
-	gradNest1Kernel1Portable(lo, hi, bins)
+func gradNest1Line27Kernel1(lo, hi int64, bins unsafe.Pointer) {
+	gradNest1Line27Kernel1Portable(lo, hi, bins)
 }
 
-func gradNest1Kernel2(lo, hi int64, xs unsafe.Pointer, t int64, params, ys unsafe.Pointer, t2 float64, t3 int64, bins unsafe.Pointer, sum float64) float64 {
-	return gradNest1Kernel2Portable(lo, hi, xs, t, params, ys, t2, t3, bins, sum)
+func gradNest1Line27Kernel2(lo, hi int64, xs unsafe.Pointer, t int64, params, ys unsafe.Pointer, t2 float64, t3 int64, bins unsafe.Pointer, sum float64) float64 {
+	return gradNest1Line27Kernel2Portable(lo, hi, xs, t, params, ys, t2, t3, bins, sum)
 }
 
-func gradNest1Kernel3(lo, hi, t int64, bins unsafe.Pointer, t2 float64) float64 {
-	return gradNest1Kernel3Portable(lo, hi, t, bins, t2)
+func gradNest1Line27Kernel3(lo, hi, t int64, bins unsafe.Pointer, t2 float64) float64 {
+	return gradNest1Line27Kernel3Portable(lo, hi, t, bins, t2)
 }
 
-func gradNest1Kernel4(lo, hi int64, params unsafe.Pointer, x, y float64) float64 {
-	return gradNest1Kernel4Portable(lo, hi, params, x, y)
+func gradNest1Line27Kernel4(lo, hi int64, params unsafe.Pointer, x, y float64) float64 {
+	return gradNest1Line27Kernel4Portable(lo, hi, params, x, y)
 }
 
-func gradNest1Kernel5(lo, hi int64, params unsafe.Pointer, x, t float64, dParams unsafe.Pointer) {
-	gradNest1Kernel5Portable(lo, hi, params, x, t, dParams)
+func gradNest1Line27Kernel5(lo, hi int64, params unsafe.Pointer, x, t float64, dParams unsafe.Pointer) {
+	gradNest1Line27Kernel5Portable(lo, hi, params, x, t, dParams)
 }

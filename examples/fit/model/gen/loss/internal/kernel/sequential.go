@@ -26,8 +26,8 @@ func loop27Blocks(work float64, lo, hi int64, xs unsafe.Pointer, t int64, params
 	return sum2
 }
 
-// gradNest1Blocks runs iterations of the loop at model.go:27:2.
-func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64, slots int64) float64 {
+// gradNest1Line27Blocks runs iterations of the loop at model.go:27:2.
+func gradNest1Line27Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs unsafe.Pointer, t3 int64, params, ys unsafe.Pointer, t4 float64, lenParams int64, dParams unsafe.Pointer, sum float64, slots int64) float64 {
 	t5 := hi - lo
 	grain := rt.Grain(t5, work)
 	t6 := t5 - 1
@@ -46,7 +46,7 @@ func gradNest1Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, xs uns
 		for i := int64(0); i < slots; i++ {
 			*(*float64)(unsafe.Add(own, i*8)) = math.Float64frombits(0x8000000000000000)
 		}
-		sum3 := gradNest1Part(first, last, lenXs, t, t2, xs, t3, params, ys, t4, lenParams, own, math.Float64frombits(0x8000000000000000))
+		sum3 := gradNest1Line27Part(first, last, lenXs, t, t2, xs, t3, params, ys, t4, lenParams, own, math.Float64frombits(0x8000000000000000))
 		sum2 = sum2 + sum3
 	}
 	for block2 := int64(0); block2 < blocks2; block2++ {

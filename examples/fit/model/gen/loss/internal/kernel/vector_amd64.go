@@ -51,173 +51,173 @@ func loop27PartAVX2(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsaf
 //go:noescape
 func loop27PartAVX512(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
 
-// gradNest1Kernel1 runs iterations of the loop at model.go:27:2, up to 32 at a time.
+// gradNest1Line27Kernel1 runs iterations of the loop at model.go:27:2, up to 32 at a time.
 //
 //go:noinline
-func gradNest1Kernel1(lo, hi int64, bins unsafe.Pointer) {
+func gradNest1Line27Kernel1(lo, hi int64, bins unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 9 {
-		gradNest1Kernel1Portable(lo, hi, bins)
+		gradNest1Line27Kernel1Portable(lo, hi, bins)
 		return
 	}
-	if uint64(hi-lo) > gradNest1Kernel1Chunk {
-		gradNest1Kernel1InChunks(lo, hi, bins)
+	if uint64(hi-lo) > gradNest1Line27Kernel1Chunk {
+		gradNest1Line27Kernel1InChunks(lo, hi, bins)
 		return
 	}
-	gradNest1Kernel1AVX2(lo, hi, bins)
+	gradNest1Line27Kernel1AVX2(lo, hi, bins)
 }
 
-const gradNest1Kernel1Chunk = 65536
+const gradNest1Line27Kernel1Chunk = 65536
 
-// gradNest1Kernel1InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// gradNest1Line27Kernel1InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func gradNest1Kernel1InChunks(lo, hi int64, bins unsafe.Pointer) {
-	for ; uint64(hi-lo) > gradNest1Kernel1Chunk; lo += gradNest1Kernel1Chunk {
-		gradNest1Kernel1(lo, lo+gradNest1Kernel1Chunk, bins)
+func gradNest1Line27Kernel1InChunks(lo, hi int64, bins unsafe.Pointer) {
+	for ; uint64(hi-lo) > gradNest1Line27Kernel1Chunk; lo += gradNest1Line27Kernel1Chunk {
+		gradNest1Line27Kernel1(lo, lo+gradNest1Line27Kernel1Chunk, bins)
 	}
-	gradNest1Kernel1(lo, hi, bins)
+	gradNest1Line27Kernel1(lo, hi, bins)
 }
 
 //go:noescape
-func gradNest1Kernel1AVX2(lo, hi int64, bins unsafe.Pointer)
+func gradNest1Line27Kernel1AVX2(lo, hi int64, bins unsafe.Pointer)
 
-// gradNest1Kernel2 runs iterations of the loop at model.go:27:2, up to 32 at a time.
+// gradNest1Line27Kernel2 runs iterations of the loop at model.go:27:2, up to 32 at a time.
 //
 //go:noinline
-func gradNest1Kernel2(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64) (sum2 float64) {
+func gradNest1Line27Kernel2(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64) (sum2 float64) {
 	if !rt.AVX2 || hi <= lo {
-		return gradNest1Kernel2Portable(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum)
+		return gradNest1Line27Kernel2Portable(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum)
 	}
 	status := int64(-1)
 	if uint64(hi-lo) <= 32 && uint64(arg) <= 32 { // too short to need a pause
 		if rt.AVX512 && uint64(hi-lo) >= 16 {
-			sum2, _ = gradNest1Kernel2AVX512(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, nil)
+			sum2, _ = gradNest1Line27Kernel2AVX512(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, nil)
 		} else {
-			sum2, _ = gradNest1Kernel2AVX2(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, nil)
+			sum2, _ = gradNest1Line27Kernel2AVX2(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, nil)
 		}
 	} else {
 		var state [102]uint64
 		for status < 0 {
-			sum2, status = gradNest1Kernel2Resume(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, unsafe.Pointer(&state))
+			sum2, status = gradNest1Line27Kernel2Resume(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, unsafe.Pointer(&state))
 		}
 	}
 	return sum2
 }
 
-// gradNest1Kernel2Resume works for a while, and gives a negative status if there is more to do.
+// gradNest1Line27Kernel2Resume works for a while, and gives a negative status if there is more to do.
 // The scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func gradNest1Kernel2Resume(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64) {
+func gradNest1Line27Kernel2Resume(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64) {
 	if rt.AVX512 && uint64(hi-lo) >= 16 {
-		return gradNest1Kernel2AVX512(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, state)
+		return gradNest1Line27Kernel2AVX512(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, state)
 	} else {
-		return gradNest1Kernel2AVX2(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, state)
+		return gradNest1Line27Kernel2AVX2(lo, hi, xs, arg, params, ys, arg2, arg3, bins, sum, state)
 	}
 }
 
 //go:noescape
-func gradNest1Kernel2AVX2(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
+func gradNest1Line27Kernel2AVX2(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
 
 //go:noescape
-func gradNest1Kernel2AVX512(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
+func gradNest1Line27Kernel2AVX512(lo, hi int64, xs unsafe.Pointer, arg int64, params, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
 
-// gradNest1Kernel3 runs iterations of the loop at model.go:27:2, up to 32 at a time.
+// gradNest1Line27Kernel3 runs iterations of the loop at model.go:27:2, up to 32 at a time.
 //
 //go:noinline
-func gradNest1Kernel3(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64) {
+func gradNest1Line27Kernel3(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 6 {
-		return gradNest1Kernel3Portable(lo, hi, arg, bins, arg2)
+		return gradNest1Line27Kernel3Portable(lo, hi, arg, bins, arg2)
 	}
-	if uint64(hi-lo) > gradNest1Kernel3Chunk {
-		return gradNest1Kernel3InChunks(lo, hi, arg, bins, arg2)
+	if uint64(hi-lo) > gradNest1Line27Kernel3Chunk {
+		return gradNest1Line27Kernel3InChunks(lo, hi, arg, bins, arg2)
 	}
-	return gradNest1Kernel3AVX2(lo, hi, arg, bins, arg2)
+	return gradNest1Line27Kernel3AVX2(lo, hi, arg, bins, arg2)
 }
 
-const gradNest1Kernel3Chunk = 65536
+const gradNest1Line27Kernel3Chunk = 65536
 
-// gradNest1Kernel3InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// gradNest1Line27Kernel3InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func gradNest1Kernel3InChunks(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64) {
-	for ; uint64(hi-lo) > gradNest1Kernel3Chunk; lo += gradNest1Kernel3Chunk {
-		arg2 = gradNest1Kernel3(lo, lo+gradNest1Kernel3Chunk, arg, bins, arg2)
+func gradNest1Line27Kernel3InChunks(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64) {
+	for ; uint64(hi-lo) > gradNest1Line27Kernel3Chunk; lo += gradNest1Line27Kernel3Chunk {
+		arg2 = gradNest1Line27Kernel3(lo, lo+gradNest1Line27Kernel3Chunk, arg, bins, arg2)
 	}
-	return gradNest1Kernel3(lo, hi, arg, bins, arg2)
+	return gradNest1Line27Kernel3(lo, hi, arg, bins, arg2)
 }
 
 //go:noescape
-func gradNest1Kernel3AVX2(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64)
+func gradNest1Line27Kernel3AVX2(lo, hi, arg int64, bins unsafe.Pointer, arg2 float64) (result float64)
 
-// gradNest1Kernel4 runs iterations of the loop at model.go:13:2, up to 32 at a time.
+// gradNest1Line27Kernel4 runs iterations of the loop at model.go:13:2, up to 32 at a time.
 //
 //go:noinline
-func gradNest1Kernel4(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64) {
+func gradNest1Line27Kernel4(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64) {
 	if !rt.AVX2 || hi <= lo {
-		return gradNest1Kernel4Portable(lo, hi, params, x, y)
+		return gradNest1Line27Kernel4Portable(lo, hi, params, x, y)
 	}
-	if uint64(hi-lo) > gradNest1Kernel4Chunk {
-		return gradNest1Kernel4InChunks(lo, hi, params, x, y)
+	if uint64(hi-lo) > gradNest1Line27Kernel4Chunk {
+		return gradNest1Line27Kernel4InChunks(lo, hi, params, x, y)
 	}
 	if rt.AVX512 && uint64(hi-lo) >= 16 {
-		return gradNest1Kernel4AVX512(lo, hi, params, x, y)
+		return gradNest1Line27Kernel4AVX512(lo, hi, params, x, y)
 	} else {
-		return gradNest1Kernel4AVX2(lo, hi, params, x, y)
+		return gradNest1Line27Kernel4AVX2(lo, hi, params, x, y)
 	}
 }
 
-const gradNest1Kernel4Chunk = 4096
+const gradNest1Line27Kernel4Chunk = 4096
 
-// gradNest1Kernel4InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// gradNest1Line27Kernel4InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func gradNest1Kernel4InChunks(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64) {
-	for ; uint64(hi-lo) > gradNest1Kernel4Chunk; lo += gradNest1Kernel4Chunk {
-		y = gradNest1Kernel4(lo, lo+gradNest1Kernel4Chunk, params, x, y)
+func gradNest1Line27Kernel4InChunks(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64) {
+	for ; uint64(hi-lo) > gradNest1Line27Kernel4Chunk; lo += gradNest1Line27Kernel4Chunk {
+		y = gradNest1Line27Kernel4(lo, lo+gradNest1Line27Kernel4Chunk, params, x, y)
 	}
-	return gradNest1Kernel4(lo, hi, params, x, y)
+	return gradNest1Line27Kernel4(lo, hi, params, x, y)
 }
 
 //go:noescape
-func gradNest1Kernel4AVX2(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64)
+func gradNest1Line27Kernel4AVX2(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64)
 
 //go:noescape
-func gradNest1Kernel4AVX512(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64)
+func gradNest1Line27Kernel4AVX512(lo, hi int64, params unsafe.Pointer, x, y float64) (y2 float64)
 
-// gradNest1Kernel5 runs iterations of the loop at model.go:13:2, up to 32 at a time.
+// gradNest1Line27Kernel5 runs iterations of the loop at model.go:13:2, up to 32 at a time.
 //
 //go:noinline
-func gradNest1Kernel5(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer) {
+func gradNest1Line27Kernel5(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo {
-		gradNest1Kernel5Portable(lo, hi, params, x, arg, dParams)
+		gradNest1Line27Kernel5Portable(lo, hi, params, x, arg, dParams)
 		return
 	}
-	if uint64(hi-lo) > gradNest1Kernel5Chunk {
-		gradNest1Kernel5InChunks(lo, hi, params, x, arg, dParams)
+	if uint64(hi-lo) > gradNest1Line27Kernel5Chunk {
+		gradNest1Line27Kernel5InChunks(lo, hi, params, x, arg, dParams)
 		return
 	}
 	if rt.AVX512 && uint64(hi-lo) >= 16 {
-		gradNest1Kernel5AVX512(lo, hi, params, x, arg, dParams)
+		gradNest1Line27Kernel5AVX512(lo, hi, params, x, arg, dParams)
 	} else {
-		gradNest1Kernel5AVX2(lo, hi, params, x, arg, dParams)
+		gradNest1Line27Kernel5AVX2(lo, hi, params, x, arg, dParams)
 	}
 }
 
-const gradNest1Kernel5Chunk = 4096
+const gradNest1Line27Kernel5Chunk = 4096
 
-// gradNest1Kernel5InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// gradNest1Line27Kernel5InChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func gradNest1Kernel5InChunks(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer) {
-	for ; uint64(hi-lo) > gradNest1Kernel5Chunk; lo += gradNest1Kernel5Chunk {
-		gradNest1Kernel5(lo, lo+gradNest1Kernel5Chunk, params, x, arg, dParams)
+func gradNest1Line27Kernel5InChunks(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer) {
+	for ; uint64(hi-lo) > gradNest1Line27Kernel5Chunk; lo += gradNest1Line27Kernel5Chunk {
+		gradNest1Line27Kernel5(lo, lo+gradNest1Line27Kernel5Chunk, params, x, arg, dParams)
 	}
-	gradNest1Kernel5(lo, hi, params, x, arg, dParams)
+	gradNest1Line27Kernel5(lo, hi, params, x, arg, dParams)
 }
 
 //go:noescape
-func gradNest1Kernel5AVX2(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer)
+func gradNest1Line27Kernel5AVX2(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer)
 
 //go:noescape
-func gradNest1Kernel5AVX512(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer)
+func gradNest1Line27Kernel5AVX512(lo, hi int64, params unsafe.Pointer, x, arg float64, dParams unsafe.Pointer)

@@ -2047,9 +2047,9 @@ dispatch4:
 	MOVQ         R11, (SP)
 	JMP          resume1
 
-// func gradNest1Kernel1AVX2(lo int64, hi int64, bins unsafe.Pointer)
+// func gradNest1Line27Kernel1AVX2(lo int64, hi int64, bins unsafe.Pointer)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·gradNest1Kernel1AVX2(SB), $0-24
+TEXT ·gradNest1Line27Kernel1AVX2(SB), $0-24
 	// model.go:27
 	MOVQ    lo+0(FP), BX
 	MOVQ    hi+8(FP), DI
@@ -2113,9 +2113,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gradNest1Kernel2AVX2(lo int64, hi int64, xs unsafe.Pointer, arg int64, params unsafe.Pointer, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
+// func gradNest1Line27Kernel2AVX2(lo int64, hi int64, xs unsafe.Pointer, arg int64, params unsafe.Pointer, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·gradNest1Kernel2AVX2(SB), $3200-104
+TEXT ·gradNest1Line27Kernel2AVX2(SB), $3200-104
 	LEAQ 63(SP), R15
 	ANDQ $-32, R15
 	MOVQ $9223372036854775807, DI
@@ -4268,9 +4268,9 @@ dispatch6:
 	MOVQ    R10, (SP)
 	JMP     resume1
 
-// func gradNest1Kernel2AVX512(lo int64, hi int64, xs unsafe.Pointer, arg int64, params unsafe.Pointer, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
+// func gradNest1Line27Kernel2AVX512(lo int64, hi int64, xs unsafe.Pointer, arg int64, params unsafe.Pointer, ys unsafe.Pointer, arg2 float64, arg3 int64, bins unsafe.Pointer, sum float64, state unsafe.Pointer) (sum2 float64, status int64)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·gradNest1Kernel2AVX512(SB), $2784-104
+TEXT ·gradNest1Line27Kernel2AVX512(SB), $2784-104
 	LEAQ 95(SP), R15
 	ANDQ $-64, R15
 	MOVQ $9223372036854775807, DI
@@ -6340,9 +6340,9 @@ dispatch6:
 	MOVQ         R10, (SP)
 	JMP          resume1
 
-// func gradNest1Kernel3AVX2(lo int64, hi int64, arg int64, bins unsafe.Pointer, arg2 float64) (result float64)
+// func gradNest1Line27Kernel3AVX2(lo int64, hi int64, arg int64, bins unsafe.Pointer, arg2 float64) (result float64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·gradNest1Kernel3AVX2(SB), $0-48
+TEXT ·gradNest1Line27Kernel3AVX2(SB), $0-48
 	// model.go:27
 	MOVQ         lo+0(FP), CX
 	MOVQ         hi+8(FP), R9
@@ -6448,9 +6448,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gradNest1Kernel4AVX2(lo int64, hi int64, params unsafe.Pointer, x float64, y float64) (y2 float64)
+// func gradNest1Line27Kernel4AVX2(lo int64, hi int64, params unsafe.Pointer, x float64, y float64) (y2 float64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·gradNest1Kernel4AVX2(SB), $1472-48
+TEXT ·gradNest1Line27Kernel4AVX2(SB), $1472-48
 	LEAQ 31(SP), R15
 	ANDQ $-32, R15
 
@@ -7295,9 +7295,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gradNest1Kernel4AVX512(lo int64, hi int64, params unsafe.Pointer, x float64, y float64) (y2 float64)
+// func gradNest1Line27Kernel4AVX512(lo int64, hi int64, params unsafe.Pointer, x float64, y float64) (y2 float64)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·gradNest1Kernel4AVX512(SB), $576-48
+TEXT ·gradNest1Line27Kernel4AVX512(SB), $576-48
 	LEAQ 63(SP), R15
 	ANDQ $-64, R15
 
@@ -8145,9 +8145,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gradNest1Kernel5AVX2(lo int64, hi int64, params unsafe.Pointer, x float64, arg float64, dParams unsafe.Pointer)
+// func gradNest1Line27Kernel5AVX2(lo int64, hi int64, params unsafe.Pointer, x float64, arg float64, dParams unsafe.Pointer)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·gradNest1Kernel5AVX2(SB), $2056-48
+TEXT ·gradNest1Line27Kernel5AVX2(SB), $2056-48
 	LEAQ 39(SP), R15
 	ANDQ $-32, R15
 
@@ -9468,9 +9468,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func gradNest1Kernel5AVX512(lo int64, hi int64, params unsafe.Pointer, x float64, arg float64, dParams unsafe.Pointer)
+// func gradNest1Line27Kernel5AVX512(lo int64, hi int64, params unsafe.Pointer, x float64, arg float64, dParams unsafe.Pointer)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·gradNest1Kernel5AVX512(SB), $1288-48
+TEXT ·gradNest1Line27Kernel5AVX512(SB), $1288-48
 	LEAQ 71(SP), R15
 	ANDQ $-64, R15
 

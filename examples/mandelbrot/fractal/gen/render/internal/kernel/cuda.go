@@ -23,27 +23,33 @@ func Device17(scope *cuda.Scope, viewHeight int64, viewWidth int64, viewLeft flo
 		return
 	}
 	t := int64(limit)
-	if viewHeight <= 0 { // needs: the loop runs
+	if viewHeight <= 0 {
+		rt.Empty("fractal.go:17:2")
 		return
 	}
 	t2 := float64(viewWidth)
 	t3 := math.Abs(t2) < 0x1p44
 	t4 := math.Abs(float64(t2*float64(viewHeight))) < 0x1p44
 	t5 := viewWidth * viewHeight
-	if !t3 { // needs: no index out of range
+	if !t3 {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4, to run on the GPU")
 		return
 	}
-	if viewWidth < 0 { // needs: no index out of range
+	if viewWidth < 0 {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4, to run on the GPU")
 		return
 	}
-	if !t4 { // needs: no index out of range
+	if !t4 {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4, to run on the GPU")
 		return
 	}
-	if t5 > counts.Len { // needs: no index out of range
+	if t5 > counts.Len {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4, to run on the GPU")
 		return
 	}
 	t6 := viewWidth*4 >= 0
-	if !t6 { // needs: the iterations of the loop at fractal.go:17:2 touch different elements
+	if !t6 {
+		rt.Unmet("fractal.go:17:2", "the iterations of the loop at fractal.go:17:2 touch different elements, to run on the GPU")
 		return
 	}
 	t7 := max(viewHeight, 0)
@@ -70,7 +76,8 @@ func Device17(scope *cuda.Scope, viewHeight int64, viewWidth int64, viewLeft flo
 	countsRef := gpu.Ref(counts.Data, countsMapping)
 	t12 := max(viewHeight, 0)
 	t13 := max(viewWidth, 1)
-	if !(float64(float64(uint64(t12))*float64(uint64(t13))) < 0x1p48) { // needs: the iterations can be counted
+	if !(float64(float64(uint64(t12))*float64(uint64(t13))) < 0x1p48) {
+		rt.Unmet("fractal.go:17:2", "the iterations can be counted, to run on the GPU")
 		return
 	}
 	gpu.Each(&device17Kernel1, t12*t13, cuda.Word(viewHeight), cuda.Word(viewStep), cuda.Word(viewTop), cuda.Word(viewWidth), cuda.Word(viewLeft), cuda.Word(t), cuda.Word(limit), gpu.Address(countsRef))

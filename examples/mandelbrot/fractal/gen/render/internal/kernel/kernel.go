@@ -16,24 +16,30 @@ func Loop17(viewHeight int64, viewWidth int64, viewLeft float32, viewStep float3
 		return
 	}
 	t := int64(limit)
-	if viewHeight <= 0 { // needs: the loop runs
+	if viewHeight <= 0 {
+		rt.Empty("fractal.go:17:2")
 		return
 	}
 	t2 := float64(viewWidth)
 	t3 := float64(viewHeight)
-	if !(math.Abs(t2) < 0x1p44) { // needs: no index out of range
+	if !(math.Abs(t2) < 0x1p44) {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4")
 		return
 	}
-	if viewWidth < 0 { // needs: no index out of range
+	if viewWidth < 0 {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4")
 		return
 	}
-	if !(math.Abs(float64(t2*t3)) < 0x1p44) { // needs: no index out of range
+	if !(math.Abs(float64(t2*t3)) < 0x1p44) {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4")
 		return
 	}
-	if viewWidth*viewHeight > counts.Len { // needs: no index out of range
+	if viewWidth*viewHeight > counts.Len {
+		rt.Unmet("fractal.go:17:2", "no index out of range at fractal.go:20:4")
 		return
 	}
-	if viewWidth*4 < 0 { // needs: the iterations of the loop at fractal.go:17:2 touch different elements
+	if viewWidth*4 < 0 {
+		rt.Unmet("fractal.go:17:2", "the iterations of the loop at fractal.go:17:2 touch different elements")
 		return
 	}
 	work := float64(t2*12.1875) + 0.875
@@ -45,8 +51,8 @@ func Loop17(viewHeight int64, viewWidth int64, viewLeft float32, viewStep float3
 	return true
 }
 
-// loop17Inner1PartPortable runs iterations of the loop at fractal.go:18:3.
-func loop17Inner1PartPortable(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+// loop17Inner1Line18PartPortable runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1Line18PartPortable(lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
 	for x := lo; x < hi; x++ {
 		re := viewLeft + float32(float32(x)*viewStep)
 		zr := float32(0)
@@ -78,9 +84,9 @@ func loop17Part(lo, hi int64, viewStep, viewTop float32, viewWidth int64, work f
 		im := viewTop - float32(float32(y)*viewStep)
 		t3 := y * viewWidth
 		if t2 {
-			loop17Inner1Blocks(work, 0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
+			loop17Inner1Line18Blocks(work, 0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
 		} else {
-			loop17Inner1Part(0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
+			loop17Inner1Line18Part(0, viewWidth, viewStep, viewLeft, t, limit, im, t3, counts)
 		}
 	}
 }

@@ -10,20 +10,20 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Inner1Blocks runs iterations of the loop at fractal.go:18:3.
-func loop17Inner1Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+// loop17Inner1Line18Blocks runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1Line18Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
 	t3 := hi - lo
 	grain := (rt.Grain(t3, work) + 15) & -16
 	blocks := (t3-1)/grain + 1
-	rt.Map(&loop17Inner1BlocksSite, blocks, loop17Inner1BlocksSiteArgs{grain, lo, hi, viewStep, viewLeft, t, limit, im, t2, counts}, func(in loop17Inner1BlocksSiteArgs, block int64) rt.Nothing {
+	rt.Map(&loop17Inner1Line18BlocksSite, blocks, loop17Inner1Line18BlocksSiteArgs{grain, lo, hi, viewStep, viewLeft, t, limit, im, t2, counts}, func(in loop17Inner1Line18BlocksSiteArgs, block int64) rt.Nothing {
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		loop17Inner1Part(first, last, in.viewStep, in.viewLeft, in.t, in.limit, in.im, in.t2, in.counts)
+		loop17Inner1Line18Part(first, last, in.viewStep, in.viewLeft, in.t, in.limit, in.im, in.t2, in.counts)
 		return rt.Nothing{}
 	})
 }
 
-type loop17Inner1BlocksSiteArgs struct {
+type loop17Inner1Line18BlocksSiteArgs struct {
 	grain    int64
 	lo       int64
 	hi       int64
@@ -36,7 +36,7 @@ type loop17Inner1BlocksSiteArgs struct {
 	counts   unsafe.Pointer
 }
 
-var loop17Inner1BlocksSite rt.Site[loop17Inner1BlocksSiteArgs, rt.Nothing]
+var loop17Inner1Line18BlocksSite rt.Site[loop17Inner1Line18BlocksSiteArgs, rt.Nothing]
 
 // loop17Blocks runs iterations of the loop at fractal.go:17:2.
 func loop17Blocks(work float64, lo, hi int64, viewStep, viewTop float32, viewWidth int64, work2 float64, viewLeft float32, t int64, limit int32, counts unsafe.Pointer) {

@@ -10,15 +10,15 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Inner1Blocks runs iterations of the loop at fractal.go:18:3.
-func loop17Inner1Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
+// loop17Inner1Line18Blocks runs iterations of the loop at fractal.go:18:3.
+func loop17Inner1Line18Blocks(work float64, lo, hi int64, viewStep, viewLeft float32, t int64, limit int32, im float32, t2 int64, counts unsafe.Pointer) {
 	t3 := hi - lo
 	grain := (rt.Grain(t3, work) + 15) & -16
 	blocks := (t3-1)/grain + 1
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		loop17Inner1Part(first, last, viewStep, viewLeft, t, limit, im, t2, counts)
+		loop17Inner1Line18Part(first, last, viewStep, viewLeft, t, limit, im, t2, counts)
 	}
 }
 

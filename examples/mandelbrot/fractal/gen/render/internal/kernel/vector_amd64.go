@@ -10,43 +10,43 @@ import (
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/rt"
 )
 
-// loop17Inner1Part runs iterations of the loop at fractal.go:18:3, up to 48 at a time.
+// loop17Inner1Line18Part runs iterations of the loop at fractal.go:18:3, up to 48 at a time.
 //
 //go:noinline
-func loop17Inner1Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
+func loop17Inner1Line18Part(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 2 {
-		loop17Inner1PartPortable(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts)
+		loop17Inner1Line18PartPortable(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts)
 		return
 	}
 	status := int64(-1)
 	if uint64(hi-lo) <= 128 && uint64(arg) <= 128 { // too short to need a pause
 		if rt.AVX512 && uint64(hi-lo) >= 25 {
-			loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+			loop17Inner1Line18PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
 		} else {
-			loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
+			loop17Inner1Line18PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, nil)
 		}
 	} else {
 		var state [113]uint64
 		for status < 0 {
-			status = loop17Inner1PartResume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))
+			status = loop17Inner1Line18PartResume(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, unsafe.Pointer(&state))
 		}
 	}
 }
 
-// loop17Inner1PartResume works for a while, and gives a negative status if there is more to do.
+// loop17Inner1Line18PartResume works for a while, and gives a negative status if there is more to do.
 // The scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func loop17Inner1PartResume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
+func loop17Inner1Line18PartResume(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64) {
 	if rt.AVX512 && uint64(hi-lo) >= 25 {
-		return loop17Inner1PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+		return loop17Inner1Line18PartAVX512(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
 	} else {
-		return loop17Inner1PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
+		return loop17Inner1Line18PartAVX2(lo, hi, viewStep, viewLeft, arg, limit, im, arg2, counts, state)
 	}
 }
 
 //go:noescape
-func loop17Inner1PartAVX2(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)
+func loop17Inner1Line18PartAVX2(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)
 
 //go:noescape
-func loop17Inner1PartAVX512(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)
+func loop17Inner1Line18PartAVX512(lo, hi int64, viewStep, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts, state unsafe.Pointer) (status int64)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func loop17Inner1PartAVX2(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
+// func loop17Inner1Line18PartAVX2(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop17Inner1PartAVX2(SB), $160-72
+TEXT ·loop17Inner1Line18PartAVX2(SB), $160-72
 	LEAQ 31(SP), R15
 	ANDQ $-32, R15
 	MOVQ $9223372036854775807, DI
@@ -713,9 +713,9 @@ dispatch4:
 	MOVQ    56(R12), R13
 	JMP     resume1
 
-// func loop17Inner1PartAVX512(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
+// func loop17Inner1Line18PartAVX512(lo int64, hi int64, viewStep float32, viewLeft float32, arg int64, limit int32, im float32, arg2 int64, counts unsafe.Pointer, state unsafe.Pointer) (status int64)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·loop17Inner1PartAVX512(SB), $0-72
+TEXT ·loop17Inner1Line18PartAVX512(SB), $0-72
 	MOVQ $9223372036854775807, DI
 	MOVQ state+56(FP), BX
 	CMPQ BX, $0

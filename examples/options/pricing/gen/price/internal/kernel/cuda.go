@@ -22,13 +22,16 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 		return
 	}
 	t := -rate
-	if book.Len <= 0 { // needs: the loop runs
+	if book.Len <= 0 {
+		rt.Empty("pricing.go:21:2")
 		return
 	}
-	if book.Len > calls.Len { // needs: no index out of range
+	if book.Len > calls.Len {
+		rt.Unmet("pricing.go:21:2", "no index out of range at pricing.go:26:3, to run on the GPU")
 		return
 	}
-	if book.Len > puts.Len { // needs: no index out of range
+	if book.Len > puts.Len {
+		rt.Unmet("pricing.go:21:2", "no index out of range at pricing.go:26:13, to run on the GPU")
 		return
 	}
 	t2 := book.Len * 32
@@ -41,14 +44,17 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 	defer gpu.End()
 	bookBytes := rt.Span(book.Data, 0, t2)
 	callsBytes := rt.Span(calls.Data, 0, t3)
-	if !rt.Disjoint(bookBytes, callsBytes) { // needs: book and calls do not overlap
+	if !rt.Disjoint(bookBytes, callsBytes) {
+		rt.Unmet("pricing.go:21:2", "book and calls do not overlap, to run on the GPU")
 		return
 	}
 	putsBytes := rt.Span(puts.Data, 0, t3)
-	if !rt.Disjoint(bookBytes, putsBytes) { // needs: book and puts do not overlap
+	if !rt.Disjoint(bookBytes, putsBytes) {
+		rt.Unmet("pricing.go:21:2", "book and puts do not overlap, to run on the GPU")
 		return
 	}
-	if !(rt.Disjoint(callsBytes, putsBytes) || calls.Data == puts.Data) { // needs: calls and puts do not overlap, or are the same
+	if !(rt.Disjoint(callsBytes, putsBytes) || calls.Data == puts.Data) {
+		rt.Unmet("pricing.go:21:2", "calls and puts do not overlap, or are the same, to run on the GPU")
 		return
 	}
 	bookMapping := gpu.Map(book.Data, 0, t2, cuda.Read)
@@ -73,7 +79,8 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 	callsRef := gpu.Ref(calls.Data, callsMapping)
 	putsRef := gpu.Ref(puts.Data, putsMapping)
 	t10 := max(book.Len, 0)
-	if !(float64(uint64(t10)) < 0x1p48) { // needs: the iterations can be counted
+	if !(float64(uint64(t10)) < 0x1p48) {
+		rt.Unmet("pricing.go:21:2", "the iterations can be counted, to run on the GPU")
 		return
 	}
 	gpu.Each(&device21Kernel1, t10, cuda.Word(book.Len), gpu.Address(bookRef), cuda.Word(t), gpu.Address(callsRef), gpu.Address(putsRef))

@@ -16,26 +16,32 @@ func Loop21(book rt.Slice, rate float64, calls rt.Slice, puts rt.Slice) (ran boo
 		return
 	}
 	t := -rate
-	if book.Len <= 0 { // needs: the loop runs
+	if book.Len <= 0 {
+		rt.Empty("pricing.go:21:2")
 		return
 	}
-	if book.Len > calls.Len { // needs: no index out of range
+	if book.Len > calls.Len {
+		rt.Unmet("pricing.go:21:2", "no index out of range at pricing.go:26:3")
 		return
 	}
-	if book.Len > puts.Len { // needs: no index out of range
+	if book.Len > puts.Len {
+		rt.Unmet("pricing.go:21:2", "no index out of range at pricing.go:26:13")
 		return
 	}
 	bookBytes := rt.Span(book.Data, 0, book.Len*32)
 	t2 := book.Len * 8
 	callsBytes := rt.Span(calls.Data, 0, t2)
-	if !rt.Disjoint(bookBytes, callsBytes) { // needs: book and calls do not overlap
+	if !rt.Disjoint(bookBytes, callsBytes) {
+		rt.Unmet("pricing.go:21:2", "book and calls do not overlap")
 		return
 	}
 	putsBytes := rt.Span(puts.Data, 0, t2)
-	if !rt.Disjoint(bookBytes, putsBytes) { // needs: book and puts do not overlap
+	if !rt.Disjoint(bookBytes, putsBytes) {
+		rt.Unmet("pricing.go:21:2", "book and puts do not overlap")
 		return
 	}
-	if !(rt.Disjoint(callsBytes, putsBytes) || calls.Data == puts.Data) { // needs: calls and puts do not overlap, or are the same
+	if !(rt.Disjoint(callsBytes, putsBytes) || calls.Data == puts.Data) {
+		rt.Unmet("pricing.go:21:2", "calls and puts do not overlap, or are the same")
 		return
 	}
 	if book.Len > 1406 {

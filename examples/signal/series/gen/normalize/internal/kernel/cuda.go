@@ -24,7 +24,8 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	}
 	t := xs.Len > 0
 	t2 := float64(xs.Len)
-	if uint64(xs.Len) > 35184372088832 { // makeslice: len out of range
+	if uint64(xs.Len) > 35184372088832 {
+		rt.Unmet("series.go:17:16", "no makeslice: len out of range, to run on the GPU")
 		return
 	}
 	t3 := -limit
@@ -56,7 +57,8 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	totalCell := totalCellScratch.Uninit(gpu, 8)
 	if t {
 		t8 := max(xs.Len, 0)
-		if !(float64(uint64(t8)) < 0x1p48) { // needs: the iterations can be counted
+		if !(float64(uint64(t8)) < 0x1p48) {
+			rt.Unmet("series.go:23:9", "the iterations can be counted, to run on the GPU")
 			return
 		}
 		gpu.Reduce(&device16Kernel1, (t8+1)/2, 8, cuda.Word(xs.Len), gpu.Address(xsRef), gpu.Address(totalCell))
@@ -65,7 +67,8 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	totalCell2 := totalCellScratch2.Uninit(gpu, 8)
 	if t {
 		t9 := max(xs.Len, 0)
-		if !(float64(uint64(t9)) < 0x1p48) { // needs: the iterations can be counted
+		if !(float64(uint64(t9)) < 0x1p48) {
+			rt.Unmet("series.go:23:9", "the iterations can be counted, to run on the GPU")
 			return
 		}
 		gpu.Reduce(&device16Kernel2, (t9+1)/2, 8, gpu.Address(totalCell), cuda.Word(t), cuda.Word(t2), cuda.Word(xs.Len), gpu.Address(xsRef), gpu.Address(totalCell2))
@@ -73,7 +76,8 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	out := gpu.MakeUninit(cuda.Nil, xs.Len*8)
 	if t {
 		t10 := max(xs.Len, 0)
-		if !(float64(uint64(t10)) < 0x1p48) { // needs: the iterations can be counted
+		if !(float64(uint64(t10)) < 0x1p48) {
+			rt.Unmet("series.go:19:9", "the iterations can be counted, to run on the GPU")
 			return
 		}
 		gpu.Each(&device16Kernel3, (t10+1)/2, gpu.Address(totalCell), cuda.Word(t), cuda.Word(t2), gpu.Address(totalCell2), cuda.Word(xs.Len), gpu.Address(xsRef), cuda.Word(t3), cuda.Word(limit), gpu.Address(out))

@@ -16,7 +16,7 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 		return
 	}
 	// series.go:23:9
-	total, ok := from16Nest1(xs.Data, xs.Len)
+	total, ok := from16Nest1Line23(xs.Data, xs.Len)
 	if !ok {
 		total2 := float64(0)
 		for t := int64(0); t < xs.Len; t++ {
@@ -30,7 +30,7 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 		panic(rt.Fault("makeslice: len out of range", "series.go:17:16"))
 	}
 	// series.go:23:9
-	total3, ok2 := from16Nest2(xs.Data, xs.Len, centre)
+	total3, ok2 := from16Nest2Line23(xs.Data, xs.Len, centre)
 	if !ok2 {
 		total4 := float64(0)
 		for t3 := int64(0); t3 < xs.Len; t3++ {
@@ -43,7 +43,7 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 	out := rt.AllocUninit(xs.Len * 8)
 	t5 := -limit
 	// series.go:19:9
-	if !from16Nest3(xs.Data, xs.Len, out, centre, scale, t5, limit) {
+	if !from16Nest3Line19(xs.Data, xs.Len, out, centre, scale, t5, limit) {
 		for i := int64(0); i < xs.Len; i++ {
 			t6 := i * 8
 			*(*float64)(unsafe.Add(out, t6)) = min(max(float64((*(*float64)(unsafe.Add(xs.Data, t6))-centre)*scale), t5), limit)
@@ -55,27 +55,29 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 	return true
 }
 
-// from16Nest1 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
-func from16Nest1(xs unsafe.Pointer, lenXs int64) (_ float64, ran bool) {
-	if lenXs < 8 { // needs: the loop is long enough for vectors
+// from16Nest1Line23 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
+func from16Nest1Line23(xs unsafe.Pointer, lenXs int64) (_ float64, ran bool) {
+	if lenXs < 8 {
+		rt.TooSmall("series.go:23:9", "the loop is long enough for vectors")
 		return
 	}
-	if lenXs <= 0 { // needs: the loop runs
+	if lenXs <= 0 {
+		rt.Empty("series.go:23:9")
 		return
 	}
 	var total float64
 	if lenXs > 64000 {
-		total2 := from16Nest1Blocks(0.125, 0, lenXs, xs, 0)
+		total2 := from16Nest1Line23Blocks(0.125, 0, lenXs, xs, 0)
 		total = total2
 	} else {
-		total3 := from16Nest1Part(0, lenXs, xs, 0)
+		total3 := from16Nest1Line23Part(0, lenXs, xs, 0)
 		total = total3
 	}
 	return total, true
 }
 
-// from16Nest1PartPortable runs iterations of the loop at series.go:23:9.
-func from16Nest1PartPortable(lo, hi int64, xs unsafe.Pointer, total float64) float64 {
+// from16Nest1Line23PartPortable runs iterations of the loop at series.go:23:9.
+func from16Nest1Line23PartPortable(lo, hi int64, xs unsafe.Pointer, total float64) float64 {
 	total2 := total
 	for t := lo; t < hi; t++ {
 		total2 = total2 + *(*float64)(unsafe.Add(xs, t*8))
@@ -83,27 +85,29 @@ func from16Nest1PartPortable(lo, hi int64, xs unsafe.Pointer, total float64) flo
 	return total2
 }
 
-// from16Nest2 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
-func from16Nest2(xs unsafe.Pointer, lenXs int64, centre float64) (_ float64, ran bool) {
-	if lenXs < 8 { // needs: the loop is long enough for vectors
+// from16Nest2Line23 runs the loop at series.go:23:9. If its guard fails it does nothing, and reports false.
+func from16Nest2Line23(xs unsafe.Pointer, lenXs int64, centre float64) (_ float64, ran bool) {
+	if lenXs < 8 {
+		rt.TooSmall("series.go:23:9", "the loop is long enough for vectors")
 		return
 	}
-	if lenXs <= 0 { // needs: the loop runs
+	if lenXs <= 0 {
+		rt.Empty("series.go:23:9")
 		return
 	}
 	var total float64
 	if lenXs > 42666 {
-		total2 := from16Nest2Blocks(0.1875, 0, lenXs, xs, centre, 0)
+		total2 := from16Nest2Line23Blocks(0.1875, 0, lenXs, xs, centre, 0)
 		total = total2
 	} else {
-		total3 := from16Nest2Part(0, lenXs, xs, centre, 0)
+		total3 := from16Nest2Line23Part(0, lenXs, xs, centre, 0)
 		total = total3
 	}
 	return total, true
 }
 
-// from16Nest2PartPortable runs iterations of the loop at series.go:23:9.
-func from16Nest2PartPortable(lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
+// from16Nest2Line23PartPortable runs iterations of the loop at series.go:23:9.
+func from16Nest2Line23PartPortable(lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
 	total2 := total
 	for t := lo; t < hi; t++ {
 		t2 := *(*float64)(unsafe.Add(xs, t*8)) - centre
@@ -112,24 +116,26 @@ func from16Nest2PartPortable(lo, hi int64, xs unsafe.Pointer, centre, total floa
 	return total2
 }
 
-// from16Nest3 runs the loop at series.go:19:9. If its guard fails it does nothing, and reports false.
-func from16Nest3(xs unsafe.Pointer, lenXs int64, out unsafe.Pointer, centre float64, scale float64, t float64, limit float64) (ran bool) {
-	if lenXs < 8 { // needs: the loop is long enough for vectors
+// from16Nest3Line19 runs the loop at series.go:19:9. If its guard fails it does nothing, and reports false.
+func from16Nest3Line19(xs unsafe.Pointer, lenXs int64, out unsafe.Pointer, centre float64, scale float64, t float64, limit float64) (ran bool) {
+	if lenXs < 8 {
+		rt.TooSmall("series.go:19:9", "the loop is long enough for vectors")
 		return
 	}
-	if lenXs <= 0 { // needs: the loop runs
+	if lenXs <= 0 {
+		rt.Empty("series.go:19:9")
 		return
 	}
 	if lenXs > 21333 {
-		from16Nest3Blocks(0.375, 0, lenXs, xs, centre, scale, t, limit, out)
+		from16Nest3Line19Blocks(0.375, 0, lenXs, xs, centre, scale, t, limit, out)
 	} else {
-		from16Nest3Part(0, lenXs, xs, centre, scale, t, limit, out)
+		from16Nest3Line19Part(0, lenXs, xs, centre, scale, t, limit, out)
 	}
 	return true
 }
 
-// from16Nest3PartPortable runs iterations of the loop at series.go:19:9.
-func from16Nest3PartPortable(lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
+// from16Nest3Line19PartPortable runs iterations of the loop at series.go:19:9.
+func from16Nest3Line19PartPortable(lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		t2 := i * 8
 		*(*float64)(unsafe.Add(out, t2)) = min(max(float64((*(*float64)(unsafe.Add(xs, t2))-centre)*scale), t), limit)

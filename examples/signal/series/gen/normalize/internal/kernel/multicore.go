@@ -11,54 +11,54 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from16Nest1Blocks runs iterations of the loop at series.go:23:9.
-func from16Nest1Blocks(work float64, lo, hi int64, xs unsafe.Pointer, total float64) float64 {
+// from16Nest1Line23Blocks runs iterations of the loop at series.go:23:9.
+func from16Nest1Line23Blocks(work float64, lo, hi int64, xs unsafe.Pointer, total float64) float64 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
-	total2 := from16Nest1BlocksSite.Reduce(blocks, from16Nest1BlocksSiteArgs{grain, lo, hi, xs}, from16Nest1BlocksSiteOutcome{total}, func(in from16Nest1BlocksSiteArgs, block int64) from16Nest1BlocksSiteOutcome {
+	total2 := from16Nest1Line23BlocksSite.Reduce(blocks, from16Nest1Line23BlocksSiteArgs{grain, lo, hi, xs}, from16Nest1Line23BlocksSiteOutcome{total}, func(in from16Nest1Line23BlocksSiteArgs, block int64) from16Nest1Line23BlocksSiteOutcome {
 		total3 := math.Float64frombits(0x8000000000000000)
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		total4 := from16Nest1Part(first, last, in.xs, math.Float64frombits(0x8000000000000000))
-		return from16Nest1BlocksSiteOutcome{total3 + total4}
-	}, func(in from16Nest1BlocksSiteArgs, a, b from16Nest1BlocksSiteOutcome) from16Nest1BlocksSiteOutcome {
-		return from16Nest1BlocksSiteOutcome{a.total + b.total}
+		total4 := from16Nest1Line23Part(first, last, in.xs, math.Float64frombits(0x8000000000000000))
+		return from16Nest1Line23BlocksSiteOutcome{total3 + total4}
+	}, func(in from16Nest1Line23BlocksSiteArgs, a, b from16Nest1Line23BlocksSiteOutcome) from16Nest1Line23BlocksSiteOutcome {
+		return from16Nest1Line23BlocksSiteOutcome{a.total + b.total}
 	})
 	return total2.total
 }
 
-type from16Nest1BlocksSiteArgs struct {
+type from16Nest1Line23BlocksSiteArgs struct {
 	grain int64
 	lo    int64
 	hi    int64
 	xs    unsafe.Pointer
 }
 
-type from16Nest1BlocksSiteOutcome struct {
+type from16Nest1Line23BlocksSiteOutcome struct {
 	total float64
 }
 
-var from16Nest1BlocksSite rt.Site[from16Nest1BlocksSiteArgs, from16Nest1BlocksSiteOutcome]
+var from16Nest1Line23BlocksSite rt.Site[from16Nest1Line23BlocksSiteArgs, from16Nest1Line23BlocksSiteOutcome]
 
-// from16Nest2Blocks runs iterations of the loop at series.go:23:9.
-func from16Nest2Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
+// from16Nest2Line23Blocks runs iterations of the loop at series.go:23:9.
+func from16Nest2Line23Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
-	total2 := from16Nest2BlocksSite.Reduce(blocks, from16Nest2BlocksSiteArgs{grain, lo, hi, xs, centre}, from16Nest2BlocksSiteOutcome{total}, func(in from16Nest2BlocksSiteArgs, block int64) from16Nest2BlocksSiteOutcome {
+	total2 := from16Nest2Line23BlocksSite.Reduce(blocks, from16Nest2Line23BlocksSiteArgs{grain, lo, hi, xs, centre}, from16Nest2Line23BlocksSiteOutcome{total}, func(in from16Nest2Line23BlocksSiteArgs, block int64) from16Nest2Line23BlocksSiteOutcome {
 		total3 := math.Float64frombits(0x8000000000000000)
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		total4 := from16Nest2Part(first, last, in.xs, in.centre, math.Float64frombits(0x8000000000000000))
-		return from16Nest2BlocksSiteOutcome{total3 + total4}
-	}, func(in from16Nest2BlocksSiteArgs, a, b from16Nest2BlocksSiteOutcome) from16Nest2BlocksSiteOutcome {
-		return from16Nest2BlocksSiteOutcome{a.total + b.total}
+		total4 := from16Nest2Line23Part(first, last, in.xs, in.centre, math.Float64frombits(0x8000000000000000))
+		return from16Nest2Line23BlocksSiteOutcome{total3 + total4}
+	}, func(in from16Nest2Line23BlocksSiteArgs, a, b from16Nest2Line23BlocksSiteOutcome) from16Nest2Line23BlocksSiteOutcome {
+		return from16Nest2Line23BlocksSiteOutcome{a.total + b.total}
 	})
 	return total2.total
 }
 
-type from16Nest2BlocksSiteArgs struct {
+type from16Nest2Line23BlocksSiteArgs struct {
 	grain  int64
 	lo     int64
 	hi     int64
@@ -66,26 +66,26 @@ type from16Nest2BlocksSiteArgs struct {
 	centre float64
 }
 
-type from16Nest2BlocksSiteOutcome struct {
+type from16Nest2Line23BlocksSiteOutcome struct {
 	total float64
 }
 
-var from16Nest2BlocksSite rt.Site[from16Nest2BlocksSiteArgs, from16Nest2BlocksSiteOutcome]
+var from16Nest2Line23BlocksSite rt.Site[from16Nest2Line23BlocksSiteArgs, from16Nest2Line23BlocksSiteOutcome]
 
-// from16Nest3Blocks runs iterations of the loop at series.go:19:9.
-func from16Nest3Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
+// from16Nest3Line19Blocks runs iterations of the loop at series.go:19:9.
+func from16Nest3Line19Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
 	blocks := (t2-1)/grain + 1
-	rt.Map(&from16Nest3BlocksSite, blocks, from16Nest3BlocksSiteArgs{grain, lo, hi, xs, centre, scale, t, limit, out}, func(in from16Nest3BlocksSiteArgs, block int64) rt.Nothing {
+	rt.Map(&from16Nest3Line19BlocksSite, blocks, from16Nest3Line19BlocksSiteArgs{grain, lo, hi, xs, centre, scale, t, limit, out}, func(in from16Nest3Line19BlocksSiteArgs, block int64) rt.Nothing {
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		from16Nest3Part(first, last, in.xs, in.centre, in.scale, in.t, in.limit, in.out)
+		from16Nest3Line19Part(first, last, in.xs, in.centre, in.scale, in.t, in.limit, in.out)
 		return rt.Nothing{}
 	})
 }
 
-type from16Nest3BlocksSiteArgs struct {
+type from16Nest3Line19BlocksSiteArgs struct {
 	grain  int64
 	lo     int64
 	hi     int64
@@ -97,4 +97,4 @@ type from16Nest3BlocksSiteArgs struct {
 	out    unsafe.Pointer
 }
 
-var from16Nest3BlocksSite rt.Site[from16Nest3BlocksSiteArgs, rt.Nothing]
+var from16Nest3Line19BlocksSite rt.Site[from16Nest3Line19BlocksSiteArgs, rt.Nothing]

@@ -8,14 +8,14 @@ import (
 	"unsafe"
 )
 
-func from16Nest1Part(lo, hi int64, xs unsafe.Pointer, total float64) float64 {
-	return from16Nest1PartPortable(lo, hi, xs, total)
+func from16Nest1Line23Part(lo, hi int64, xs unsafe.Pointer, total float64) float64 {
+	return from16Nest1Line23PartPortable(lo, hi, xs, total)
 }
 
-func from16Nest2Part(lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
-	return from16Nest2PartPortable(lo, hi, xs, centre, total)
+func from16Nest2Line23Part(lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
+	return from16Nest2Line23PartPortable(lo, hi, xs, centre, total)
 }
 
-func from16Nest3Part(lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
-	from16Nest3PartPortable(lo, hi, xs, centre, scale, t, limit, out)
+func from16Nest3Line19Part(lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
+	from16Nest3Line19PartPortable(lo, hi, xs, centre, scale, t, limit, out)
 }

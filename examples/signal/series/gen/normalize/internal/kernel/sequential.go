@@ -11,8 +11,8 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from16Nest1Blocks runs iterations of the loop at series.go:23:9.
-func from16Nest1Blocks(work float64, lo, hi int64, xs unsafe.Pointer, total float64) float64 {
+// from16Nest1Line23Blocks runs iterations of the loop at series.go:23:9.
+func from16Nest1Line23Blocks(work float64, lo, hi int64, xs unsafe.Pointer, total float64) float64 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
@@ -20,14 +20,14 @@ func from16Nest1Blocks(work float64, lo, hi int64, xs unsafe.Pointer, total floa
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		total3 := from16Nest1Part(first, last, xs, math.Float64frombits(0x8000000000000000))
+		total3 := from16Nest1Line23Part(first, last, xs, math.Float64frombits(0x8000000000000000))
 		total2 = total2 + total3
 	}
 	return total2
 }
 
-// from16Nest2Blocks runs iterations of the loop at series.go:23:9.
-func from16Nest2Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
+// from16Nest2Line23Blocks runs iterations of the loop at series.go:23:9.
+func from16Nest2Line23Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, total float64) float64 {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
@@ -35,20 +35,20 @@ func from16Nest2Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, to
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		total3 := from16Nest2Part(first, last, xs, centre, math.Float64frombits(0x8000000000000000))
+		total3 := from16Nest2Line23Part(first, last, xs, centre, math.Float64frombits(0x8000000000000000))
 		total2 = total2 + total3
 	}
 	return total2
 }
 
-// from16Nest3Blocks runs iterations of the loop at series.go:19:9.
-func from16Nest3Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
+// from16Nest3Line19Blocks runs iterations of the loop at series.go:19:9.
+func from16Nest3Line19Blocks(work float64, lo, hi int64, xs unsafe.Pointer, centre, scale, t, limit float64, out unsafe.Pointer) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
 	blocks := (t2-1)/grain + 1
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		from16Nest3Part(first, last, xs, centre, scale, t, limit, out)
+		from16Nest3Line19Part(first, last, xs, centre, scale, t, limit, out)
 	}
 }

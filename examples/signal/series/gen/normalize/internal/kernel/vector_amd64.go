@@ -10,95 +10,95 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from16Nest1Part runs iterations of the loop at series.go:23:9, up to 32 at a time.
+// from16Nest1Line23Part runs iterations of the loop at series.go:23:9, up to 32 at a time.
 //
 //go:noinline
-func from16Nest1Part(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64) {
+func from16Nest1Line23Part(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 5 {
-		return from16Nest1PartPortable(lo, hi, xs, total)
+		return from16Nest1Line23PartPortable(lo, hi, xs, total)
 	}
-	if uint64(hi-lo) > from16Nest1PartChunk {
-		return from16Nest1PartInChunks(lo, hi, xs, total)
+	if uint64(hi-lo) > from16Nest1Line23PartChunk {
+		return from16Nest1Line23PartInChunks(lo, hi, xs, total)
 	}
-	return from16Nest1PartAVX2(lo, hi, xs, total)
+	return from16Nest1Line23PartAVX2(lo, hi, xs, total)
 }
 
-const from16Nest1PartChunk = 65536
+const from16Nest1Line23PartChunk = 65536
 
-// from16Nest1PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// from16Nest1Line23PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func from16Nest1PartInChunks(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64) {
-	for ; uint64(hi-lo) > from16Nest1PartChunk; lo += from16Nest1PartChunk {
-		total = from16Nest1Part(lo, lo+from16Nest1PartChunk, xs, total)
+func from16Nest1Line23PartInChunks(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64) {
+	for ; uint64(hi-lo) > from16Nest1Line23PartChunk; lo += from16Nest1Line23PartChunk {
+		total = from16Nest1Line23Part(lo, lo+from16Nest1Line23PartChunk, xs, total)
 	}
-	return from16Nest1Part(lo, hi, xs, total)
+	return from16Nest1Line23Part(lo, hi, xs, total)
 }
 
 //go:noescape
-func from16Nest1PartAVX2(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64)
+func from16Nest1Line23PartAVX2(lo, hi int64, xs unsafe.Pointer, total float64) (total2 float64)
 
-// from16Nest2Part runs iterations of the loop at series.go:23:9, up to 32 at a time.
+// from16Nest2Line23Part runs iterations of the loop at series.go:23:9, up to 32 at a time.
 //
 //go:noinline
-func from16Nest2Part(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64) {
+func from16Nest2Line23Part(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 7 {
-		return from16Nest2PartPortable(lo, hi, xs, centre, total)
+		return from16Nest2Line23PartPortable(lo, hi, xs, centre, total)
 	}
-	if uint64(hi-lo) > from16Nest2PartChunk {
-		return from16Nest2PartInChunks(lo, hi, xs, centre, total)
+	if uint64(hi-lo) > from16Nest2Line23PartChunk {
+		return from16Nest2Line23PartInChunks(lo, hi, xs, centre, total)
 	}
-	return from16Nest2PartAVX2(lo, hi, xs, centre, total)
+	return from16Nest2Line23PartAVX2(lo, hi, xs, centre, total)
 }
 
-const from16Nest2PartChunk = 32768
+const from16Nest2Line23PartChunk = 32768
 
-// from16Nest2PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// from16Nest2Line23PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func from16Nest2PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64) {
-	for ; uint64(hi-lo) > from16Nest2PartChunk; lo += from16Nest2PartChunk {
-		total = from16Nest2Part(lo, lo+from16Nest2PartChunk, xs, centre, total)
+func from16Nest2Line23PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64) {
+	for ; uint64(hi-lo) > from16Nest2Line23PartChunk; lo += from16Nest2Line23PartChunk {
+		total = from16Nest2Line23Part(lo, lo+from16Nest2Line23PartChunk, xs, centre, total)
 	}
-	return from16Nest2Part(lo, hi, xs, centre, total)
+	return from16Nest2Line23Part(lo, hi, xs, centre, total)
 }
 
 //go:noescape
-func from16Nest2PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64)
+func from16Nest2Line23PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, total float64) (total2 float64)
 
-// from16Nest3Part runs iterations of the loop at series.go:19:9, up to 64 at a time.
+// from16Nest3Line19Part runs iterations of the loop at series.go:19:9, up to 64 at a time.
 //
 //go:noinline
-func from16Nest3Part(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer) {
+func from16Nest3Line19Part(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
-		from16Nest3PartPortable(lo, hi, xs, centre, scale, arg, limit, out)
+		from16Nest3Line19PartPortable(lo, hi, xs, centre, scale, arg, limit, out)
 		return
 	}
-	if uint64(hi-lo) > from16Nest3PartChunk {
-		from16Nest3PartInChunks(lo, hi, xs, centre, scale, arg, limit, out)
+	if uint64(hi-lo) > from16Nest3Line19PartChunk {
+		from16Nest3Line19PartInChunks(lo, hi, xs, centre, scale, arg, limit, out)
 		return
 	}
 	if rt.AVX512 && uint64(hi-lo) >= 16 {
-		from16Nest3PartAVX512(lo, hi, xs, centre, scale, arg, limit, out)
+		from16Nest3Line19PartAVX512(lo, hi, xs, centre, scale, arg, limit, out)
 	} else {
-		from16Nest3PartAVX2(lo, hi, xs, centre, scale, arg, limit, out)
+		from16Nest3Line19PartAVX2(lo, hi, xs, centre, scale, arg, limit, out)
 	}
 }
 
-const from16Nest3PartChunk = 32768
+const from16Nest3Line19PartChunk = 32768
 
-// from16Nest3PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// from16Nest3Line19PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func from16Nest3PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer) {
-	for ; uint64(hi-lo) > from16Nest3PartChunk; lo += from16Nest3PartChunk {
-		from16Nest3Part(lo, lo+from16Nest3PartChunk, xs, centre, scale, arg, limit, out)
+func from16Nest3Line19PartInChunks(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer) {
+	for ; uint64(hi-lo) > from16Nest3Line19PartChunk; lo += from16Nest3Line19PartChunk {
+		from16Nest3Line19Part(lo, lo+from16Nest3Line19PartChunk, xs, centre, scale, arg, limit, out)
 	}
-	from16Nest3Part(lo, hi, xs, centre, scale, arg, limit, out)
+	from16Nest3Line19Part(lo, hi, xs, centre, scale, arg, limit, out)
 }
 
 //go:noescape
-func from16Nest3PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)
+func from16Nest3Line19PartAVX2(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)
 
 //go:noescape
-func from16Nest3PartAVX512(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)
+func from16Nest3Line19PartAVX512(lo, hi int64, xs unsafe.Pointer, centre, scale, arg, limit float64, out unsafe.Pointer)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func from16Nest1PartAVX2(lo int64, hi int64, xs unsafe.Pointer, total float64) (total2 float64)
+// func from16Nest1Line23PartAVX2(lo int64, hi int64, xs unsafe.Pointer, total float64) (total2 float64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·from16Nest1PartAVX2(SB), $0-40
+TEXT ·from16Nest1Line23PartAVX2(SB), $0-40
 	// series.go:23
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), DI
@@ -105,9 +105,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func from16Nest2PartAVX2(lo int64, hi int64, xs unsafe.Pointer, centre float64, total float64) (total2 float64)
+// func from16Nest2Line23PartAVX2(lo int64, hi int64, xs unsafe.Pointer, centre float64, total float64) (total2 float64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·from16Nest2PartAVX2(SB), $0-48
+TEXT ·from16Nest2Line23PartAVX2(SB), $0-48
 	// series.go:23
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), DI
@@ -249,9 +249,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func from16Nest3PartAVX2(lo int64, hi int64, xs unsafe.Pointer, centre float64, scale float64, arg float64, limit float64, out unsafe.Pointer)
+// func from16Nest3Line19PartAVX2(lo int64, hi int64, xs unsafe.Pointer, centre float64, scale float64, arg float64, limit float64, out unsafe.Pointer)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·from16Nest3PartAVX2(SB), $0-64
+TEXT ·from16Nest3Line19PartAVX2(SB), $0-64
 	// series.go:19
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R8
@@ -459,9 +459,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func from16Nest3PartAVX512(lo int64, hi int64, xs unsafe.Pointer, centre float64, scale float64, arg float64, limit float64, out unsafe.Pointer)
+// func from16Nest3Line19PartAVX512(lo int64, hi int64, xs unsafe.Pointer, centre float64, scale float64, arg float64, limit float64, out unsafe.Pointer)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·from16Nest3PartAVX512(SB), $0-64
+TEXT ·from16Nest3Line19PartAVX512(SB), $0-64
 	// series.go:19
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R8

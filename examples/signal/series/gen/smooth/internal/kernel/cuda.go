@@ -50,21 +50,24 @@ func Device38(scope *cuda.Scope, times int64, xs rt.Slice, result unsafe.Pointer
 		if gpu.Failed() {
 			return
 		}
-		if !t { // makeslice: len out of range
+		if !t {
+			rt.Unmet("series.go:39:11", "no makeslice: len out of range, to run on the GPU")
 			return
 		}
 		next := gpu.Make(t9, xs.Len*8)
 		if t3 {
 			nextBytes := rt.Span(xs2.Range(0, t4))
 			nextBytes2 := rt.Span(next.Range(8, t5))
-			if !rt.Disjoint(nextBytes, nextBytes2) { // needs: next and next do not overlap
+			if !rt.Disjoint(nextBytes, nextBytes2) {
+				rt.Unmet("series.go:40:3", "next and next do not overlap, to run on the GPU")
 				return
 			}
 			t10 := int64(0)
 			if t2 > 1 {
 				t10 = t2 - 1
 			}
-			if !(float64(uint64(t10)) < 0x1p48) { // needs: the iterations can be counted
+			if !(float64(uint64(t10)) < 0x1p48) {
+				rt.Unmet("series.go:40:3", "the iterations can be counted, to run on the GPU")
 				return
 			}
 			gpu.Each(&device38Kernel1, (t10+1)/2, cuda.Word(t2), gpu.Address(xs2), gpu.Address(next))

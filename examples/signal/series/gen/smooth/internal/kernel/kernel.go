@@ -27,7 +27,7 @@ func From38(times int64, xs rt.Slice, result unsafe.Pointer) (ran bool) {
 		}
 		next := rt.Reuse(t5, xs.Len*8)
 		// series.go:40:3
-		if !from38Nest1(xs.Len, xs2, next) {
+		if !from38Nest1Line40(xs.Len, xs2, next) {
 			for i2 := int64(1); i2 < t2; i2++ {
 				t6 := i2 * 8
 				*(*float64)(unsafe.Add(next, t6)) = (*(*float64)(unsafe.Add(xs2, t6-8)) + *(*float64)(unsafe.Add(xs2, t6)) + *(*float64)(unsafe.Add(xs2, t6+8))) / 3
@@ -42,32 +42,35 @@ func From38(times int64, xs rt.Slice, result unsafe.Pointer) (ran bool) {
 	return true
 }
 
-// from38Nest1 runs the loop at series.go:40:3. If its guard fails it does nothing, and reports false.
-func from38Nest1(lenXs int64, xs unsafe.Pointer, next unsafe.Pointer) (ran bool) {
+// from38Nest1Line40 runs the loop at series.go:40:3. If its guard fails it does nothing, and reports false.
+func from38Nest1Line40(lenXs int64, xs unsafe.Pointer, next unsafe.Pointer) (ran bool) {
 	t := lenXs - 1
 	t2 := lenXs - 2
-	if t2 < 8 { // needs: the loop is long enough for vectors
+	if t2 < 8 {
+		rt.TooSmall("series.go:40:3", "the loop is long enough for vectors")
 		return
 	}
-	if t <= 1 { // needs: the loop runs
+	if t <= 1 {
+		rt.Empty("series.go:40:3")
 		return
 	}
 	t3 := lenXs * 8
 	nextBytes := rt.Span(xs, 0, t3)
 	nextBytes2 := rt.Span(next, 8, t3-8)
-	if !rt.Disjoint(nextBytes, nextBytes2) { // needs: next and next do not overlap
+	if !rt.Disjoint(nextBytes, nextBytes2) {
+		rt.Unmet("series.go:40:3", "next and next do not overlap")
 		return
 	}
 	if t2 > 12800 {
-		from38Nest1Blocks(0.625, 1, t, xs, next)
+		from38Nest1Line40Blocks(0.625, 1, t, xs, next)
 	} else {
-		from38Nest1Part(1, t, xs, next)
+		from38Nest1Line40Part(1, t, xs, next)
 	}
 	return true
 }
 
-// from38Nest1PartPortable runs iterations of the loop at series.go:40:3.
-func from38Nest1PartPortable(lo, hi int64, xs, next unsafe.Pointer) {
+// from38Nest1Line40PartPortable runs iterations of the loop at series.go:40:3.
+func from38Nest1Line40PartPortable(lo, hi int64, xs, next unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		t := i * 8
 		*(*float64)(unsafe.Add(next, t)) = (*(*float64)(unsafe.Add(xs, t-8)) + *(*float64)(unsafe.Add(xs, t)) + *(*float64)(unsafe.Add(xs, t+8))) / 3

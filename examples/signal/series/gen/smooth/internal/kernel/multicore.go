@@ -10,20 +10,20 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from38Nest1Blocks runs iterations of the loop at series.go:40:3.
-func from38Nest1Blocks(work float64, lo, hi int64, xs, next unsafe.Pointer) {
+// from38Nest1Line40Blocks runs iterations of the loop at series.go:40:3.
+func from38Nest1Line40Blocks(work float64, lo, hi int64, xs, next unsafe.Pointer) {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
-	rt.Map(&from38Nest1BlocksSite, blocks, from38Nest1BlocksSiteArgs{grain, lo, hi, xs, next}, func(in from38Nest1BlocksSiteArgs, block int64) rt.Nothing {
+	rt.Map(&from38Nest1Line40BlocksSite, blocks, from38Nest1Line40BlocksSiteArgs{grain, lo, hi, xs, next}, func(in from38Nest1Line40BlocksSiteArgs, block int64) rt.Nothing {
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		from38Nest1Part(first, last, in.xs, in.next)
+		from38Nest1Line40Part(first, last, in.xs, in.next)
 		return rt.Nothing{}
 	})
 }
 
-type from38Nest1BlocksSiteArgs struct {
+type from38Nest1Line40BlocksSiteArgs struct {
 	grain int64
 	lo    int64
 	hi    int64
@@ -31,4 +31,4 @@ type from38Nest1BlocksSiteArgs struct {
 	next  unsafe.Pointer
 }
 
-var from38Nest1BlocksSite rt.Site[from38Nest1BlocksSiteArgs, rt.Nothing]
+var from38Nest1Line40BlocksSite rt.Site[from38Nest1Line40BlocksSiteArgs, rt.Nothing]

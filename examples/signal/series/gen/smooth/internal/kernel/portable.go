@@ -8,6 +8,6 @@ import (
 	"unsafe"
 )
 
-func from38Nest1Part(lo, hi int64, xs, next unsafe.Pointer) {
-	from38Nest1PartPortable(lo, hi, xs, next)
+func from38Nest1Line40Part(lo, hi int64, xs, next unsafe.Pointer) {
+	from38Nest1Line40PartPortable(lo, hi, xs, next)
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from38Nest1Blocks runs iterations of the loop at series.go:40:3.
-func from38Nest1Blocks(work float64, lo, hi int64, xs, next unsafe.Pointer) {
+// from38Nest1Line40Blocks runs iterations of the loop at series.go:40:3.
+func from38Nest1Line40Blocks(work float64, lo, hi int64, xs, next unsafe.Pointer) {
 	t := hi - lo
 	grain := (rt.Grain(t, work) + 15) & -16
 	blocks := (t-1)/grain + 1
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		from38Nest1Part(first, last, xs, next)
+		from38Nest1Line40Part(first, last, xs, next)
 	}
 }

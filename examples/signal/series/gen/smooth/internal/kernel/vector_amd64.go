@@ -10,39 +10,39 @@ import (
 	"github.com/futgen/futgen/examples/signal/series/gen/internal/rt"
 )
 
-// from38Nest1Part runs iterations of the loop at series.go:40:3, up to 64 at a time.
+// from38Nest1Line40Part runs iterations of the loop at series.go:40:3, up to 64 at a time.
 //
 //go:noinline
-func from38Nest1Part(lo, hi int64, xs, next unsafe.Pointer) {
+func from38Nest1Line40Part(lo, hi int64, xs, next unsafe.Pointer) {
 	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
-		from38Nest1PartPortable(lo, hi, xs, next)
+		from38Nest1Line40PartPortable(lo, hi, xs, next)
 		return
 	}
-	if uint64(hi-lo) > from38Nest1PartChunk {
-		from38Nest1PartInChunks(lo, hi, xs, next)
+	if uint64(hi-lo) > from38Nest1Line40PartChunk {
+		from38Nest1Line40PartInChunks(lo, hi, xs, next)
 		return
 	}
 	if rt.AVX512 && uint64(hi-lo) >= 16 {
-		from38Nest1PartAVX512(lo, hi, xs, next)
+		from38Nest1Line40PartAVX512(lo, hi, xs, next)
 	} else {
-		from38Nest1PartAVX2(lo, hi, xs, next)
+		from38Nest1Line40PartAVX2(lo, hi, xs, next)
 	}
 }
 
-const from38Nest1PartChunk = 16384
+const from38Nest1Line40PartChunk = 16384
 
-// from38Nest1PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
+// from38Nest1Line40PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func from38Nest1PartInChunks(lo, hi int64, xs, next unsafe.Pointer) {
-	for ; uint64(hi-lo) > from38Nest1PartChunk; lo += from38Nest1PartChunk {
-		from38Nest1Part(lo, lo+from38Nest1PartChunk, xs, next)
+func from38Nest1Line40PartInChunks(lo, hi int64, xs, next unsafe.Pointer) {
+	for ; uint64(hi-lo) > from38Nest1Line40PartChunk; lo += from38Nest1Line40PartChunk {
+		from38Nest1Line40Part(lo, lo+from38Nest1Line40PartChunk, xs, next)
 	}
-	from38Nest1Part(lo, hi, xs, next)
+	from38Nest1Line40Part(lo, hi, xs, next)
 }
 
 //go:noescape
-func from38Nest1PartAVX2(lo, hi int64, xs, next unsafe.Pointer)
+func from38Nest1Line40PartAVX2(lo, hi int64, xs, next unsafe.Pointer)
 
 //go:noescape
-func from38Nest1PartAVX512(lo, hi int64, xs, next unsafe.Pointer)
+func from38Nest1Line40PartAVX512(lo, hi int64, xs, next unsafe.Pointer)

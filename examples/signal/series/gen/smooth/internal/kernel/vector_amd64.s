@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func from38Nest1PartAVX2(lo int64, hi int64, xs unsafe.Pointer, next unsafe.Pointer)
+// func from38Nest1Line40PartAVX2(lo int64, hi int64, xs unsafe.Pointer, next unsafe.Pointer)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·from38Nest1PartAVX2(SB), $0-32
+TEXT ·from38Nest1Line40PartAVX2(SB), $0-32
 	// series.go:40
 	MOVQ    lo+0(FP), BX
 	MOVQ    hi+8(FP), R8
@@ -153,9 +153,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func from38Nest1PartAVX512(lo int64, hi int64, xs unsafe.Pointer, next unsafe.Pointer)
+// func from38Nest1Line40PartAVX512(lo int64, hi int64, xs unsafe.Pointer, next unsafe.Pointer)
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
-TEXT ·from38Nest1PartAVX512(SB), $0-32
+TEXT ·from38Nest1Line40PartAVX512(SB), $0-32
 	// series.go:40
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R8

@@ -28,7 +28,8 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 		t = 1
 	}
 	t2 := query.Len > 0
-	if t == 0 { // needs: no invalid memory address or nil pointer dereference
+	if t == 0 {
+		rt.Unmet("search.go:30:2", "no invalid memory address or nil pointer dereference at search.go:32:21, to run on the GPU")
 		return
 	}
 	indexVectors := *(*unsafe.Pointer)(unsafe.Add(index, 8))
@@ -94,41 +95,51 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 	sumCell := sumCellScratch.Uninit(gpu, 8)
 	if t2 {
 		t26 := max(query.Len, 0)
-		if !(float64(uint64(t26)) < 0x1p48) { // needs: the iterations can be counted
+		if !(float64(uint64(t26)) < 0x1p48) {
+			rt.Unmet("search.go:13:2", "the iterations can be counted, to run on the GPU")
 			return
 		}
 		gpu.Reduce(&device29Kernel1, (t26+3)/4, 8, cuda.Word(query.Len), gpu.Address(queryRef), gpu.Address(sumCell))
 	}
 	if t4 {
-		if !t6 { // needs: no slice bounds out of range
+		if !t6 {
+			rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21, to run on the GPU")
 			return
 		}
-		if !t7 { // needs: no slice bounds out of range
+		if !t7 {
+			rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21, to run on the GPU")
 			return
 		}
-		if !t8 { // needs: no slice bounds out of range
+		if !t8 {
+			rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21, to run on the GPU")
 			return
 		}
-		if !t10 { // needs: no slice bounds out of range
+		if !t10 {
+			rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21, to run on the GPU")
 			return
 		}
-		if !t11 { // needs: no index out of range
+		if !t11 {
+			rt.Unmet("search.go:30:2", "no index out of range at search.go:33:19, to run on the GPU")
 			return
 		}
 		indexBytes := rt.Span(indexRef.Range(0, 8))
 		scoresBytes := rt.Span(scoresRef.Range(0, t12))
-		if !rt.Disjoint(indexBytes, scoresBytes) { // needs: index and scores do not overlap
+		if !rt.Disjoint(indexBytes, scoresBytes) {
+			rt.Unmet("search.go:30:2", "index and scores do not overlap, to run on the GPU")
 			return
 		}
-		if !t14 { // needs: the index of index.Vectors[i * index.Dims:(i + 1) * index.Dims][j] does not overflow
+		if !t14 {
+			rt.Unmet("search.go:30:2", "the index of index.Vectors[i * index.Dims:(i + 1) * index.Dims][j] does not overflow, to run on the GPU")
 			return
 		}
 		indexVectorsBytes := rt.Span(indexVectorsRef.Range(0, t15))
-		if !rt.Disjoint(indexVectorsBytes, scoresBytes) { // needs: index.Vectors and scores do not overlap
+		if !rt.Disjoint(indexVectorsBytes, scoresBytes) {
+			rt.Unmet("search.go:30:2", "index.Vectors and scores do not overlap, to run on the GPU")
 			return
 		}
 		queryBytes := rt.Span(queryRef.Range(0, t13))
-		if !rt.Disjoint(queryBytes, scoresBytes) { // needs: query and scores do not overlap
+		if !rt.Disjoint(queryBytes, scoresBytes) {
+			rt.Unmet("search.go:30:2", "query and scores do not overlap, to run on the GPU")
 			return
 		}
 		if t17 <= 32 && t18 >= 65536 {
@@ -139,7 +150,8 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 				}
 				t27 := i * t3 * 4
 				t28 := max(t3, 0)
-				if !(float64(uint64(t28)) < 0x1p48) { // needs: the iterations can be counted
+				if !(float64(uint64(t28)) < 0x1p48) {
+					rt.Unmet("search.go:32:3", "the iterations can be counted, to run on the GPU")
 					return
 				}
 				productCell := productCellScratch.Uninit(gpu, 16)
@@ -150,7 +162,8 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 			productCellScratch.Release(gpu)
 		} else {
 			t30 := max(scores.Len, 0)
-			if !(float64(uint64(t30)) < 0x1p48) { // needs: the iterations can be counted
+			if !(float64(uint64(t30)) < 0x1p48) {
+				rt.Unmet("search.go:30:2", "the iterations can be counted, to run on the GPU")
 				return
 			}
 			t31 := max(max(t3, 0), 0)

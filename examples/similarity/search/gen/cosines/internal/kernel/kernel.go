@@ -15,13 +15,16 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 	if !rt.Supported {
 		return
 	}
-	if x.Len < 8 { // needs: the loop is long enough for vectors
+	if x.Len < 8 {
+		rt.TooSmall("search.go:13:2", "the loop is long enough for vectors")
 		return
 	}
-	if x.Len <= 0 { // needs: the loop runs
+	if x.Len <= 0 {
+		rt.Empty("search.go:13:2")
 		return
 	}
-	if x.Len > y.Len { // needs: no index out of range
+	if x.Len > y.Len {
+		rt.Unmet("search.go:13:2", "no index out of range at search.go:14:17")
 		return
 	}
 	var sum2 float32
@@ -54,48 +57,59 @@ func Loop30(scores rt.Slice, index unsafe.Pointer, query rt.Slice, querySquare f
 	if index != nil {
 		t = 1
 	}
-	if t == 0 { // needs: no invalid memory address or nil pointer dereference
+	if t == 0 {
+		rt.Unmet("search.go:30:2", "no invalid memory address or nil pointer dereference at search.go:32:21")
 		return
 	}
 	indexVectors := *(*unsafe.Pointer)(unsafe.Add(index, 8))
 	capIndexVectors := *(*int64)(unsafe.Add(index, 24))
 	t2 := *(*int64)(index)
-	if scores.Len <= 0 { // needs: the loop runs
+	if scores.Len <= 0 {
+		rt.Empty("search.go:30:2")
 		return
 	}
 	t3 := float64(t2)
 	t4 := float64(scores.Len)
 	t5 := t2 * scores.Len
-	if !(math.Abs(t3) < 0x1p44) { // needs: no slice bounds out of range
+	if !(math.Abs(t3) < 0x1p44) {
+		rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21")
 		return
 	}
-	if t2 < 0 { // needs: no slice bounds out of range
+	if t2 < 0 {
+		rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21")
 		return
 	}
-	if !(math.Abs(float64(t3*t4)) < 0x1p44) { // needs: no slice bounds out of range
+	if !(math.Abs(float64(t3*t4)) < 0x1p44) {
+		rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21")
 		return
 	}
-	if t5 > capIndexVectors { // needs: no slice bounds out of range
+	if t5 > capIndexVectors {
+		rt.Unmet("search.go:30:2", "no slice bounds out of range at search.go:32:21")
 		return
 	}
-	if t2 > query.Len { // needs: no index out of range
+	if t2 > query.Len {
+		rt.Unmet("search.go:30:2", "no index out of range at search.go:33:19")
 		return
 	}
 	indexBytes := rt.Span(index, 0, 8)
 	scoresBytes := rt.Span(scores.Data, 0, scores.Len*4)
-	if !rt.Disjoint(indexBytes, scoresBytes) { // needs: index and scores do not overlap
+	if !rt.Disjoint(indexBytes, scoresBytes) {
+		rt.Unmet("search.go:30:2", "index and scores do not overlap")
 		return
 	}
 	t6 := t2 * 4
-	if t6 < 0 { // needs: the index of index.Vectors[i * index.Dims:(i + 1) * index.Dims][j] does not overflow
+	if t6 < 0 {
+		rt.Unmet("search.go:30:2", "the index of index.Vectors[i * index.Dims:(i + 1) * index.Dims][j] does not overflow")
 		return
 	}
 	indexVectorsBytes := rt.Span(indexVectors, 0, t5*4)
-	if !rt.Disjoint(indexVectorsBytes, scoresBytes) { // needs: index.Vectors and scores do not overlap
+	if !rt.Disjoint(indexVectorsBytes, scoresBytes) {
+		rt.Unmet("search.go:30:2", "index.Vectors and scores do not overlap")
 		return
 	}
 	queryBytes := rt.Span(query.Data, 0, t6)
-	if !rt.Disjoint(queryBytes, scoresBytes) { // needs: query and scores do not overlap
+	if !rt.Disjoint(queryBytes, scoresBytes) {
+		rt.Unmet("search.go:30:2", "query and scores do not overlap")
 		return
 	}
 	work := float64(t3*0.1875) + 3
@@ -107,8 +121,8 @@ func Loop30(scores rt.Slice, index unsafe.Pointer, query rt.Slice, querySquare f
 	return true
 }
 
-// loop30Inner1PartPortable runs iterations of the loop at search.go:32:3.
-func loop30Inner1PartPortable(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+// loop30Inner1Line32PartPortable runs iterations of the loop at search.go:32:3.
+func loop30Inner1Line32PartPortable(lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
 	product2 := product
 	square2 := square
 	for j := lo; j < hi; j++ {
@@ -128,7 +142,7 @@ func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare
 		var product float32
 		var square float32
 		if t2 {
-			product2, square2 := loop30Inner1Blocks(0.1875, 0, t, t4, indexVectors, query, 0, 0)
+			product2, square2 := loop30Inner1Line32Blocks(0.1875, 0, t, t4, indexVectors, query, 0, 0)
 			product, square = product2, square2
 		} else {
 			var product3 float32
@@ -143,7 +157,7 @@ func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare
 				}
 				product3, square3 = product4, square4
 			} else {
-				product5, square5 := loop30Inner1Part(0, t, t4, indexVectors, query, 0, 0)
+				product5, square5 := loop30Inner1Line32Part(0, t, t4, indexVectors, query, 0, 0)
 				product3, square3 = product5, square5
 			}
 			product, square = product3, square3

@@ -42,25 +42,25 @@ type loop13BlocksSiteOutcome struct {
 
 var loop13BlocksSite rt.Site[loop13BlocksSiteArgs, loop13BlocksSiteOutcome]
 
-// loop30Inner1Blocks runs iterations of the loop at search.go:32:3.
-func loop30Inner1Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+// loop30Inner1Line32Blocks runs iterations of the loop at search.go:32:3.
+func loop30Inner1Line32Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
 	blocks := (t2-1)/grain + 1
-	total := loop30Inner1BlocksSite.Reduce(blocks, loop30Inner1BlocksSiteArgs{grain, lo, hi, t, indexVectors, query}, loop30Inner1BlocksSiteOutcome{product, square}, func(in loop30Inner1BlocksSiteArgs, block int64) loop30Inner1BlocksSiteOutcome {
+	total := loop30Inner1Line32BlocksSite.Reduce(blocks, loop30Inner1Line32BlocksSiteArgs{grain, lo, hi, t, indexVectors, query}, loop30Inner1Line32BlocksSiteOutcome{product, square}, func(in loop30Inner1Line32BlocksSiteArgs, block int64) loop30Inner1Line32BlocksSiteOutcome {
 		product2 := math.Float32frombits(0x80000000)
 		square2 := math.Float32frombits(0x80000000)
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		product3, square3 := loop30Inner1Part(first, last, in.t, in.indexVectors, in.query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
-		return loop30Inner1BlocksSiteOutcome{product2 + product3, square2 + square3}
-	}, func(in loop30Inner1BlocksSiteArgs, a, b loop30Inner1BlocksSiteOutcome) loop30Inner1BlocksSiteOutcome {
-		return loop30Inner1BlocksSiteOutcome{a.product + b.product, a.square + b.square}
+		product3, square3 := loop30Inner1Line32Part(first, last, in.t, in.indexVectors, in.query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		return loop30Inner1Line32BlocksSiteOutcome{product2 + product3, square2 + square3}
+	}, func(in loop30Inner1Line32BlocksSiteArgs, a, b loop30Inner1Line32BlocksSiteOutcome) loop30Inner1Line32BlocksSiteOutcome {
+		return loop30Inner1Line32BlocksSiteOutcome{a.product + b.product, a.square + b.square}
 	})
 	return total.product, total.square
 }
 
-type loop30Inner1BlocksSiteArgs struct {
+type loop30Inner1Line32BlocksSiteArgs struct {
 	grain        int64
 	lo           int64
 	hi           int64
@@ -69,12 +69,12 @@ type loop30Inner1BlocksSiteArgs struct {
 	query        unsafe.Pointer
 }
 
-type loop30Inner1BlocksSiteOutcome struct {
+type loop30Inner1Line32BlocksSiteOutcome struct {
 	product float32
 	square  float32
 }
 
-var loop30Inner1BlocksSite rt.Site[loop30Inner1BlocksSiteArgs, loop30Inner1BlocksSiteOutcome]
+var loop30Inner1Line32BlocksSite rt.Site[loop30Inner1Line32BlocksSiteArgs, loop30Inner1Line32BlocksSiteOutcome]
 
 // loop30Blocks runs iterations of the loop at search.go:30:2.
 func loop30Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare float32, scores unsafe.Pointer) {

@@ -26,8 +26,8 @@ func loop13Blocks(work float64, lo, hi int64, x, y unsafe.Pointer, sum float32) 
 	return sum2
 }
 
-// loop30Inner1Blocks runs iterations of the loop at search.go:32:3.
-func loop30Inner1Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
+// loop30Inner1Line32Blocks runs iterations of the loop at search.go:32:3.
+func loop30Inner1Line32Blocks(work float64, lo, hi, t int64, indexVectors, query unsafe.Pointer, product, square float32) (float32, float32) {
 	t2 := hi - lo
 	grain := (rt.Grain(t2, work) + 15) & -16
 	blocks := (t2-1)/grain + 1
@@ -36,7 +36,7 @@ func loop30Inner1Blocks(work float64, lo, hi, t int64, indexVectors, query unsaf
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		product3, square3 := loop30Inner1Part(first, last, t, indexVectors, query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		product3, square3 := loop30Inner1Line32Part(first, last, t, indexVectors, query, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
 		product2, square2 = product2+product3, square2+square3
 	}
 	return product2, square2

@@ -99,9 +99,9 @@ done1:
 	VZEROUPPER
 	RET
 
-// func loop30Inner1PartAVX2(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
+// func loop30Inner1Line32PartAVX2(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop30Inner1PartAVX2(SB), $0-56
+TEXT ·loop30Inner1Line32PartAVX2(SB), $0-56
 	// search.go:32
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R10

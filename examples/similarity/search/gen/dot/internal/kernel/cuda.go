@@ -22,10 +22,12 @@ func Device12(scope *cuda.Scope, x rt.Slice, y rt.Slice, result unsafe.Pointer) 
 	if !rt.Supported {
 		return
 	}
-	if x.Len <= 0 { // needs: the loop runs
+	if x.Len <= 0 {
+		rt.Empty("search.go:13:2")
 		return
 	}
-	if x.Len > y.Len { // needs: no index out of range
+	if x.Len > y.Len {
+		rt.Unmet("search.go:13:2", "no index out of range at search.go:14:17, to run on the GPU")
 		return
 	}
 	gpu := cuda.Begin(scope, "search.go:12:2", float64(float64(max(x.Len, 0))*0.6875)+-50000)
@@ -43,7 +45,8 @@ func Device12(scope *cuda.Scope, x rt.Slice, y rt.Slice, result unsafe.Pointer) 
 	xRef := gpu.Ref(x.Data, xMapping)
 	yRef := gpu.Ref(y.Data, yMapping)
 	t2 := max(x.Len, 0)
-	if !(float64(uint64(t2)) < 0x1p48) { // needs: the iterations can be counted
+	if !(float64(uint64(t2)) < 0x1p48) {
+		rt.Unmet("search.go:13:2", "the iterations can be counted, to run on the GPU")
 		return
 	}
 	var sumCellScratch cuda.Scratch

@@ -14,13 +14,16 @@ func Loop13(x rt.Slice, sum float32, y rt.Slice) (_ float32, ran bool) {
 	if !rt.Supported {
 		return
 	}
-	if x.Len < 8 { // needs: the loop is long enough for vectors
+	if x.Len < 8 {
+		rt.TooSmall("search.go:13:2", "the loop is long enough for vectors")
 		return
 	}
-	if x.Len <= 0 { // needs: the loop runs
+	if x.Len <= 0 {
+		rt.Empty("search.go:13:2")
 		return
 	}
-	if x.Len > y.Len { // needs: no index out of range
+	if x.Len > y.Len {
+		rt.Unmet("search.go:13:2", "no index out of range at search.go:14:17")
 		return
 	}
 	var sum2 float32
