@@ -29,5 +29,8 @@ func (r *run) writeEntry(j *job, files map[string][]byte) error {
 	if files[prefix+name], err = r.rewriter.Write(j.plan, header); err == nil && j.entry.InPlace && len(j.kernel) > 0 {
 		files[filepath.Join(folder, rewrite.KernelFolder(j.entry), "operands.go")], err = r.rewriter.Operands(j.header)
 	}
+	if err == nil && j.entry.InPlace && len(j.entry.Derivatives) > 0 {
+		files[filepath.Join(folder, rewrite.KernelFolder(j.entry), "shadow.go")], err = r.rewriter.Shadows(j.header)
+	}
 	return err
 }

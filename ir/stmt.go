@@ -43,6 +43,7 @@ const (
 	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
 	Wide                          // an access that a thread makes for several consecutive iterations at once
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
+	Biased                        // a float Min or Max whose derivative goes to the first operand in a tie
 )
 
 // A Stmt applies an operation to values.
@@ -94,6 +95,9 @@ func (s *Stmt) Speculable() bool {
 func (s *Stmt) Repeatable() bool {
 	return s.Speculable() || s.Op.IsScalar() || s.Op == Load || s.Op == Check || s.Op == Call && s.Callee.Kind == Operator
 }
+
+// Commutes reports whether the two operands of s may be swapped.
+func (s *Stmt) Commutes() bool { return s.Op.IsCommutative() && s.Flags&Biased == 0 }
 
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {

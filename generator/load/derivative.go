@@ -34,6 +34,25 @@ type Derivative struct {
 	Params []*types.Var // those that it is with respect to, in the directive's order
 }
 
+// signature returns the type of the derivative of an entry that has the given one. A receiver stays what it is.
+func (d *Derivative) signature(of *types.Signature) *types.Signature {
+	var takes, returns []*types.Var
+	switch d.Mode {
+	case Grad:
+		returns = d.Params
+	case VJP:
+		takes, returns = FloatResults(of), d.Params
+	case JVP:
+		takes, returns = d.Params, FloatResults(of)
+	case HVP:
+		takes, returns = d.Params, slices.Concat(d.Params, d.Params)
+	}
+	extend := func(own *types.Tuple, more []*types.Var) *types.Tuple {
+		return types.NewTuple(append(slices.Collect(own.Variables()), more...)...)
+	}
+	return types.NewSignatureType(of.Recv(), nil, nil, extend(of.Params(), takes), extend(of.Results(), returns), of.Variadic() && takes == nil)
+}
+
 // A request is a derivative directive before the package has types.
 type request struct {
 	directive
@@ -55,7 +74,10 @@ func FloatResults(signature *types.Signature) []*types.Var {
 }
 
 // HoldsFloats reports whether a value of type t has floats in it, or reaches any through slices and pointers.
-func HoldsFloats(t types.Type) bool { return slices.ContainsFunc(within(t), isFloat) }
+// A complex number is two floats.
+func HoldsFloats(t types.Type) bool {
+	return slices.ContainsFunc(within(t), func(part types.Type) bool { return isNumber(part, types.IsFloat|types.IsComplex) })
+}
 
 // IsRecursive reports whether a value of type t may reach memory at any depth.
 func IsRecursive(t types.Type) bool {
@@ -64,9 +86,10 @@ func IsRecursive(t types.Type) bool {
 	})
 }
 
-func isFloat(t types.Type) bool {
+// isNumber reports whether t is of one of some kinds. An invalid type passes, since it has an error of its own.
+func isNumber(t types.Type, kinds types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsFloat != 0
+	return ok && (basic.Info()&kinds != 0 || basic.Kind() == types.Invalid)
 }
 
 // within returns t and the types of all that it holds or reaches.
@@ -96,8 +119,11 @@ func partsOf(t types.Type) (parts []types.Type) {
 	return parts
 }
 
-// addDerivatives gives each entry the derivatives that are asked of it.
+// addDerivatives gives each entry the derivatives that are asked of it, in terms of the latest type check.
 func (l *loader) addDerivatives() {
+	for _, e := range l.Entries {
+		e.Derivatives = nil
+	}
 	for _, r := range l.requests {
 		at := slices.IndexFunc(l.Entries, func(e *Entry) bool { return e.Decl == r.decl })
 		if at < 0 {
@@ -105,19 +131,20 @@ func (l *loader) addDerivatives() {
 			continue
 		}
 		e, mode := l.Entries[at], Mode(r.name)
+		if e.Func == nil {
+			continue
+		}
 		sig := e.Func.Signature()
 		switch {
 		case slices.ContainsFunc(e.Derivatives, func(d *Derivative) bool { return d.Mode == mode }):
 			l.errorf(r.Pos(), "%s already has a //futgen:%s; put all its parameters on one line", e.Func.Name(), mode)
 		case sig.TypeParams().Len()+sig.RecvTypeParams().Len() > 0:
 			l.errorf(r.Pos(), "//futgen:%s needs an entry that is not generic; call %s from one", mode, e.Func.Name())
-		case e.InPlace:
-			l.errorf(r.Pos(), "//futgen:%s needs an entry without as=; call %s from one", mode, e.Func.Name())
 		case mode == HVP && len(r.args) != 1:
 			l.errorf(r.Pos(), "//futgen:hvp needs the name of one parameter of %s", e.Func.Name())
 		case len(r.args) == 0:
 			l.errorf(r.Pos(), "//futgen:%s needs the names of one or more parameters of %s", mode, e.Func.Name())
-		case (mode == Grad || mode == HVP) && (sig.Results().Len() != 1 || !isFloat(sig.Results().At(0).Type())):
+		case (mode == Grad || mode == HVP) && (sig.Results().Len() != 1 || !isNumber(sig.Results().At(0).Type(), types.IsFloat)):
 			l.errorf(r.Pos(), "//futgen:%s needs an entry with one result, a float; for others there are //futgen:vjp and //futgen:jvp", mode)
 		case len(FloatResults(sig)) == 0:
 			l.errorf(r.Pos(), "//futgen:%s needs an entry with a result that holds floats", mode)

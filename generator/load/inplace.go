@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -27,27 +28,67 @@ func (l *loader) place(e *Entry, name string, d directive) {
 	}
 }
 
-// declareInPlace adds to f a stand-in for each function that as= will declare, so that the source can call it.
-// Its signature is parsed anew from text, since the type checker gives each node one meaning.
-func (l *loader) declareInPlace(f *file) {
-	var again *ast.File
+// declareInPlace adds a stand-in for each function that as= will declare, so that the source can call it.
+func (l *loader) declareInPlace() {
 	for _, e := range l.Entries {
-		at := slices.Index(f.Decls, ast.Decl(e.Decl))
-		if !e.InPlace || at < 0 {
-			continue
+		if e.InPlace {
+			l.declareStandIn(e, e.Name)
 		}
-		if again == nil {
-			again, _ = parser.ParseFile(l.Fset, l.Fset.File(f.Pos()).Name(), f.text, parser.SkipObjectResolution) // it has parsed before
+	}
+}
+
+func (l *loader) derivesInPlace() bool {
+	return slices.ContainsFunc(l.Entries, func(e *Entry) bool {
+		return e.InPlace && slices.ContainsFunc(l.requests, func(r request) bool { return r.decl == e.Decl })
+	})
+}
+
+// declareDerivatives does the same for their derivatives, whose signatures depend on types.
+func (l *loader) declareDerivatives() {
+	for _, e := range l.Entries {
+		for _, d := range e.Derivatives {
+			if e.InPlace {
+				retype(l.declareStandIn(e, e.Name+d.Mode.Suffix()), e.Func.Signature(), d.signature(e.Func.Signature()))
+			}
 		}
-		standIn := again.Decls[at].(*ast.FuncDecl)
-		standIn.Name.Name = e.Name
-		standIn.Body.List = []ast.Stmt{&ast.ForStmt{For: standIn.Body.Lbrace, Body: &ast.BlockStmt{Lbrace: standIn.Body.Lbrace, Rbrace: standIn.Body.Rbrace}}}
-		if other := l.declaration(declName(standIn)); other != nil {
-			l.errorf(e.Decl.Name.Pos(), "as=%s clashes with the function at %s", e.Name, l.Position(other.Name.Pos()))
-			continue
-		}
+	}
+}
+
+// declareStandIn adds a function with the signature of e to its file, and returns it. The signature is parsed anew from
+// text, since the type checker gives each node one meaning.
+func (l *loader) declareStandIn(e *Entry, name string) *ast.FuncDecl {
+	f := l.fileAt(e.Decl.Pos())
+	again, _ := parser.ParseFile(l.Fset, l.Fset.File(f.Pos()).Name(), f.text, parser.SkipObjectResolution) // it has parsed before
+	standIn := again.Decls[slices.Index(f.Decls, ast.Decl(e.Decl))].(*ast.FuncDecl)
+	standIn.Name.Name = name
+	standIn.Body.List = []ast.Stmt{&ast.ForStmt{For: standIn.Body.Lbrace, Body: &ast.BlockStmt{Lbrace: standIn.Body.Lbrace, Rbrace: standIn.Body.Rbrace}}}
+	if other := l.declaration(declName(standIn)); other != nil {
+		l.errorf(e.Decl.Name.Pos(), "as=%s clashes with the function at %s", e.Name, l.Position(other.Name.Pos()))
+	} else {
 		f.Decls, f.standIns = append(f.Decls, standIn), append(f.standIns, standIn)
 	}
+	return standIn
+}
+
+// retype changes the signature of decl to another, which is made of the same variables.
+func retype(decl *ast.FuncDecl, from, to *types.Signature) {
+	variables, spelt := slices.AppendSeq(Parameters(from), from.Results().Variables()), []ast.Expr{}
+	for _, list := range []*ast.FieldList{decl.Recv, decl.Type.Params, decl.Type.Results} {
+		for k := 0; list != nil && k < len(list.List); k++ {
+			spelt = append(spelt, slices.Repeat([]ast.Expr{list.List[k].Type}, max(len(list.List[k].Names), 1))...)
+		}
+	}
+	fields := func(tuple *types.Tuple, variadic bool) (list []*ast.Field) {
+		for v := range tuple.Variables() {
+			t := spelt[slices.Index(variables, v)]
+			if dots, ok := t.(*ast.Ellipsis); ok && !variadic {
+				t = &ast.ArrayType{Lbrack: dots.Pos(), Elt: dots.Elt}
+			}
+			list = append(list, &ast.Field{Type: t})
+		}
+		return list
+	}
+	decl.Type.Params.List, decl.Type.Results.List = fields(to.Params(), to.Variadic()), fields(to.Results(), false)
 }
 
 // declaration returns the function of the package that has the given [declName], or nil.

@@ -63,9 +63,7 @@ func Load(config Config) (*Package, error) {
 	if err := l.loadImports(); err != nil {
 		return nil, err
 	}
-	for _, f := range l.files {
-		l.declareInPlace(f)
-	}
+	l.declareInPlace()
 	l.checkTypes(listed.PkgPath)
 	if len(l.errs) > 0 {
 		return nil, l.errs

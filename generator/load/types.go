@@ -81,11 +81,14 @@ func (p *Package) Import(path string) (*types.Package, error) {
 	return dep.Types, nil
 }
 
-// checkTypes type-checks the source. If that imports its own output, a first pass finds the
-// signatures of the entries, from which stand-ins for their packages are made.
+// checkTypes type-checks the source. If that imports its own output, or may call a derivative in place, a first pass
+// finds the signatures of the entries, from which stand-ins are made.
 func (l *loader) checkTypes(path string) {
 	typeErrors := l.checkOnce(path, l.Package)
-	if len(l.ownOutput) > 0 {
+	if len(l.ownOutput) > 0 || l.derivesInPlace() {
+		l.findEntries()
+		l.addDerivatives()
+		l.declareDerivatives()
 		for output := range l.ownOutput {
 			l.ownOutput[output] = l.standIn(l.entryAt(output))
 		}
@@ -96,6 +99,7 @@ func (l *loader) checkTypes(path string) {
 	}
 	l.errs = append(l.errs, typeErrors...)
 	l.findFuncs()
+	l.findEntries()
 }
 
 func (l *loader) findFuncs() {
@@ -108,6 +112,9 @@ func (l *loader) findFuncs() {
 			}
 		}
 	}
+}
+
+func (l *loader) findEntries() {
 	for _, e := range l.Entries {
 		e.Func, _ = l.Info.Defs[e.Decl.Name].(*types.Func) // nil only beside a type error
 	}
@@ -167,6 +174,9 @@ func (l *loader) standIn(e *Entry) *types.Package {
 	}
 	pkg := types.NewPackage(l.ImportPath(e), e.Package)
 	pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, e.Name, fn.Signature()))
+	for _, d := range e.Derivatives {
+		pkg.Scope().Insert(types.NewFunc(token.NoPos, pkg, e.Name+d.Mode.Suffix(), d.signature(fn.Signature())))
+	}
 	pkg.MarkComplete()
 	return pkg
 }

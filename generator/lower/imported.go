@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -39,7 +40,7 @@ func (l *lowerer) enterImported(f function, args []value) (results []value) {
 		results = l.enter(f, args)
 	}()
 	if err != nil {
-		panic(ir.Decline("the call of %s at %s cannot be inlined", name, at))
+		panic(&ir.Declined{Reason: fmt.Sprintf("the call of %s at %s cannot be inlined", name, at), Pos: at})
 	}
 	if !slices.Contains(l.inlined, name) {
 		l.inlined = append(l.inlined, name)

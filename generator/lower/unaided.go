@@ -48,12 +48,12 @@ func (l *lowerer) unaidedCall(f function, args []value) ([]value, bool) {
 	if l.whole == nil || f.object == nil || f.object.Pkg() == nil {
 		return nil, false
 	}
-	lib := func(name string) value { return scalar{l.lib(name, ir.F64, flatten(nil, aggregate(args)))} }
 	switch f.object.FullName() {
-	case "math.Sincos":
-		return []value{lib("math.Sin"), lib("math.Cos")}, true
+	case "math/cmplx.Sqrt", "math/cmplx.Asin", "math/cmplx.Acos", "math/cmplx.Atan", "math/cmplx.Asinh", "math/cmplx.Acosh",
+		"math/cmplx.Atanh", "math.Jn", "math.Yn": // their source takes shortcuts at zero, along which a derivative is wrong
+		l.decline(qualifiedName(f.object), "has no known derivative")
 	case "math.Lgamma":
-		return []value{lib("math.Lgamma"), opaque{}}, true
+		return []value{scalar{l.lib("math.Lgamma", ir.F64, flatten(nil, args[0]))}, opaque{}}, true
 	case "math.Copysign": // no derivative passes through bits
 		size, sign := l.b.Op(ir.Abs, args[0].(scalar).Value), l.b.Typed(ir.Bitcast, ir.I64, args[1].(scalar).Value)
 		return []value{scalar{l.b.Op(ir.Select, l.b.Op(ir.Lt, sign, i64(0)), l.b.Op(ir.Neg, size), size)}}, true

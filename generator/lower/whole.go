@@ -36,8 +36,20 @@ func Function(source *Source, decl *ast.FuncDecl, exact bool, mode load.Mode) (w
 		for _, m := range l.memories {
 			w.Spare = w.Spare || m.widened && !m.Fresh
 		}
+		biasTies(l.program)
 	})
 	return w, err
+}
+
+// biasTies keeps the operands of each min and max in the source's order, which decides a tie.
+func biasTies(p *ir.Program) {
+	for _, f := range p.Funcs {
+		for s := range f.Body.All() {
+			if (s.Op == ir.Min || s.Op == ir.Max) && s.Result().Type.IsFloat() {
+				s.Flags |= ir.Biased
+			}
+		}
+	}
 }
 
 // SetApart records that the caller has tested the operands for overlap.

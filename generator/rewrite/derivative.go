@@ -14,6 +14,11 @@ import (
 // ShadowFolder is where the runtime of derivatives lies, below the output folder.
 const ShadowFolder = "internal/shadow"
 
+// Shadows returns the file through which the derivatives of an entry in place reach that. It belongs in the kernel package.
+func (r *Rewriter) Shadows(header string) ([]byte, error) {
+	return skeleton{Header: header, Source: r.pkg.OutPath + "/" + ShadowFolder}.render("shadow.go.tmpl")
+}
+
 // A wrapper writes the Go function of a derivative, which makes the shadows of its operands and calls its kernel.
 type wrapper struct {
 	*entryFile
@@ -68,13 +73,16 @@ func (w *wrapper) local(words ...string) string {
 	}
 }
 
-func (w *wrapper) runtime(folder, name string) string {
-	base := folder[strings.LastIndex(folder, "/")+1:]
-	return w.names.imported(types.NewPackage(w.pkg.OutPath+"/"+folder, base), base, "futgen"+base) + "." + name
+// shadow returns a call of a function of the runtime of derivatives.
+func (w *wrapper) shadow(function string, args ...string) string {
+	return w.shadowPackage() + "." + function + "(" + strings.Join(args, ", ") + ")"
 }
 
-func (w *wrapper) shadow(function string, args ...string) string {
-	return w.runtime(ShadowFolder, function) + "(" + strings.Join(args, ", ") + ")"
+func (w *wrapper) shadowPackage() string {
+	if w.entry.InPlace {
+		return w.kernel()
+	}
+	return w.names.imported(types.NewPackage(w.pkg.OutPath+"/"+ShadowFolder, "shadow"), "shadow", "futgenshadow")
 }
 
 func (w *wrapper) variable(v *types.Var) string {
@@ -93,17 +101,10 @@ func addressOf(variable string) string {
 
 func (w *wrapper) write() {
 	w.header()
-	writes := len(w.Written) > 0
-	if w.Panics && writes {
-		w.line("defer %s", w.shadow("Repanic", "nil"))
-	} else if w.Panics {
-		args := join(load.Parameters(w.signature), ", ", w.variable)
-		if w.signature.Variadic() {
-			args += "..."
-		}
-		w.line("defer %s", w.shadow("Repanic", fmt.Sprintf("func() { %s(%s) }", w.entry.Name, args)))
+	if w.Panics {
+		w.line("defer func() { %s }()", w.shadow("Repanic", "recover()", w.again()))
 	}
-	if writes {
+	if len(w.Written) > 0 {
 		for _, v := range w.Cotangents {
 			if w.Mode == load.VJP && !isNumber(v.Type()) {
 				w.line("%s = %s // it may be among what is written", w.variables[v], w.shadow("Copy", w.variables[v]))
@@ -121,6 +122,24 @@ func (w *wrapper) write() {
 	w.apart()
 	w.text.WriteString("return\n}")
 }
+
+// again returns a function that calls the entry, or nil if the arguments may have changed.
+func (w *wrapper) again() string {
+	if len(w.Written) > 0 {
+		return "nil"
+	}
+	callee, params := w.entry.Name, load.Parameters(w.signature)
+	if w.isMethod() {
+		callee, params = w.variable(params[0])+"."+callee, params[1:]
+	}
+	args := join(params, ", ", w.variable)
+	if w.signature.Variadic() {
+		args += "..."
+	}
+	return fmt.Sprintf("func() { %s(%s) }", callee, args)
+}
+
+func (w *wrapper) isMethod() bool { return w.entry.InPlace && w.signature.Recv() != nil }
 
 func isNumber(t types.Type) bool { return is[*types.Basic](t.Underlying()) }
 
@@ -178,6 +197,9 @@ func (w *wrapper) header() {
 
 	name := w.entry.Name + w.Mode.Suffix()
 	w.line("// %s returns what [%s] does,\n// and "+purposes[w.Mode]+".", name, w.entry.Name, join(w.Params, ", ", w.variable))
+	if w.isMethod() {
+		name, params = "("+params[0]+") "+name, params[1:]
+	}
 	w.line("func %s(%s) (%s) {", name, strings.Join(params, ", "), strings.Join(results, ", "))
 }
 
@@ -280,7 +302,7 @@ func (w *wrapper) call(kernel *compile.Kernel, shadows map[shadowKey]string) {
 		} else if address == "" {
 			address = addressOf(w.variable(arg.Var))
 		}
-		return "\n" + w.runtime(RuntimeFolder, "PointerOf") + "(" + address + "),"
+		return "\n" + w.rt("PointerOf") + "(" + address + "),"
 	})
 	w.line("%s", w.shadow("Require", w.kernel()+"."+kernel.Func+"("+args+"\n)"))
 }

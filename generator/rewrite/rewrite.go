@@ -119,7 +119,7 @@ func attempt(f func()) (refused *refusal) {
 	return nil
 }
 
-var skeletons = template.Must(template.ParseFS(templates.Files, "entry.go.tmpl", "plain.go.tmpl", "bridge.go.tmpl", "operands.go.tmpl"))
+var skeletons = template.Must(template.ParseFS(templates.Files, "entry.go.tmpl", "plain.go.tmpl", "bridge.go.tmpl", "operands.go.tmpl", "shadow.go.tmpl"))
 
 // A skeleton holds what the templates of the entry's file and of the bridge ask for.
 type skeleton struct {

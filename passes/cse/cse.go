@@ -92,7 +92,7 @@ func (n *numbering) isRepeated(s *ir.Stmt) bool {
 		e.result = s.Result().Type
 	}
 	earlier := n.computed.entries[e]
-	if earlier == nil && s.Op.IsCommutative() {
+	if earlier == nil && s.Commutes() {
 		e.args[0], e.args[1] = e.args[1], e.args[0]
 		earlier = n.computed.entries[e]
 	}

@@ -111,13 +111,14 @@ func segment(a *analysis, loop *ir.Stmt, states []*state) (outer *ir.Stmt) {
 	lo, hi, home := loop.Lo(), loop.Hi(), a.blockOf[loop]
 	var length *ir.Value
 	a.insertBefore(loop, func(b *ir.Builder) {
-		segments := i64(endless)
-		if isRegular(loop) {
-			steps := b.Op(ir.Max, b.Op(ir.Sub, hi, lo), i64(0))
-			length = b.Op(ir.Add, b.Convert(ir.I64, b.Op(ir.Sqrt, b.Convert(ir.F64, steps))), i64(1))
-			segments = b.Op(ir.Div, b.Op(ir.Add, steps, b.Op(ir.Sub, length, i64(1))), length)
+		// No segment is empty, since it would replace a state that the function leaves alone.
+		if !isRegular(loop) {
+			outer = b.Loop(i64(0), b.Op(ir.Select, b.Op(ir.Lt, lo, hi), i64(endless), i64(0)))
+			return
 		}
-		outer = b.Loop(i64(0), segments)
+		steps := b.Op(ir.Max, b.Op(ir.Sub, hi, lo), i64(0))
+		length = b.Op(ir.Add, b.Convert(ir.I64, b.Op(ir.Sqrt, b.Convert(ir.F64, steps))), i64(1))
+		outer = b.Loop(i64(0), b.Op(ir.Div, b.Op(ir.Add, steps, b.Op(ir.Sub, length, i64(1))), length))
 	})
 	home.Stmts = slices.DeleteFunc(home.Stmts, func(s *ir.Stmt) bool { return s == loop })
 	outer.Index().Name, outer.Flags = "segment", loop.Flags&(ir.Exact|ir.Sequential)

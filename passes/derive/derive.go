@@ -118,6 +118,8 @@ func finish(f *ir.Func) {
 	cse.Func(f)
 }
 
+var null = ir.Zero(ir.Ptr)
+
 func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 
 func arrayOf(access *ir.Stmt) *ir.Array { return access.Args[0].Array }

@@ -40,7 +40,7 @@ func hoistLoads(a *analysis) {
 func loadIfSafe(b *ir.Builder, s *ir.Stmt, offset *ir.Value) *ir.Value {
 	w := s.Args[1]
 	inside := b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, b.Op(ir.Mul, w.Arg(1), i64(w.Def.Size))))
-	x := b.If(b.Op(ir.And, inside, b.Op(ir.Ne, w.Arg(0), ir.Zero(ir.Ptr))),
+	x := b.If(b.Op(ir.And, inside, b.Op(ir.Ne, w.Arg(0), null)),
 		func(b *ir.Builder) []*ir.Value { return []*ir.Value{load(b, arrayOf(s), w, offset, s.Text)} },
 		func(*ir.Builder) []*ir.Value { return []*ir.Value{ir.Zero(s.Result().Type)} })[0]
 	x.Name = s.Text

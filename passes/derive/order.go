@@ -121,7 +121,7 @@ func (a *analysis) inStep(x, y, loop *ir.Stmt) bool {
 	}
 	step, ok := a.step(x, loop)
 	gap := a.gap(x, y)
-	return gap == 0 && a.movesOn(x, loop) || ok && gap != unknownGap && max(gap, -gap) < max(step, -step)
+	return gap == 0 && a.movesOn(x, loop) && a.movesOn(y, loop) || ok && gap != unknownGap && max(gap, -gap) < max(step, -step)
 }
 
 // shared returns the accesses in a loop whose adjoints outlive an iteration.
@@ -175,9 +175,11 @@ func (r *reverser) sweeps(loop *ir.Stmt) (sweeps [][]*ir.Stmt) {
 	if factors := slices.Clone(r.loops[loop].factors); len(factors) > 0 && r.isRepeatable(loop) {
 		return slices.Collect(slices.Chunk(slices.DeleteFunc(factors, func(s *ir.Stmt) bool { return r.muted[s] }), 1))
 	}
-	moves := false
-	for _, x := range r.shared(loop) {
-		if x.Op != ir.Load || r.muted[x] || !r.isAffine(x) {
+	moves, accesses := false, r.shared(loop)
+	for _, x := range accesses {
+		// The adjoint of an element that the loop stores must be read before anything is added to it.
+		isStored := slices.ContainsFunc(accesses, func(y *ir.Stmt) bool { return y.Op == ir.Store && !r.apart(x, y, loop) })
+		if x.Op != ir.Load || r.muted[x] || isStored || !r.isAffine(x) {
 			continue
 		}
 		k := slices.IndexFunc(sweeps, func(sweep []*ir.Stmt) bool {

@@ -72,15 +72,11 @@ func (a *analysis) gridOf(loop *ir.Stmt, memory *ir.Memory) *state {
 			return nil
 		}
 	}
-	pointers, own := arrayOf(first.Args[0].Def), a.ofArray(rows.columns[0].array)
+	pointers := arrayOf(first.Args[0].Def)
 	table := a.newState(loop, pointers.Memory)
-	if writesTo(loop, pointers.Memory) || !table.findColumns() || !table.findBlocks() {
+	if writesTo(loop, pointers.Memory) || !table.findColumns() || !table.findBlocks() ||
+		slices.ContainsFunc(slices.Concat(freeIn(loop), loop.Carried()), rows.isOwn) {
 		return nil
-	}
-	for _, v := range slices.Concat(freeIn(loop), loop.Carried()) {
-		if isPointer(v) && a.ofPointer(v) == own {
-			return nil
-		}
 	}
 	for _, c := range table.columns {
 		if c.array.Elem == ir.Ptr && (c.array != pointers || table.rows != nil) {
@@ -116,7 +112,7 @@ func (st *state) copyRow(b *ir.Builder, c column, original, local, element *ir.V
 	var own *ir.Value
 	if in {
 		own = st.rows.allocate(b, count)
-		store(b, st.copies[c.array], local, at, own.Arg(0), c.array.Name)
+		store(b, st.copies[c.array], local, at, st.rows.standIn(b, row.Arg(0), own.Arg(0)), c.array.Name)
 	} else {
 		own = window(b, load(b, st.copies[c.array], local, at, c.array.Name), count, st.rows.size)
 	}

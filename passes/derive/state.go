@@ -15,6 +15,7 @@ type state struct {
 	accesses []*ir.Stmt
 	columns  []column
 	size     int64 // of an element
+	compared bool  // the loop compares pointers to its blocks, and so can tell nil from empty
 
 	fixed    []*ir.Value        // the windows from before the loop
 	changed  map[*ir.Value]bool // those of them that it may write to
@@ -48,7 +49,16 @@ func (a *analysis) stateOf(loop *ir.Stmt, memory *ir.Memory) *state {
 
 func (a *analysis) newState(loop *ir.Stmt, memory *ir.Memory) *state {
 	accesses := slices.DeleteFunc(accessesIn(loop.Body()), func(s *ir.Stmt) bool { return arrayOf(s).Memory != memory })
-	return &state{analysis: a, loop: loop, accesses: accesses, counts: map[*ir.Value]*ir.Value{}, changed: map[*ir.Value]bool{}}
+	st := &state{analysis: a, loop: loop, accesses: accesses, counts: map[*ir.Value]*ir.Value{}, changed: map[*ir.Value]bool{}}
+	for s := range loop.Body().All() {
+		st.compared = st.compared || s.Op.IsComparison() && slices.ContainsFunc(s.Args, st.isOwn)
+	}
+	return st
+}
+
+// isOwn reports whether v points into the memory of the state.
+func (st *state) isOwn(v *ir.Value) bool {
+	return isPointer(v) && st.ofPointer(v) == st.ofArray(arrayOf(st.accesses[0]))
 }
 
 // everyAccess includes those to rows.
@@ -82,13 +92,12 @@ func (st *state) findColumns() bool {
 }
 
 func (st *state) findBlocks() bool {
-	loop, varies, own := st.loop, st.variesIn(st.loop), st.ofArray(st.columns[0].array)
-	isOwn := func(v *ir.Value) bool { return isPointer(v) && st.ofPointer(v) == own }
+	loop, varies := st.loop, st.variesIn(st.loop)
 	for s := range loop.Body().All() {
 		switch {
-		case s.IsAccess() && isOwn(elementOf(s)), s.Op == ir.Offset && isOwn(s.Result()):
+		case s.IsAccess() && st.isOwn(elementOf(s)), s.Op == ir.Offset && st.isOwn(s.Result()):
 			return false
-		case s.Op == ir.Window && isOwn(s.Result()) && s.Args[0].Op() != ir.Alloc:
+		case s.Op == ir.Window && st.isOwn(s.Result()) && s.Args[0].Op() != ir.Alloc:
 			p, count := s.Args[0], s.Args[1]
 			if !slices.Contains(loop.Carried(), p) || varies(count) && !slices.Contains(loop.Carried(), count) || st.counts[p] != nil && st.counts[p] != count {
 				return false
@@ -96,13 +105,13 @@ func (st *state) findBlocks() bool {
 			st.counts[p] = count
 		}
 	}
-	st.fixed = slices.DeleteFunc(freeIn(loop), func(v *ir.Value) bool { return !isOwn(v) })
+	st.fixed = slices.DeleteFunc(freeIn(loop), func(v *ir.Value) bool { return !st.isOwn(v) })
 	blocks := slices.Clone(st.fixed)
 	for _, w := range st.fixed {
 		st.changed[w] = slices.ContainsFunc(st.accesses, func(s *ir.Stmt) bool { return s.Op == ir.Store && !st.distinct(w, s.Args[1]) })
 	}
 	for k, p := range loop.Carried() {
-		if isOwn(p) {
+		if st.isOwn(p) {
 			st.carried, blocks = append(st.carried, k), append(blocks, p)
 			st.replaced = st.replaced || loop.Nexts()[k].Op() == ir.Alloc
 		}
@@ -174,7 +183,7 @@ func (st *state) enter(b *ir.Builder) {
 		count := st.countAmong(k, outside)
 		local := st.allocate(b, count)
 		st.copy(b, window(b, outside[k], count, st.size), local, true)
-		loop.Inits()[k] = local.Arg(0)
+		loop.Inits()[k] = st.standIn(b, outside[k], local.Arg(0))
 	}
 	if st.replaced {
 		return
@@ -186,6 +195,14 @@ func (st *state) enter(b *ir.Builder) {
 	for _, k := range st.carried {
 		loop.Nexts()[slices.Index(loop.Results, st.originals[k])] = params[loop.Nexts()[k]]
 	}
+}
+
+// standIn returns the pointer that the loop is given in place of original.
+func (st *state) standIn(b *ir.Builder, original, local *ir.Value) *ir.Value {
+	if !st.compared {
+		return local
+	}
+	return b.Op(ir.Select, b.Op(ir.Eq, original, null), null, local)
 }
 
 // leave builds the copying back, after the loop. The loop around it carries the originals.
@@ -217,7 +234,11 @@ func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
 
 // copy builds a loop that copies the elements of one window to another.
 func (st *state) copy(b *ir.Builder, original, local *ir.Value, in bool) {
-	loop := b.Loop(i64(0), local.Arg(1))
+	count := local.Arg(1)
+	if count.IsConst() { // the window of a Go pointer holds one element even if that is nil
+		count = b.Op(ir.Select, b.Op(ir.Eq, original.Arg(0), null), i64(0), count)
+	}
+	loop := b.Loop(i64(0), count)
 	b = b.In(loop.Body())
 	for _, c := range st.columns {
 		element := b.Op(ir.Mul, loop.Index(), i64(st.size))

@@ -49,7 +49,7 @@ func allocate(t *tree, holder *ir.Value) bool {
 	}
 	w, memory := accesses[at].Args[1], arrayOf(accesses[at]).Memory
 	isElsewhere := func(s *ir.Stmt) bool { return arrayOf(s).Memory == memory && s.Args[1] != w }
-	if w.Op() != ir.Window || t.blockOf[w.Def] != t.body || slices.ContainsFunc(accesses, isElsewhere) {
+	if w.Op() != ir.Window || w.Arg(0) != data || t.blockOf[w.Def] != t.body || slices.ContainsFunc(accesses, isElsewhere) {
 		return false
 	}
 	memory.Fresh = true

@@ -11,7 +11,7 @@ func fold(_ *rewriter, v *ir.Value) *ir.Value { return ir.Eval(v.Op(), v.Type, v
 
 // constantRight rewrites c+x to x+c, so that other rules need look on one side only.
 func constantRight(r *rewriter, v *ir.Value) *ir.Value {
-	if !v.Arg(0).IsConst() || v.Arg(1).IsConst() {
+	if !v.Arg(0).IsConst() || v.Arg(1).IsConst() || !v.Def.Commutes() {
 		return nil
 	}
 	return r.as(v, v.Op(), v.Arg(1), v.Arg(0))

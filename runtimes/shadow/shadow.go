@@ -36,22 +36,21 @@ func Fit[T any](v, tangent T) T {
 	return tangent
 }
 
-// Repanic is deferred by a derivative whose function calls panic, which compiled code turns into a fault. It raises
-// the function's own value instead: a constant message, or else whatever running the function again raises. Again is nil
-// if the function has changed its arguments.
-func Repanic(again func()) {
-	fault := recover()
+// Repanic is given what a derivative has recovered, if its function calls panic, which compiled code turns into a fault.
+// It raises the function's own value instead, by running it again. Again is nil if the function has changed its
+// arguments; only a constant message is then known.
+func Repanic(fault any, again func()) {
 	if fault == nil {
 		return
+	}
+	if again != nil {
+		again()
 	}
 	if err, ok := fault.(runtime.Error); ok {
 		quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(err.Error(), "runtime error: panic "))
 		if message, err := strconv.Unquote(quoted); err == nil {
 			panic(message)
 		}
-	}
-	if again != nil {
-		again()
 	}
 	panic(fault)
 }

@@ -205,7 +205,7 @@ func holdsFloats(t reflect.Type) bool {
 	case reflect.Struct:
 		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsFloats(f.Type) })
 	}
-	return t.Kind() == reflect.Float32 || t.Kind() == reflect.Float64
+	return reflect.Zero(t).CanFloat() || reflect.Zero(t).CanComplex()
 }
 
 func addressable(v reflect.Value) reflect.Value {
@@ -225,6 +225,8 @@ func walk(v reflect.Value, visit func(reflect.Value)) {
 		if !v.IsNil() {
 			walk(v.Elem(), visit)
 		}
+	case reflect.Complex128:
+		walk(reflect.ValueOf((*[2]float64)(v.Addr().UnsafePointer())).Elem(), visit)
 	case reflect.Struct:
 		for i := range v.NumField() {
 			walk(reflect.NewAt(v.Field(i).Type(), v.Field(i).Addr().UnsafePointer()).Elem(), visit)

@@ -96,3 +96,11 @@ func TestSourceImportsItsOutput(t *testing.T) {
 		t.Errorf("the outcome is %v", err)
 	}
 }
+
+func TestSourceCallsItsDerivatives(t *testing.T) {
+	m, p := generate(t, "derivatives")
+	for _, tags := range []string{"", "futgen_check"} {
+		expect(t, p, ".", tags, "49 {42 14}", "49 28", "[3 2] 2 [3 10] 1", "9 6 2", "0")
+	}
+	must(t, m.Vet("", "./..."))
+}
