@@ -86,16 +86,16 @@ func isNilInterface(v value) bool {
 var nilInterface = opaque{zero: true, isInterface: true}
 
 // An errorPlace is a variable of type error, which is nil for as long as the region runs.
-type errorPlace struct{ name string }
+type errorPlace struct{}
 
 func (errorPlace) load(*lowerer) value { return nilInterface }
 
-func (p errorPlace) store(l *lowerer, v value) {
+func (errorPlace) store(l *lowerer, v value) {
 	switch {
 	case isNilInterface(v):
 	case l.user.ColdPaths:
 		l.b.Check(ir.False, ir.False, ir.ColdFault)
 	default:
-		l.decline("the assignment to "+p.name, "is of a value that is not compiled")
+		l.decline("the error", "is not the constant nil")
 	}
 }

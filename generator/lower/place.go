@@ -22,7 +22,7 @@ type composite interface {
 func (l *lowerer) newPlace(name string, t types.Type, v value) place {
 	l.requirePortable(t)
 	if t == errorType && isNilInterface(v) {
-		return errorPlace{name}
+		return errorPlace{}
 	}
 	if is[*types.Signature](t) && isZero(v) {
 		return &functionPlace{name: name, scope: l.scope, value: opaque{}}

@@ -55,11 +55,29 @@ func writesTo(loop *ir.Stmt, memory *ir.Memory) bool {
 	return slices.ContainsFunc(loop.Writes(), func(array *ir.Array) bool { return array.Memory == memory })
 }
 
-// wanders reports whether the offset of an access depends on the iteration of loop. Each iteration may then touch so
+// wanders reports whether an access may be to new elements in each iteration of loop. Each iteration may then touch so
 // little of its block that copying all of it would cost far more.
 func (a *analysis) wanders(access, loop *ir.Stmt) bool {
-	roots := a.rootsOf(access.Args[2], loop)
-	return slices.ContainsFunc(loop.Body().Params, func(v *ir.Value) bool { return roots[v] })
+	roots := a.rootsUntil(access.Args[2], loop, isParity)
+	return slices.ContainsFunc(loop.Body().Params, func(v *ir.Value) bool {
+		return roots[v] && v.Type != ir.Ptr && !a.isOnlySwapped(v, loop, map[*ir.Value]bool{})
+	})
+}
+
+// isParity reports whether v only chooses among a few buffers.
+func isParity(v *ir.Value) bool {
+	const maxBuffers = 4
+	return (v.Op() == ir.And || v.Op() == ir.Rem) && v.Arg(1).IsConst() && v.Arg(1).Bits() <= maxBuffers
+}
+
+// isOnlySwapped reports whether v is always one of the values from before loop, as the length of a swapped slice is.
+func (a *analysis) isOnlySwapped(v *ir.Value, loop *ir.Stmt, given map[*ir.Value]bool) bool {
+	if given[v] || !a.variesIn(loop)(v) {
+		return true
+	}
+	given[v] = true
+	s, k := a.slot(v)
+	return s != nil && a.isOnlySwapped(sources(s, k)[0], loop, given) && a.isOnlySwapped(sources(s, k)[1], loop, given)
 }
 
 // checkpoint cuts one loop of T steps into about √T segments, each of which works on a copy of the loop's state:
@@ -86,10 +104,9 @@ func checkpoint(a *analysis, n *needs, done map[*ir.Stmt]bool) *ir.Stmt {
 			if st == nil {
 				st = a.gridOf(loop, memory)
 			}
-			if st == nil || slices.ContainsFunc(st.everyAccess(), func(s *ir.Stmt) bool { return a.wanders(s, loop) }) {
-				continue
+			if st != nil && st.isSwept() {
+				states, gains = append(states, st), gains || st.isSaved(n)
 			}
-			states, gains = append(states, st), gains || st.isSaved(n)
 		}
 		if gains {
 			done[loop], done[segment(a, loop, states)] = true, true
@@ -99,11 +116,25 @@ func checkpoint(a *analysis, n *needs, done map[*ir.Stmt]bool) *ir.Stmt {
 	return nil
 }
 
+// inLoops returns the accesses that a step makes in loops. The others are too few to matter.
+func (st *state) inLoops() []*ir.Stmt {
+	return slices.DeleteFunc(slices.Clone(st.everyAccess()), func(s *ir.Stmt) bool { return len(st.loops(st.blockOf[s], st.loop.Body())) == 0 })
+}
+
+// isSwept reports whether every step goes over the same elements, so that a copy should cost no more than a step.
+func (st *state) isSwept() bool {
+	accesses := st.inLoops()
+	for _, loop := range st.loops(st.loop.Body(), st.ofArray(st.columns[0].array).home) {
+		if slices.ContainsFunc(accesses, func(s *ir.Stmt) bool { return st.wanders(s, loop) }) {
+			return false
+		}
+	}
+	return len(accesses) > 0
+}
+
 // isSaved reports whether the reversal keeps something as large as the state for each iteration.
 func (st *state) isSaved(n *needs) bool {
-	return st.replaced || slices.ContainsFunc(st.everyAccess(), func(s *ir.Stmt) bool {
-		return s.Op == ir.Load && n.saved[s.Result()] && len(st.loops(st.blockOf[s], st.loop.Body())) > 0
-	})
+	return st.replaced || slices.ContainsFunc(st.inLoops(), func(s *ir.Stmt) bool { return s.Op == ir.Load && n.saved[s.Result()] })
 }
 
 // segment puts a loop over segments around loop, and returns it.

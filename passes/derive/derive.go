@@ -88,9 +88,11 @@ func (pr *Problem) Reverse(p *ir.Program) error {
 		return err
 	}
 	countWhiles(f)
+	for hoistHeaders(analyse(f, pr.Seeds, nil)) {
+		tidy(f)
+	}
 	hoistLoads(analyse(f, pr.Seeds, nil))
-	finish(f)
-	unthread(f)
+	tidy(f)
 	detachSums(analyse(f, pr.Seeds, nil))
 	needs := shrinkTapes(p, pr.Seeds)
 	r := reverse(analyse(f, pr.Seeds, nil), needs)
@@ -116,6 +118,12 @@ func finish(f *ir.Func) {
 	ir.Rethread(f)
 	simplify.Func(f)
 	cse.Func(f)
+}
+
+// tidy simplifies f between two rewrites.
+func tidy(f *ir.Func) {
+	finish(f)
+	unthread(f)
 }
 
 var null = ir.Zero(ir.Ptr)

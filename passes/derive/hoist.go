@@ -36,6 +36,37 @@ func hoistLoads(a *analysis) {
 	hoisted.Apply(a.body)
 }
 
+// hoistHeaders moves out of each nest that writes to the arguments its loads of the slices in a struct, as of s.state in
+// a method. Those are then blocks from before the nest, which a checkpoint can copy. It reports whether it moved any.
+func hoistHeaders(a *analysis) bool {
+	type word struct {
+		nest   *ir.Stmt
+		array  *ir.Array
+		window *ir.Value
+		offset int64
+	}
+	isArgument := func(array *ir.Array) bool { return !array.Memory.Fresh }
+	hoisted, loaded := ir.Subst{}, map[word]*ir.Value{}
+	for _, s := range accessesIn(a.body) {
+		w := s.Args[1]
+		offset, isFixed := a.polys.Of(s.Args[2]).Constant()
+		if !arrayOf(s).Header || !isFixed || w.Op() != ir.Window || !w.Arg(1).IsConst() {
+			continue
+		}
+		around := a.loops(a.blockOf[s], a.definedIn(w))
+		if len(around) == 0 || !around[0].Body().HasLoop() || !slices.ContainsFunc(around[0].Writes(), isArgument) {
+			continue
+		}
+		key := word{around[0], arrayOf(s), w, offset}
+		if loaded[key] == nil {
+			a.insertBefore(key.nest, func(b *ir.Builder) { loaded[key] = loadIfSafe(b, s, i64(offset)) })
+		}
+		hoisted[s.Result()] = loaded[key]
+	}
+	hoisted.Apply(a.body)
+	return len(hoisted) > 0
+}
+
 // loadIfSafe builds a load like s, or a zero if the offset is outside its window.
 func loadIfSafe(b *ir.Builder, s *ir.Stmt, offset *ir.Value) *ir.Value {
 	w := s.Args[1]

@@ -227,10 +227,15 @@ func (a *analysis) movesWith(access, loop *ir.Stmt) bool {
 
 // rootsOf returns the values that v is computed from within one iteration of loop, itself included.
 func (a *analysis) rootsOf(v *ir.Value, loop *ir.Stmt) map[*ir.Value]bool {
+	return a.rootsUntil(v, loop, func(*ir.Value) bool { return false })
+}
+
+// rootsUntil leaves out the values that satisfy stop, and does not look beyond them.
+func (a *analysis) rootsUntil(v *ir.Value, loop *ir.Stmt, stop func(*ir.Value) bool) map[*ir.Value]bool {
 	roots, varies := map[*ir.Value]bool{}, a.variesIn(loop)
 	var visit func(v *ir.Value)
 	visit = func(v *ir.Value) {
-		if v.Type == ir.Version || roots[v] || !varies(v) {
+		if v.Type == ir.Version || roots[v] || !varies(v) || stop(v) {
 			return
 		}
 		roots[v] = true

@@ -76,7 +76,8 @@ func (p partial) through(s *ir.Stmt) change {
 		}
 	case ir.Div:
 		if p.d = p.over(p.x[1]); p.k == 1 {
-			return p.times(p.neg(p.y))
+			// A divisor that has overflowed leaves the quotient at zero, though its own tangent is infinite.
+			return change{p.unlessZero(p.times(p.neg(p.y)).Value, p.y), p.d.masked}
 		}
 	case ir.Select:
 		return p.when(p.x[0], p.k == 1)
@@ -250,11 +251,16 @@ func (p partial) scaled(op ir.Op, x *ir.Value) change {
 // guarded builds x op y, but zero and not NaN if x is zero. It leaves every other outcome alone, since a second
 // derivative must still flow through an x that happens to be zero.
 func (p partial) guarded(op ir.Op, x, y *ir.Value) *ir.Value {
-	b, zero := p.b, p.constant(0)
-	z := b.Op(op, x, y)
+	z := p.b.Op(op, x, y)
 	if x.IsConst() && x.Float() != 0 || y.IsConst() && y.Float() != 0 && y.Float()-y.Float() == 0 {
 		return z
 	}
+	return p.unlessZero(z, x)
+}
+
+// unlessZero builds z, or zero if z is NaN and its factor x is zero.
+func (p partial) unlessZero(z, x *ir.Value) *ir.Value {
+	b, zero := p.b, p.constant(0)
 	return b.Op(ir.Select, b.Op(ir.And, b.Op(ir.Ne, z, z), b.Op(ir.Eq, x, zero)), zero, z)
 }
 

@@ -2,7 +2,6 @@ package derive
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -88,33 +87,4 @@ func (a *analysis) gridOf(loop *ir.Stmt, memory *ir.Memory) *state {
 		}
 	}
 	return table
-}
-
-// pointerMap returns the Text of an Alloc of the state's elements.
-func (st *state) pointerMap() string {
-	if st.rows == nil {
-		return ""
-	}
-	words := []byte(strings.Repeat("s", int(st.size/8)))
-	for _, c := range st.columns {
-		if c.array.Elem == ir.Ptr {
-			words[c.offset/8] = 'p'
-		}
-	}
-	return string(words)
-}
-
-// copyRow builds the copying of the row whose pointer is in column c of the element at an offset.
-func (st *state) copyRow(b *ir.Builder, c column, original, local, element *ir.Value, in bool) {
-	at := b.Op(ir.Add, element, i64(c.offset))
-	count := load(b, st.length.array, original, b.Op(ir.Add, element, i64(st.length.offset)), c.array.Name)
-	row := window(b, load(b, c.array, original, at, c.array.Name), count, st.rows.size)
-	var own *ir.Value
-	if in {
-		own = st.rows.allocate(b, count)
-		store(b, st.copies[c.array], local, at, st.rows.standIn(b, row.Arg(0), own.Arg(0)), c.array.Name)
-	} else {
-		own = window(b, load(b, st.copies[c.array], local, at, c.array.Name), count, st.rows.size)
-	}
-	st.rows.copy(b, row, own, in)
 }

@@ -23,8 +23,7 @@ func (pr *Problem) Allocate(p *ir.Program) error {
 		}
 	}
 	dropZeros(analyse(f, nil, nil), pr.shadows)
-	finish(f)
-	unthread(f)
+	tidy(f)
 	zeroBorders(analyse(f, nil, nil), pr.shadows)
 	ir.Rethread(f)
 	return nil

@@ -84,7 +84,7 @@ func (d *dual) compile(pkg *load.Package, entry *load.Entry, asked *load.Derivat
 	d.SetApart()
 	for _, in := range d.Inputs {
 		if in.Result == 0 && slices.Contains(d.Params, in.Var) {
-			if d.Seeds = append(d.Seeds, in.Params[0]); lower.IsFlatSlice(in.Var.Type()) {
+			if d.Seeds = append(d.Seeds, in.Params[0]); !d.Spare && lower.IsFlatSlice(in.Var.Type()) {
 				d.Flat = append(d.Flat, in.Params[0])
 			}
 		}

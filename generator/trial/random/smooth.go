@@ -102,6 +102,8 @@ func (w *smoother) condition() string {
 	return oneOf(w.writer, "i%3 == 1", "at[i]%2 == 0", "fixed[i] > 1", "math.Exp(fixed[i]) < 3")
 }
 
+func (w *smoother) test() string { return oneOf(w.writer, "rows > cols", "n%2 == 1", "a > 0") }
+
 func (w *smoother) loop(body string) string {
 	if w.rarely(4) {
 		body = "if " + w.condition() + " {\n" + body + "\n}"
@@ -138,7 +140,7 @@ func init() {
 	smoothStages = []func(*smoother) string{
 		(*smoother).elementwise, (*smoother).elementwise, (*smoother).stencil, (*smoother).indirect, (*smoother).fold, (*smoother).recurrence,
 		(*smoother).byRows, (*smoother).iterate, (*smoother).branch, (*smoother).steps, (*smoother).steps, (*smoother).filter, (*smoother).table,
-		(*smoother).grid, (*smoother).product,
+		(*smoother).grid, (*smoother).product, (*smoother).steps, (*smoother).alias, (*smoother).tangle, (*smoother).cursor, (*smoother).points,
 	}
 }
 
@@ -202,32 +204,7 @@ func (w *smoother) iterate() string {
 func (w *smoother) nothing() string { return "" }
 
 func (w *smoother) branch() string {
-	return fmt.Sprintf("if %s {\n%s} else {\n%s}\n", oneOf(w.writer, "rows > cols", "n%2 == 1", "a > 0"), w.within(1, w.elementwise), w.within(w.pick(2), w.nothing))
-}
-
-// steps writes a time loop, whose state is updated in place, swapped or replaced.
-func (w *smoother) steps() string {
-	start := w.expr(1, w.elements("i"))
-	state, declaration := w.newSlice()
-	declaration += fmt.Sprintf("for i := range n {\n%s[i] = %s\n}\n", state, start)
-	kind, spare := w.pick(3), w.fresh("spare")
-	if kind == 1 {
-		declaration += spare + " := make([]float64, n)\n"
-	}
-	header := oneOf(w.writer, "for range 1 + n%6", "for t := 0.0; t < float64(n%6); t += 1.25", "for t := 0; t <= n%6; t++")
-	if w.nesting > 0 {
-		header = "for range n % 3"
-	}
-	return declaration + header + " {\n" + w.within(w.pick(2), func() string {
-		fill := "for i := range n {\n%s[i] = " + w.fading(append(w.elements("i", "(i+1)%%n"), state+"[i]")) + "\n}\n"
-		switch kind {
-		case 0:
-			return fmt.Sprintf(fill, state)
-		case 1:
-			return fmt.Sprintf(fill+"%[1]s, %[2]s = %[2]s, %[1]s\n", spare, state)
-		}
-		return fmt.Sprintf("%s := make([]float64, n)\n"+strings.Replace(fill, "%s", "%[1]s", 1)+"%[2]s = %[1]s\n", spare, state)
-	}) + "}\n"
+	return fmt.Sprintf("if %s {\n%s} else {\n%s}\n", w.test(), w.within(1, w.elementwise), w.within(w.pick(2), w.nothing))
 }
 
 func (w *smoother) filter() string {
@@ -252,24 +229,6 @@ func (w *smoother) rowsOf(table, row, value string) string {
 		"for i, row := range %[1]s {\nfor j, v := range row {\ntotal += v * %[1]s[rows-1-i][j] / 64\n}\n}\n", table, row, value)
 }
 
-// grid writes a time loop over a table, whose rows are new, views, or all the same.
-func (w *smoother) grid() string {
-	u, next, cells := w.fresh("grid"), w.fresh("grid"), w.fresh("cells")
-	row := func() string {
-		return oneOf(w.writer, "make([]float64, cols)", "make([]float64, cols)", cells+"[i*cols:(i+1)*cols]", cells+"[:cols]")
-	}
-	start := w.fading(w.elements("i*cols+j"))
-	step := w.fading(append(w.elements("i*cols+j")[:1], u+"[i][j]", u+"[i-1][j]", u+"[i][j-1]", "("+u+"[i][j]-"+u+"[i][j-1])"))
-	to, swap := u, ""
-	if w.rarely(2) {
-		to, swap = next, fmt.Sprintf("%s, %s = %[2]s, %[1]s\n", u, next)
-	}
-	return fmt.Sprintf("%s, %s, %s := make([][]float64, rows), make([][]float64, rows), make([]float64, n)\n_ = %[3]s\n"+
-		"for i := range rows {\n%[1]s[i], %[2]s[i] = %[4]s, %[5]s\nfor j := range cols {\n%[1]s[i][j] = %[6]s\n}\n}\n"+
-		"for range 1 + n%%4 {\nfor i := 1; i < rows; i++ {\nfor j := 1; j < cols; j++ {\n%[7]s[i][j] = %[8]s\n}\n}\n%[9]s}\n"+
-		"for _, row := range %[1]s {\nfor _, v := range row {\ntotal += v * v / 64\n}\n}\n", u, next, cells, row(), row(), start, to, step, swap)
-}
-
 // product writes a matrix product of a small depth.
 func (w *smoother) product() string {
 	left, right := oneOf(w.writer, w.slices...), oneOf(w.writer, w.slices...)
@@ -280,4 +239,63 @@ func (w *smoother) product() string {
 	}
 	return fmt.Sprintf("%sfor i := range rows {\nfor j := range cols {\nsum := 0.0\nfor k := range %s {\nsum += %s\n}\n%s[i*cols+j] = %s\n}\n}\n",
 		declaration, depth, term, to, w.fading(append(w.elements("j")[:1], "sum", "sum")))
+}
+
+// alias gives another name to one of two slices.
+func (w *smoother) alias() string {
+	name, from := w.fresh("v"), w.slices
+	if len(w.writable) > 0 && w.rarely(2) {
+		from, w.writable = w.writable, append(slices.Clip(w.writable), name)
+		w.writesArgument = w.writesArgument || slices.Contains(from, "y")
+	}
+	w.slices = append(slices.Clip(w.slices), name)
+	return fmt.Sprintf("%s := %s\nif %s {\n%[1]s = %[4]s\n}\n_ = %[1]s\n", name, oneOf(w.writer, from...), w.test(), oneOf(w.writer, from...))
+}
+
+// tangle writes a nest of several statements, which read and write near each other.
+func (w *smoother) tangle() string {
+	first, declaration := w.target()
+	second, another := w.target()
+	header, indices := "for i := 1; i < n-1; i++ {\n%s}\n", []string{"i", "i", "i", "i-1", "i+1", "0"}
+	switch w.pick(4) {
+	case 0:
+		header, indices = "for i := 0; i+1 < n; i += 2 {\n%s}\n", []string{"i", "i+1", "i/2"}
+	case 1:
+		header = "for i := range rows {\nfor j := " + oneOf(w.writer, "0; j < cols", "i; j < min(cols, i+3)") + "; j++ {\n_, _ = i, j\n%s}\n}\n"
+		indices = []string{"i*cols+j", "i*cols+j", "j*rows+i", "i*cols", "j", "i"}
+	}
+	element := func() string { return oneOf(w.writer, first, second) + "[" + oneOf(w.writer, indices...) + "]" }
+	body := ""
+	for range 1 + w.pick(3) {
+		value := w.fading([]string{element(), element(), oneOf(w.writer, w.slices...) + "[" + oneOf(w.writer, indices...) + "]"})
+		statement := element() + oneOf(w.writer, " = ", " = ", " += 0.1 * ") + value
+		switch w.pick(6) {
+		case 0:
+			statement = "total += " + value + " / 64"
+		case 1:
+			statement = fmt.Sprintf("%s, %s = %[2]s, %[1]s", element(), element())
+		case 2:
+			statement = "if " + w.condition() + " {\n" + statement + "\n}"
+		}
+		body += statement + "\n"
+	}
+	return declaration + another + fmt.Sprintf(header, body)
+}
+
+// cursor writes a loop that stores at a count, and reads there even when it does not.
+func (w *smoother) cursor() string {
+	to, declaration := w.target()
+	count := w.fresh("count")
+	leaves := append(w.elements("i")[:1], to+"["+count+"]")
+	return fmt.Sprintf("%s%s := 0\nfor i := range n {\ntotal += %s / 64\nif %s {\n%s[%[2]s] = %[6]s\n%[2]s++\n}\n}\n",
+		declaration, count, w.fading(leaves), w.condition(), to, w.fading(leaves))
+}
+
+// points writes a time loop over structs.
+func (w *smoother) points() string {
+	p, start := w.fresh("points"), w.fading(w.elements("i"))
+	leaves := []string{p + "[i].u", p + "[i].v[0]", p + "[i-1].v[1]", p + "[i].v[i%2]", p + "[i-1].u"}
+	return fmt.Sprintf("%s := make([]struct{ u float64; v [2]float64 }, n)\nfor i := range n {\n%[1]s[i].u, %[1]s[i].v[1] = %[2]s, a\n}\n"+
+		"%[3]s {\nfor i := 1; i < n; i++ {\n%[4]s = %[5]s\n}\n}\nfor _, p := range %[1]s {\ntotal += (p.u*p.v[1] + p.v[0]) / 64\n}\n",
+		p, start, w.clock(), oneOf(w.writer, leaves...), w.fading(leaves))
 }

@@ -1,7 +1,10 @@
 // Package derivatives tests each rule of differentiation.
 package derivatives
 
-import "math"
+import (
+	"math"
+	"math/cmplx"
+)
 
 // call grad vector: Plain[float64](n), 0.7
 // call jvp vector: Plain[float64](n), 0.7
@@ -141,3 +144,28 @@ func Power(x []float64, scratch []complex128) (sum float64) {
 	}
 	return sum
 }
+
+type Wave struct {
+	Amplitude complex128
+	Rate      float64
+}
+
+// call vjp: Wave{1 + 2i, 0.3}, 0.5i - 1
+// call jvp: Wave{1 + 2i, 0.3}, 0.5i - 1
+//
+//futgen:entry
+//futgen:vjp w z
+//futgen:jvp w z
+func Advance(w Wave, z complex128) (Wave, complex128) {
+	return Wave{w.Amplitude * cmplx.Exp(z), w.Rate * real(z)}, z * z
+}
+
+// The exponential overflows.
+//
+// call grad: -800, 0.5
+// call jvp: -800, 0.5
+//
+//futgen:entry
+//futgen:grad x y
+//futgen:jvp x y
+func Saturated(x, y float64) float64 { return y + y/(1+math.Exp(-x)) }
