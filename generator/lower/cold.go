@@ -96,6 +96,6 @@ func (errorPlace) store(l *lowerer, v value) {
 	case l.user.ColdPaths:
 		l.b.Check(ir.False, ir.False, ir.ColdFault)
 	default:
-		l.decline("the error", "is not the constant nil")
+		l.decline("an error other than nil", "is not compiled")
 	}
 }

@@ -34,7 +34,11 @@ func (st *state) enter(b *ir.Builder) {
 		st.rows.rename()
 	}
 	for _, w := range st.fixed {
-		st.locals[w] = st.allocate(b, w.Arg(1))
+		count := w.Arg(1)
+		if st.limit != nil {
+			count = b.Op(ir.Min, count, st.limit)
+		}
+		st.locals[w] = st.allocate(b, count)
 		st.copy(b, w, st.locals[w], true)
 	}
 	st.locals.Apply(loop.Body())
@@ -99,7 +103,7 @@ func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
 // copy builds a loop that copies the elements of one window to another.
 func (st *state) copy(b *ir.Builder, original, local *ir.Value, in bool) {
 	count := local.Arg(1)
-	if count.IsConst() { // the window of a Go pointer holds one element even if that is nil
+	if original.Arg(1).IsConst() { // the window of a Go pointer holds one element even if that is nil
 		count = b.Op(ir.Select, b.Op(ir.Eq, original.Arg(0), null), i64(0), count)
 	}
 	loop := b.Loop(i64(0), count)

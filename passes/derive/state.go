@@ -26,6 +26,7 @@ type state struct {
 	rows   *state // if the blocks are tables, what the loop touches of their rows; see gridOf
 	length column // of the tables
 
+	limit     *ir.Value // if not nil, no element from this one on is touched
 	copies    map[*ir.Array]*ir.Array
 	locals    ir.Subst // the copy of each fixed window
 	originals ir.Subst // for each pointer to a swapped copy, the block that it stands for

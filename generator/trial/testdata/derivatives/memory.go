@@ -96,7 +96,7 @@ func Repeated(x []float64, n int) (sum float64) {
 	for i := range table { // want "fused"
 		table[i] = row[:len(x)-min(i%2, len(x))]
 	}
-	for i := range table { // want "reordered" "not parallel"
+	for i := range table { // want "reordered" "not parallel" "checkpointed" "parallel and vectorised"
 		for j := range table[i] { // want "parallel and vectorised"
 			table[i][j] = table[i][j]*x[j]/5 + x[j]
 		}

@@ -13,14 +13,14 @@ import (
 //futgen:grad start
 //futgen:jvp start
 func Leapfrog(start []float64, steps int) (energy float64) {
-	now, before := slices.Clone(start), slices.Clone(start)
-	for range steps {
-		for i := 1; i < len(now)-1; i++ {
+	now, before := slices.Clone(start), slices.Clone(start) // want "fused" "parallel and vectorised"
+	for range steps {                                       // want "not parallel" "tiled"
+		for i := 1; i < len(now)-1; i++ { // want "parallel and vectorised"
 			before[i] = 2*now[i] - before[i] + (now[i-1]-2*now[i]+now[i+1])/8
 		}
 		now, before = before, now
 	}
-	for _, v := range now {
+	for _, v := range now { // want "parallel and vectorised"
 		energy += v * v / 64
 	}
 	return energy
@@ -33,8 +33,8 @@ func Leapfrog(start []float64, steps int) (energy float64) {
 //futgen:entry
 //futgen:grad x
 func Peek(x []float64, keep []int8) (sum float64) {
-	kept, count := slices.Clone(x), 0
-	for i, v := range x {
+	kept, count := slices.Clone(x), 0 // want "parallel and vectorised"
+	for i, v := range x {             // want "not parallel"
 		sum += kept[count] * v
 		if keep[i] > 0 {
 			kept[count] = v * v
@@ -52,9 +52,9 @@ func Peek(x []float64, keep []int8) (sum float64) {
 //futgen:grad x
 func FirstStep(x []float64, steps int) (sum float64) {
 	var last []float64
-	for range steps {
+	for range steps { // want "checkpointed" "not parallel" "parallel and vectorised"
 		next := make([]float64, len(x))
-		for i, v := range x {
+		for i, v := range x { // want "parallel and vectorised"
 			next[i] = v
 			if last != nil {
 				next[i] += math.Sin(last[i])
@@ -62,14 +62,14 @@ func FirstStep(x []float64, steps int) (sum float64) {
 		}
 		last = next
 	}
-	for _, v := range last {
+	for _, v := range last { // want "parallel and vectorised"
 		sum += v
 	}
 	return sum
 }
 
 func diffuse(to, from []float64) {
-	for i := 1; i < len(from)-1; i++ {
+	for i := 1; i < len(from)-1; i++ { // want "parallel and vectorised" "not parallel"
 		to[i] = from[i] + math.Sin(from[i-1]-from[i+1])/8
 	}
 }
@@ -84,9 +84,9 @@ type Rod struct{ Now, Next []float64 }
 //futgen:entry
 //futgen:grad rod
 func (rod *Rod) Cool(steps int, peak *float64) float64 {
-	for range steps {
+	for range steps { // want "checkpointed" "not parallel" "parallel and vectorised" "tiled" "stays Go"
 		diffuse(rod.Next, rod.Now)
-		for i, v := range rod.Next {
+		for i, v := range rod.Next { // want "parallel and vectorised"
 			if rod.Now[i] = v; peak != nil {
 				*peak = max(*peak, v)
 			}
@@ -103,8 +103,8 @@ func (rod *Rod) Cool(steps int, peak *float64) float64 {
 //futgen:entry
 //futgen:grad now
 func Frames(now, next []float64, frames, substeps int) (sum float64) {
-	for frame := range frames {
-		for range substeps {
+	for frame := range frames { // want "checkpointed" "not parallel" "parallel and vectorised"
+		for range substeps { // want "checkpointed" "not parallel" "parallel and vectorised" "tiled"
 			diffuse(next, now)
 			now, next = next, now
 		}
@@ -120,12 +120,12 @@ func Frames(now, next []float64, frames, substeps int) (sum float64) {
 //futgen:entry
 //futgen:grad start
 func Halves(start []float64, steps int) float64 {
-	both, n := slices.Concat(start, start), len(start)
-	for t := range steps {
+	both, n := slices.Concat(start, start), len(start) // want "parallel and vectorised"
+	for t := range steps {                             // want "checkpointed" "not parallel" "parallel and vectorised" "tiled"
 		diffuse(both[(t+1)%2*n:][:n], both[t%2*n:][:n])
 	}
-	for k := range n / 4 {
-		for range steps {
+	for k := range n / 4 { // want "parallel and vectorised"
+		for range steps { // want "not parallel"
 			diffuse(both[4*k:][:4], start[:4])
 			diffuse(both[4*k+n:][:4], both[4*k:][:4])
 		}
@@ -140,10 +140,10 @@ type Particle struct{ X, Mass float64 }
 //
 //futgen:entry
 //futgen:vjp p
-func Settle(p []Particle, steps int) []Particle {
-	for t := range steps {
+func Settle(p []Particle, steps int) []Particle { // want "parallel and vectorised"
+	for t := range steps { // want "checkpointed" "not parallel" "parallel and vectorised"
 		next := make([]Particle, len(p))
-		for i := range p {
+		for i := range p { // want "parallel and vectorised"
 			next[i].X = math.Sin(p[i].X)
 		}
 		if p = next; t*t > 10 {
@@ -163,7 +163,7 @@ func Optional(x []float64, used bool) (sum float64) {
 	if used {
 		terms = x
 	}
-	for _, v := range terms {
+	for _, v := range terms { // want "parallel and vectorised"
 		sum += v * v
 	}
 	return sum
