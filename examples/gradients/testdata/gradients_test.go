@@ -1,4 +1,4 @@
-package gradients
+package gradients_test
 
 import (
 	"fmt"
