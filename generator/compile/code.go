@@ -4,8 +4,14 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/targets/cuda"
 	"github.com/futgen/futgen/targets/golang"
+	"github.com/futgen/futgen/targets/vector"
 	"github.com/futgen/futgen/targets/vector/amd64"
+	"github.com/futgen/futgen/targets/vector/arm64"
+	"github.com/futgen/futgen/targets/vector/machine"
 )
+
+// archs are the processors that get assembly.
+var archs = []*machine.Arch{amd64.Arch, arm64.Arch}
 
 // code is the declarations of a kernel package, by the builds that need them.
 type code struct {
@@ -14,7 +20,7 @@ type code struct {
 	portable              []golang.Decl // stands in for the assembly where there is none
 	device, noDevice      []golang.Decl // with the tag cuda, and without
 	kernels               cuda.Module
-	assembly              []*amd64.Kernel
+	assembly              map[*machine.Arch][]*machine.Kernel
 	records               map[version]*Code
 }
 
@@ -44,7 +50,7 @@ func (c *code) add(multicore, sequential *ir.Program, name string, inputs []gola
 }
 
 func (c *code) addKernel(p *ir.Program, f *ir.Func) error {
-	kernel, err := amd64.Compile(f.Vector)
+	plan, err := vector.NewPlan(f.Vector)
 	if declined, ok := err.(*ir.Declined); ok {
 		p.Remark(f.Pos, ir.NotVectorised, declined.Reason)
 		c.common = append(c.common, golang.Func(f, f.Name))
@@ -53,8 +59,14 @@ func (c *code) addKernel(p *ir.Program, f *ir.Func) error {
 		return err
 	}
 	p.Remark(f.Pos, ir.Vectorised, "")
-	c.recordLanes(p, f.Pos, kernel.Lanes())
-	c.assembly = append(c.assembly, kernel)
+	if c.assembly == nil {
+		c.assembly = map[*machine.Arch][]*machine.Kernel{}
+	}
+	for _, arch := range archs {
+		kernel := arch.Compile(plan)
+		c.recordLanes(p, f.Pos, kernel)
+		c.assembly[arch] = append(c.assembly[arch], kernel)
+	}
 	c.common = append(c.common, golang.Func(f, f.Name+"Portable"))
 	c.portable = append(c.portable, golang.Forwarder(f, f.Name+"Portable"))
 	return nil
@@ -75,7 +87,7 @@ func (u *Unit) Files(header, rtImport string) (files map[string][]byte, err erro
 		"kernel.go":     {Decls: u.code.common, Doc: "Package kernel holds the compiled loops of " + u.entry + "."},
 		"multicore.go":  {Decls: u.code.multicore, Constraint: "!futgen_seq"},
 		"sequential.go": {Decls: u.code.sequential, Constraint: "futgen_seq"},
-		"portable.go":   {Decls: u.code.portable, Constraint: "!amd64 || purego || race"},
+		"portable.go":   {Decls: u.code.portable, Constraint: "(!amd64 && !arm64) || purego || race"},
 		"cuda.go":       {Decls: device, Constraint: "cuda"},
 		"nocuda.go":     {Decls: u.code.noDevice, Constraint: "!cuda"},
 	} {
@@ -87,8 +99,11 @@ func (u *Unit) Files(header, rtImport string) (files map[string][]byte, err erro
 			return nil, err
 		}
 	}
-	if len(u.code.assembly) > 0 {
-		files["vector_amd64.go"], files["vector_amd64.s"], err = amd64.Files(header, "kernel", rtImport, u.code.assembly)
+	for arch, kernels := range u.code.assembly {
+		name := "vector_" + arch.Name
+		if files[name+".go"], files[name+".s"], err = arch.Files(header, "kernel", rtImport, kernels); err != nil {
+			return nil, err
+		}
 	}
-	return files, err
+	return files, nil
 }

@@ -4,14 +4,14 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
-	"github.com/futgen/futgen/targets/vector/amd64"
+	"github.com/futgen/futgen/targets/vector/machine"
 )
 
 // Code describes what was emitted for a loop.
 type Code struct {
-	Special bool        // it is a version that is tried before the ordinary one
-	Lanes   amd64.Lanes // zero without a kernel
-	Needs   []string    // the meaning of each test in its guard
+	Special bool           // it is a version that is tried before the ordinary one
+	Lanes   map[string]int // the most iterations that run at once, by instruction set
+	Needs   []string       // the meaning of each test in its guard
 }
 
 // A version is a loop, and the note about its special version or else "".
@@ -30,7 +30,7 @@ func (c *code) codeOf(p *ir.Program, pos ir.Pos) *Code {
 		c.records = map[version]*Code{}
 	}
 	if c.records[key] == nil {
-		c.records[key] = &Code{Special: key.special != ""}
+		c.records[key] = &Code{Special: key.special != "", Lanes: map[string]int{}}
 	}
 	return c.records[key]
 }
@@ -46,9 +46,10 @@ func (c *code) recordGuard(nest *ir.Program, region *ir.Func) {
 }
 
 // recordLanes keeps the widest of a loop's kernels.
-func (c *code) recordLanes(p *ir.Program, pos ir.Pos, lanes amd64.Lanes) {
-	if record := c.codeOf(p, pos); lanes.AVX2 >= record.Lanes.AVX2 {
-		record.Lanes = lanes
+func (c *code) recordLanes(p *ir.Program, pos ir.Pos, kernel *machine.Kernel) {
+	lanes := c.codeOf(p, pos).Lanes
+	for _, form := range kernel.Forms {
+		lanes[form.Name] = max(lanes[form.Name], form.Code.Lanes)
 	}
 }
 

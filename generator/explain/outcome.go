@@ -119,10 +119,10 @@ func (v *view) describeCode(o *outcome, all []*outcome) (lines []string) {
 		return lines
 	}
 	became, _, _ := strings.Cut(o.Text, ";")
-	if lanes := o.Code.Lanes; lanes.AVX2 > 0 && (o.rank == special || strings.Contains(became, "vectorised")) {
-		text := fmt.Sprintf("up to %d iterations at a time with AVX2", lanes.AVX2)
-		if lanes.AVX512 > 0 {
-			text += fmt.Sprintf(", and %d with AVX-512", lanes.AVX512)
+	if lanes := o.Code.Lanes; lanes["AVX2"] > 0 && (o.rank == special || strings.Contains(became, "vectorised")) {
+		text := fmt.Sprintf("up to %d iterations at a time with AVX2", lanes["AVX2"])
+		if lanes["AVX512"] > 0 {
+			text += fmt.Sprintf(", and %d with AVX-512", lanes["AVX512"])
 		}
 		lines = append(lines, labelled("lanes", text)...)
 	}

@@ -20,24 +20,29 @@ type Variant struct {
 	name                      string
 	flag                      string // for go build
 	godebug                   string
+	emulated                  bool // it is built for arm64, and runs under qemu-aarch64
 	assembly, goroutines, gpu bool
 }
 
-var hasAssembly = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var hasAssembly = runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // The variants.
 var (
 	Default    = Variant{name: "no tag", flag: "-tags=", assembly: hasAssembly, goroutines: true}
 	NoAVX512   = Variant{name: "without AVX-512", flag: "-tags=", godebug: "cpu.avx512f=off", assembly: hasAssembly, goroutines: true}
-	NoAVX2     = Variant{name: "without AVX2", flag: "-tags=", godebug: "cpu.avx2=off", goroutines: true}
+	NoAVX2     = Variant{name: "without AVX2", flag: "-tags=", godebug: "cpu.avx2=off", assembly: runtime.GOARCH == "arm64", goroutines: true}
 	PureGo     = Variant{name: "purego", flag: "-tags=purego", goroutines: true}
 	Sequential = Variant{name: "futgen_seq", flag: "-tags=futgen_seq", assembly: hasAssembly}
 	Race       = Variant{name: "-race", flag: "-race", goroutines: true}
+	NEON       = Variant{name: "arm64", flag: "-tags=emulated", emulated: true, assembly: true, goroutines: true}
 	CUDA       = Variant{name: "cuda", flag: "-tags=cuda", gpu: true}
 )
 
 // HasGPU reports whether the variant CUDA can run, as it can under .ci/with-cuda-emulator.
 func HasGPU() bool { return os.Getenv("FUTGEN_DEVICE") == "cuda" }
+
+// WantsNEON reports whether the tests are asked to run the variant NEON, in place of the others.
+func WantsNEON() bool { return os.Getenv("FUTGEN_TEST_NEON") != "" }
 
 // programFolder holds the program that makes the calls. Its underscore hides it from the pattern ./...
 const programFolder = "_program"
@@ -56,9 +61,7 @@ func (m *Module) Run(variants ...Variant) error {
 	for _, v := range variants {
 		if binaries[v.flag] == "" {
 			binaries[v.flag] = filepath.Join(m.dir, programFolder, fmt.Sprint(len(binaries), ".exe"))
-			_, err := goCommand(m.dir, nil, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-overlay", overlay,
-				v.flag, "-o", binaries[v.flag], "./"+programFolder)
-			if err != nil {
+			if err := m.build(binaries[v.flag], overlay, v); err != nil {
 				return errors.Join(append(errs, err)...)
 			}
 		}
@@ -67,11 +70,27 @@ func (m *Module) Run(variants ...Variant) error {
 	return errors.Join(errs...)
 }
 
+func (m *Module) build(binary, overlay string, v Variant) error {
+	args, goarch := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-overlay", overlay, v.flag, "-o", binary}, runtime.GOARCH
+	if v.emulated {
+		goarch = "arm64"
+	}
+	if goarch == "arm64" { // Go may fuse the source's multiply-adds there, and generated code need not
+		args = append(args, "-gcflags=all=-d=fmahash=qn")
+	}
+	_, err := goCommand(m.dir, []string{"GOARCH=" + goarch}, append(args, "./"+programFolder)...)
+	return err
+}
+
 // execute runs the program, and starts it again after each call that kills it.
 func (m *Module) execute(binary string, v Variant) error {
 	var errs []error
 	for next := 0; next < len(m.calls); next++ {
-		cmd := exec.Command(binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu))
+		words := []string{binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu || v.emulated)}
+		if v.emulated {
+			words = slices.Insert(words, 0, "qemu-aarch64")
+		}
+		cmd := exec.Command(words[0], words[1:]...)
 		cmd.Env = append(cmd.Environ(), "GODEBUG="+v.godebug, "GORACE=halt_on_error=1")
 		var complaints strings.Builder
 		cmd.Stderr = &complaints

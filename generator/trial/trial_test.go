@@ -33,6 +33,10 @@ func TestCases(t *testing.T) {
 			checkGolden(t, c, filepath.Join(dir, "output.golden"))
 		})
 	}
+	if WantsNEON() {
+		must(t, m.Run(NEON))
+		return
+	}
 	if testing.Short() {
 		must(t, m.Run(Default))
 		return

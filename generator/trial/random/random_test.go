@@ -40,6 +40,8 @@ func TestPrograms(t *testing.T) {
 	}
 	if trial.HasGPU() {
 		variants = []trial.Variant{trial.CUDA}
+	} else if trial.WantsNEON() {
+		variants = []trial.Variant{trial.NEON}
 	}
 	total := tally{changedBy: map[string]int{}}
 	for first, end := *from, *from+*count; first < end; first += batchSize {

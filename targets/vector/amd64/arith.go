@@ -10,22 +10,17 @@ func (s selector) binary(mnemonic string, x, y vir.Reg) vir.Reg {
 	return s.vector(mnemonic+" y1*, y0, yd", x, y)
 }
 
-func (s selector) isZero(r vir.Reg) bool {
-	c, ok := s.Constant(r, ir.I64)
-	return ok && c == 0
-}
-
 func (s selector) choose(t ir.Type, c, x, y vir.Reg) vir.Reg {
 	switch {
 	case s.Class(c) == vir.Scalar:
 		return s.scalar("TESTQ r2, r2; CMOVQNE r1, =0", y, x, c)
-	case s.evex() && s.isZero(y):
+	case s.evex() && s.IsZero(y):
 		return s.vector("VMOVDQU"+sizeBits[t.Size()]+".Z y0, k1, yd", x, s.predicate(t, c))
 	case s.evex():
 		return s.vector("VPBLENDM"+sizeSuffixes[t.Size()]+" y1*, y2, k0, yd", s.predicate(t, c), x, y)
-	case s.isZero(y):
+	case s.IsZero(y):
 		return s.op(vir.And, t, c, x)
-	case s.isZero(x):
+	case s.IsZero(x):
 		return s.op(vir.AndNot, t, y, c)
 	case t.Size() < 4:
 		return s.vector("VPBLENDVB y0, y1*, y2, yd", c, x, y)
@@ -193,7 +188,7 @@ func (s selector) multiply(t ir.Type, x, y vir.Reg) vir.Reg {
 		return s.binary("~VPMULL"+sizeSuffixes[t.Size()], x, y)
 	}
 	cross := s.product(s.upper(x), y)
-	if high := s.upper(y); !s.isZero(high) {
+	if high := s.upper(y); !s.IsZero(high) {
 		cross = s.op(vir.Add, t, cross, s.product(x, high))
 	}
 	return s.op(vir.Add, t, s.product(x, y), s.opConst(vir.Shl, t, cross, 32))

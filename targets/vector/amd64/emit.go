@@ -2,16 +2,14 @@ package amd64
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	avo "github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
-	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector/machine"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -25,62 +23,34 @@ var vectorSlots = scalarRegisters[len(scalarRegisters)-1]
 
 // An emitter writes the instructions of an allocated kernel.
 type emitter struct {
-	*form
-	out             *avo.Function
-	pools           *pools
-	params, results []operand.Mem
-	scalarSlots     operand.Mem
-	predicateSlots  operand.Mem
-	labels          map[vir.Label]string
-	line            ir.Pos // of the last comment
+	*machine.Listing
+	pools                       *pools
+	scalarSlots, predicateSlots operand.Mem
+}
+
+func write(listings []*machine.Listing) []*avo.Global {
+	constants := &pools{vectors: newPool("constants"), elements: newPool("elements")}
+	for _, l := range listings {
+		(&emitter{Listing: l, pools: constants}).function()
+	}
+	return slices.DeleteFunc([]*avo.Global{constants.vectors.Global, constants.elements.Global}, func(g *avo.Global) bool { return g.Size == 0 })
 }
 
 func (e *emitter) function() {
-	if slices.ContainsFunc(e.code.Code, func(in *vir.Instr) bool { return in.Text == spareWord }) {
-		e.out.AllocLocal(8)
+	if slices.ContainsFunc(e.Code.Code, func(in *vir.Instr) bool { return in.Text == spareWord }) {
+		e.Out.AllocLocal(8)
 	}
-	e.scalarSlots = e.out.AllocLocal(8 * e.places[vir.Scalar].Slots)
-	e.predicateSlots = e.out.AllocLocal(8 * e.places[vir.Predicate].Slots)
-	if n := e.places[vir.Vector].Slots; n > 0 {
-		e.add("LEAQ", e.out.AllocLocal((n+1)*e.vectorBytes).Offset(e.vectorBytes-1), vectorSlots)
-		e.add("ANDQ", immediate(-e.vectorBytes), vectorSlots)
+	e.scalarSlots = e.Out.AllocLocal(8 * e.Places[vir.Scalar].Slots)
+	e.predicateSlots = e.Out.AllocLocal(8 * e.Places[vir.Predicate].Slots)
+	if n := e.Places[vir.Vector].Slots; n > 0 {
+		e.add("LEAQ", e.Out.AllocLocal((n+1)*e.VectorBytes).Offset(e.VectorBytes-1), vectorSlots)
+		e.add("ANDQ", machine.Immediate(-e.VectorBytes), vectorSlots)
 	}
-	e.nameLabels()
-	for i, in := range e.code.Code {
-		if in.Op == vir.Mark && in.Imm == 1 && in.Weight >= hot && innermost(e.code.Code[i:]) {
-			e.add("PCALIGN", immediate(32))
-		}
-		e.instr(in)
-	}
-}
-
-// hot is the weight from which a loop repays the padding that aligns it.
-const hot = 16
-
-// innermost reports whether the loop whose head starts code holds no other.
-func innermost(code []*vir.Instr) bool {
-	end := slices.IndexFunc(code[1:], func(in *vir.Instr) bool { return in.Op == vir.Mark && in.Imm == 1 || in.Label == code[0].Label })
-	return end >= 0 && code[1+end].Op == vir.Jump
-}
-
-// nameLabels numbers, in order, the labels that something jumps to.
-func (e *emitter) nameLabels() {
-	used, count := map[vir.Label]bool{}, map[string]int{}
-	for _, in := range e.code.Code {
-		used[in.Label] = used[in.Label] || in.Op != vir.Mark
-	}
-	e.labels = map[vir.Label]string{}
-	for _, in := range e.code.Code {
-		if in.Op == vir.Mark && used[in.Label] {
-			purpose := e.code.Purpose(in.Label)
-			count[purpose]++
-			e.labels[in.Label] = purpose + strconv.Itoa(count[purpose])
-		}
-	}
+	e.Body(e.instr)
 }
 
 func (e *emitter) add(mnemonic string, operands ...operand.Op) {
-	if e.name == avx512.name {
+	if e.VectorBytes == evexBytes {
 		mnemonic = cmp.Or(evexNames[mnemonic], mnemonic)
 	}
 	for i, op := range operands {
@@ -88,13 +58,15 @@ func (e *emitter) add(mnemonic string, operands ...operand.Op) {
 			mnemonic, operands[i] = e.readConstant(mnemonic, string(data))
 		}
 	}
-	e.out.AddInstruction(&avo.Instruction{Opcode: mnemonic, Operands: operands, IsTerminal: mnemonic == "RET"})
+	e.Add(mnemonic, operands...)
 }
 
 // readConstant returns the form of an instruction that reads a vector from the pools, and where. AVX-512 reads just
 // one element if it can, since the linker would not align a whole vector to its cache line.
 func (e *emitter) readConstant(mnemonic, data string) (string, operand.Op) {
-	repeats := func(size int) bool { return e.name == avx512.name && size > 0 && data[size:] == data[:len(data)-size] }
+	repeats := func(size int) bool {
+		return e.VectorBytes == evexBytes && size > 0 && data[size:] == data[:len(data)-size]
+	}
 	switch {
 	case mnemonic == evexNames["VMOVDQU"] && repeats(8):
 		return "VPBROADCASTQ", e.pools.elements.address(data[:8])
@@ -106,38 +78,25 @@ func (e *emitter) readConstant(mnemonic, data string) (string, operand.Op) {
 
 func (e *emitter) instr(in *vir.Instr) {
 	switch in.Op {
-	case vir.Open, vir.Close:
-		return
-	case vir.Mark:
-		if name, ok := e.labels[in.Label]; ok {
-			e.out.AddLabel(avo.Label(name))
-		}
-		return
-	}
-	if line := (ir.Pos{File: in.Pos.File, Line: in.Pos.Line}); line != e.line && line.Line != 0 {
-		e.line = line
-		e.out.AddComment(fmt.Sprintf("%s:%d", line.File, line.Line))
-	}
-	switch in.Op {
 	case vir.Move:
 		e.move(e.operand(in.Args[0]), in.Dst)
 	case vir.Const:
 		e.constant(in)
 	case vir.Param:
 		if in.Type.IsFloat() {
-			e.add(pick(in.Type, "VBROADCASTSS", "VBROADCASTSD"), e.params[in.Imm], e.operand(in.Dst))
+			e.add(pick(in.Type, "VBROADCASTSS", "VBROADCASTSD"), e.Params[in.Imm], e.operand(in.Dst))
 		} else {
-			e.add(extensions[in.Type], e.params[in.Imm], e.operand(in.Dst))
+			e.add(extensions[in.Type], e.Params[in.Imm], e.operand(in.Dst))
 		}
 	case vir.Result:
 		if in.Type.IsFloat() {
-			e.add(pick(in.Type, "VMOVSS", "VMOVSD"), e.lower(in.Args[0], pieceBytes), e.results[in.Imm])
+			e.add(pick(in.Type, "VMOVSS", "VMOVSD"), e.lower(in.Args[0], pieceBytes), e.Results[in.Imm])
 		} else {
-			e.add([...]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}[in.Type.Size()], e.operand(in.Args[0]), e.results[in.Imm])
+			e.add([...]string{1: "MOVB", 2: "MOVW", 4: "MOVL", 8: "MOVQ"}[in.Type.Size()], e.operand(in.Args[0]), e.Results[in.Imm])
 		}
 	case vir.Return:
-		if e.hasStatus() {
-			e.add("MOVQ", immediate(in.Imm), e.results[len(e.results)-1])
+		if e.HasStatus() {
+			e.add("MOVQ", machine.Immediate(in.Imm), e.Results[len(e.Results)-1])
 		}
 		e.add("VZEROUPPER")
 		e.add("RET")
@@ -159,7 +118,7 @@ func (e *emitter) instr(in *vir.Instr) {
 }
 
 func (e *emitter) mover(r vir.Reg) string {
-	return [...]string{vir.Scalar: "MOVQ", vir.Vector: "VMOVDQU", vir.Predicate: "KMOVQ"}[e.code.Class(r)]
+	return [...]string{vir.Scalar: "MOVQ", vir.Vector: "VMOVDQU", vir.Predicate: "KMOVQ"}[e.Code.Class(r)]
 }
 
 func (e *emitter) move(from operand.Op, to vir.Reg) {
@@ -171,7 +130,7 @@ func (e *emitter) move(from operand.Op, to vir.Reg) {
 func (e *emitter) constant(in *vir.Instr) {
 	switch {
 	case in.Data == "":
-		e.move(immediate(in.Imm), in.Dst)
+		e.move(machine.Immediate(in.Imm), in.Dst)
 	case strings.Trim(in.Data, "\x00") == "":
 		e.text("VPXOR xd, xd, xd", in)
 	default:

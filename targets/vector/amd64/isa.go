@@ -1,24 +1,29 @@
+// Package amd64 selects and writes instructions for AVX2 with FMA and BMI2, and for AVX-512.
 package amd64
 
-import "strings"
+import (
+	"strings"
 
-// An isa is an instruction set that kernels are compiled for.
-type isa struct {
-	name            string // of the variable in the runtime that says whether the machine has it
-	extensions      []string
-	vectorBytes     int
-	vectorRegisters int
+	"github.com/futgen/futgen/targets/vector/machine"
+	"github.com/futgen/futgen/targets/vector/regalloc"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+// Arch is the target.
+var Arch = &machine.Arch{Name: "amd64", Base: newISA("AVX2", 32, 16, 0, "AVX2", "BMI2", "FMA3"), Write: write,
+	Wide: newISA("AVX512", evexBytes, 32, 7, "AVX512BW", "AVX512DQ", "AVX512F", "AVX512VL", "BMI2"), // K0 cannot govern an instruction
 }
 
-var (
-	avx2   = isa{"AVX2", []string{"AVX2", "BMI2", "FMA3"}, 32, 16}
-	avx512 = isa{"AVX512", []string{"AVX512BW", "AVX512DQ", "AVX512F", "AVX512VL", "BMI2"}, 64, 32}
-)
+// evexBytes is the size of a vector in AVX-512.
+const evexBytes = 64
 
-const (
-	predicateRegisters = 7 // K0 cannot govern an instruction
-	spareVectors       = 4 // the registers that scheduling leaves for constants and for reloading
-)
+func newISA(name string, vectorBytes, vectors, predicates int, extensions ...string) *machine.ISA {
+	return &machine.ISA{
+		Name: name, Extensions: extensions, VectorBytes: vectorBytes,
+		Registers:   [...]int{vir.Scalar: len(scalarRegisters), vir.Vector: vectors, vir.Predicate: predicates},
+		SlotPointer: true, Operands: regalloc.Operands{InMemory: inMemory}, Select: selectAll,
+	}
+}
 
 // evexNames holds the names that AVX-512 gives to some instructions of AVX2.
 var evexNames = map[string]string{

@@ -33,7 +33,7 @@ func (s selector) predicate(t ir.Type, mask vir.Reg) vir.Reg {
 		return s.Def(mask).Args[0]
 	}
 	switch {
-	case s.isZero(mask):
+	case s.IsZero(mask):
 		return s.definePredicate("KXORQ K0, K0, kd", 0)
 	case s.isFull(mask):
 		return s.definePredicate("KXNORQ K0, K0, kd", 0)
@@ -117,7 +117,7 @@ func (s selector) maskLogic(op vir.Op, x, y vir.Reg) (vir.Reg, bool) {
 	}
 	alike := func(r vir.Reg) bool {
 		other, _ := s.expanded(r)
-		return other == t || s.isZero(r) || s.isFull(r)
+		return other == t || s.IsZero(r) || s.isFull(r)
 	}
 	mnemonic, isLogic := predicateMnemonics[op]
 	if !ok || !isLogic || !alike(x) || !alike(y) {

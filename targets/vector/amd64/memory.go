@@ -167,19 +167,7 @@ func (s selector) gather(in *vir.Instr) vir.Reg {
 // laneAddress returns the address that lane k accesses. For an inactive lane it is a spare word of the frame, which
 // is cheaper than a branch that data decides.
 func (s selector) laneAddress(in *vir.Instr, k int) vir.Address {
-	mem := in.Mem.Plus(int64(k) * in.Imm)
-	switch in.Op {
-	case vir.LoadSpaced, vir.StoreSpaced:
-		// Scales let the odd multiples of the stride serve every lane.
-		mem = vir.Address{Base: in.Mem.Base, Disp: in.Mem.Disp}
-		if k > 0 {
-			mem.Scale = int64(k & -k)
-			mem.Index = s.opConst(vir.Mul, ir.I64, in.Mem.Index, uint64(int64(k)/mem.Scale))
-		}
-	case vir.Gather, vir.Scatter:
-		n := s.Lanes(in.From)
-		mem = vir.Address{Base: in.Mem.Base, Disp: in.Mem.Disp, Index: s.lane(in.From, in.Args[k/n], k%n), Scale: in.Imm}
-	}
+	mem := s.LaneAddress(in, k)
 	if in.Mask == 0 {
 		return mem
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/futgen/futgen/targets/vector/machine"
 	"github.com/futgen/futgen/targets/vector/regalloc"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
@@ -24,9 +25,9 @@ func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
 	case "=0":
 		return e.operand(in.Dst)
 	case "$":
-		return immediate(in.Imm)
+		return machine.Immediate(in.Imm)
 	case "@":
-		return operand.LabelRef(e.labels[in.Label])
+		return e.Label(in.Label)
 	case "m":
 		return e.address(in.Mem)
 	case "data":
@@ -37,7 +38,7 @@ func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
 		return e.address(vir.Address{Base: in.Mem.Base, Index: args[0], Scale: in.Imm, Disp: in.Mem.Disp})
 	}
 	if n, err := strconv.ParseInt(word[1:], 10, 64); err == nil && word[0] == '$' {
-		return immediate(n)
+		return machine.Immediate(n)
 	}
 	r := in.Dst
 	if word[1] == 't' {
@@ -49,21 +50,21 @@ func (e *emitter) word(word string, in *vir.Instr, args []vir.Reg) operand.Op {
 	case 'x':
 		return e.lower(r, pieceBytes)
 	case 'h':
-		return e.lower(r, e.vectorBytes/2)
+		return e.lower(r, e.VectorBytes/2)
 	}
 	return e.operand(r)
 }
 
 // operand returns the place of r.
 func (e *emitter) operand(r vir.Reg) operand.Op {
-	switch place := e.place(r); {
+	switch place := e.Place(r); {
 	case place.Kind == regalloc.Register:
 		return e.register(r)
 	case place.Kind == regalloc.Pool:
-		return vectorConstant(e.code.Def(r).Data)
-	case e.code.Class(r) == vir.Vector:
-		return operand.Mem{Base: vectorSlots, Disp: e.vectorBytes * place.Number}
-	case e.code.Class(r) == vir.Predicate:
+		return vectorConstant(e.Code.Def(r).Data)
+	case e.Code.Class(r) == vir.Vector:
+		return operand.Mem{Base: vectorSlots, Disp: e.VectorBytes * place.Number}
+	case e.Code.Class(r) == vir.Predicate:
 		return e.predicateSlots.Offset(8 * place.Number)
 	default:
 		return e.scalarSlots.Offset(8 * place.Number)
@@ -71,18 +72,18 @@ func (e *emitter) operand(r vir.Reg) operand.Op {
 }
 
 func (e *emitter) register(r vir.Reg) reg.Register {
-	switch e.code.Class(r) {
+	switch e.Code.Class(r) {
 	case vir.Scalar:
-		return scalarRegisters[e.place(r).Number]
+		return scalarRegisters[e.Place(r).Number]
 	case vir.Predicate:
-		return reg.Opmask.Lookup(reg.Index(1+e.place(r).Number), reg.S64)
+		return reg.Opmask.Lookup(reg.Index(1+e.Place(r).Number), reg.S64)
 	}
-	return e.lower(r, e.vectorBytes)
+	return e.lower(r, e.VectorBytes)
 }
 
 // lower returns the register that is the lowest bytes of the vector r.
 func (e *emitter) lower(r vir.Reg, bytes int) reg.Register {
-	return reg.Vector.Lookup(reg.Index(e.place(r).Number), [...]reg.Spec{1: reg.S128, 2: reg.S256, 4: reg.S512}[bytes/pieceBytes])
+	return reg.Vector.Lookup(reg.Index(e.Place(r).Number), [...]reg.Spec{1: reg.S128, 2: reg.S256, 4: reg.S512}[bytes/pieceBytes])
 }
 
 func (e *emitter) address(a vir.Address) operand.Mem {
@@ -92,11 +93,6 @@ func (e *emitter) address(a vir.Address) operand.Mem {
 	}
 	return mem
 }
-
-// An immediate is a constant operand, which prints in plain decimal.
-type immediate int64
-
-func (n immediate) Asm() string { return "$" + strconv.FormatInt(int64(n), 10) }
 
 // A vectorConstant is the bytes of an operand in memory. The instruction that reads it decides on its place.
 type vectorConstant string

@@ -2,7 +2,6 @@ package amd64
 
 import (
 	"fmt"
-	"math/bits"
 	"strings"
 
 	"github.com/futgen/futgen/ir"
@@ -37,7 +36,7 @@ func selectAll(f *vir.Func) {
 }
 
 // evex reports whether the instructions are those of AVX-512.
-func (s selector) evex() bool { return s.VectorBytes == avx512.vectorBytes }
+func (s selector) evex() bool { return s.VectorBytes == evexBytes }
 
 // inMemory reports whether in can read Args[i] from memory.
 func inMemory(in *vir.Instr, i int) bool {
@@ -96,17 +95,9 @@ func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 
 // op selects an operation whose result has the class of its operands.
 func (s selector) op(op vir.Op, t ir.Type, args ...vir.Reg) vir.Reg {
-	x, y := args[0], args[len(args)-1]
-	if ir.Op(op).IsCommutative() && s.DefinedBy(x, vir.Const) {
-		x, y = y, x
-	}
-	if c, ok := s.Constant(y, t); ok && !t.IsFloat() {
-		switch {
-		case c == 0 && (op == vir.Add || op == vir.Sub || op == vir.Shl || op == vir.Shr):
-			return x
-		case op == vir.Mul && bits.OnesCount64(c) == 1:
-			return s.opConst(vir.Shl, t, x, uint64(bits.TrailingZeros64(c)))
-		}
+	op, x, y := s.Cheapen(op, t, args[0], args[len(args)-1])
+	if op == vir.Move {
+		return x
 	}
 	if r, ok := s.maskLogic(op, x, y); ok {
 		return r
@@ -123,10 +114,7 @@ func (s selector) op(op vir.Op, t ir.Type, args ...vir.Reg) vir.Reg {
 }
 
 func (s selector) opConst(op vir.Op, t ir.Type, x vir.Reg, c uint64) vir.Reg {
-	if s.Class(x) == vir.Scalar {
-		return s.op(op, t, x, s.Int(int64(c)))
-	}
-	return s.op(op, t, x, s.Fill(t, c))
+	return s.op(op, t, x, s.Like(x, t, c))
 }
 
 // vector adds a pure instruction that defines a vector.

@@ -112,7 +112,7 @@ func (s selector) rearrange(in *vir.Instr) vir.Reg {
 		const cleared = 0x80
 		x = s.binary("VPSHUFB", x, s.Table(ir.U8, func(k int) uint64 { return uint64(others>>(k/4)&1)*cleared | from[k/4]%4*4 + uint64(k%4) }))
 	}
-	if others == 0 || !crosses && s.isZero(other) {
+	if others == 0 || !crosses && s.IsZero(other) {
 		return x
 	}
 	return s.blend(x, other, others)

@@ -37,6 +37,13 @@ func (a *allocator) interference() graph {
 			}
 			g.separate(in.Temp, r)
 		}
+		if a.Accumulates != nil && a.Accumulates(in) {
+			for _, r := range in.Args[1:] {
+				if r != in.Args[0] {
+					g.separate(in.Dst, r)
+				}
+			}
+		}
 		if in.Temp != 0 {
 			g.separate(in.Temp, in.Dst)
 			for use := range in.Uses() {

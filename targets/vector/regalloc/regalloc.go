@@ -17,10 +17,19 @@ import (
 type Machine struct {
 	Class     vir.Class
 	Registers int
+	Operands
+}
+
+// Operands describes how instructions treat their operands. A nil function holds of none.
+type Operands struct {
 	// InMemory reports whether in can read Args[i] from memory, provided that its other operands are in registers.
 	// A Move always can, and may write to memory instead.
 	InMemory func(in *vir.Instr, i int) bool
+	// Accumulates reports whether in first copies Args[0] to Dst, and only then reads its other operands.
+	Accumulates func(in *vir.Instr) bool
 }
+
+func (o Operands) inMemory(in *vir.Instr, i int) bool { return o.InMemory != nil && o.InMemory(in, i) }
 
 // A Place is where a virtual register lives.
 type Place struct {
@@ -89,7 +98,7 @@ func (a *allocator) spillCosts() []float64 {
 			costs[*use] += load * in.Weight
 		}
 		for i, r := range in.Args {
-			if a.InMemory(in, i) {
+			if a.inMemory(in, i) {
 				costs[r] -= (load - operand) * in.Weight
 			}
 		}
@@ -154,7 +163,7 @@ func (a *allocator) reload(b *vir.Builder, in *vir.Instr, writesMemory bool) {
 	for i, r := range slices.Backward(in.Args) {
 		place, spilled := a.spilled[r]
 		addressable := place.Kind == Slot || a.Class == vir.Vector && a.f.DefinedBy(r, vir.Const)
-		if spilled && addressable && !writesMemory && (in.Op == vir.Move || a.InMemory(in, i)) {
+		if spilled && addressable && !writesMemory && (in.Op == vir.Move || a.inMemory(in, i)) {
 			direct = &in.Args[i]
 			break
 		}

@@ -48,10 +48,15 @@ func (b *Builder) Op(op Op, t ir.Type, args ...Reg) Reg {
 
 // OpConst adds an operation on x and a constant.
 func (b *Builder) OpConst(op Op, t ir.Type, x Reg, bits uint64) Reg {
+	return b.Op(op, t, x, b.Like(x, t, bits))
+}
+
+// Like returns a constant of the class of x.
+func (b *Builder) Like(x Reg, t ir.Type, bits uint64) Reg {
 	if b.Class(x) == Scalar {
-		return b.Op(op, t, x, b.Int(int64(bits)))
+		return b.Int(int64(bits))
 	}
-	return b.Op(op, t, x, b.Fill(t, bits))
+	return b.Fill(t, bits)
 }
 
 // Int returns a scalar constant.

@@ -1,4 +1,4 @@
-package amd64
+package machine_test
 
 import (
 	"fmt"

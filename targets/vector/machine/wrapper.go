@@ -1,4 +1,4 @@
-package amd64
+package machine
 
 import (
 	"fmt"
@@ -37,27 +37,30 @@ type fault struct {
 }
 
 func newWrapper(k *Kernel) *wrapper {
-	f, first := k.plan.Source, k.forms[0]
+	f, first := k.Plan.Source, k.Forms[0]
 	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true}
-	for _, suffix := range []string{"", avx2.name, avx512.name, "Portable", "Chunk", "InChunks", "Resume"} {
+	for _, form := range k.Forms {
+		taken[f.Name+form.Name] = true
+	}
+	for _, suffix := range []string{"", "Portable", "Chunk", "InChunks", "Resume"} {
 		taken[f.Name+suffix] = true
 	}
 	w := &wrapper{
 		Name: f.Name, Pos: f.Pos, kernel: k,
 		Params: taken.declare(f.Body.Params, "arg"), Results: taken.declare(f.Body.Yield, "result"),
-		Shortest: first.shortest, Chunk: k.plan.Chunk,
-		Escapes: k.plan.Pauses && k.plan.LoosePointers,
+		Shortest: first.Shortest, Chunk: k.Plan.Chunk,
+		Escapes: k.Plan.Pauses && k.Plan.LoosePointers,
 	}
-	for _, form := range k.forms {
-		w.Assembly = append(w.Assembly, f.Name+form.name)
-		w.Lanes, w.StateWords = max(w.Lanes, form.code.Lanes), max(w.StateWords, form.stateBytes/8)
+	for _, form := range k.Forms {
+		w.Assembly = append(w.Assembly, f.Name+form.Name)
+		w.Lanes, w.StateWords = max(w.Lanes, form.Code.Lanes), max(w.StateWords, form.stateBytes/8)
 	}
 	w.Lo, w.Hi = w.Params[0].Name, w.Params[1].Name
-	w.Quick = w.condition(k.plan.Quick)
-	for _, i := range k.plan.Feeds {
+	w.Quick = w.condition(k.Plan.Quick)
+	for _, i := range k.Plan.Feeds {
 		w.Feeds = append(w.Feeds, w.Params[i])
 	}
-	for i, check := range first.code.Checks {
+	for i, check := range first.Code.Checks {
 		w.Faults = append(w.Faults, fault{i + 1, check.Text, check.Pos.String()})
 	}
 	return w
@@ -68,10 +71,10 @@ func newWrapper(k *Kernel) *wrapper {
 func (w *wrapper) Call(receiver string, more ...string) string {
 	args := strings.Join(append([]string{w.Params.Names()}, more...), ", ")
 	var text string
-	for i, form := range w.kernel.forms {
+	for i, form := range w.kernel.Forms {
 		call := fmt.Sprintf("%s %s(%s)", receiver, w.Assembly[i], args)
 		if i > 0 {
-			call = fmt.Sprintf("if rt.%s && uint64(%s-%s) >= %d {\n%s\n} else {\n%s\n}", form.name, w.Hi, w.Lo, form.shortest, call, text)
+			call = fmt.Sprintf("if rt.%s && uint64(%s-%s) >= %d {\n%s\n} else {\n%s\n}", form.Name, w.Hi, w.Lo, form.Shortest, call, text)
 		}
 		text = call
 	}
@@ -87,7 +90,7 @@ func (w *wrapper) condition(q *vector.Quick) string {
 		if x.IsConst() {
 			return fmt.Sprintf("(%d)", x.Int())
 		}
-		return w.Params[slices.Index(ir.Scalars(w.kernel.plan.Source.Body.Params), x)].Name
+		return w.Params[slices.Index(ir.Scalars(w.kernel.Plan.Source.Body.Params), x)].Name
 	}
 	var tests []string
 	for _, r := range q.Ranges {
@@ -100,9 +103,6 @@ func (w *wrapper) condition(q *vector.Quick) string {
 	return strings.Join(tests, " && ")
 }
 
-// hasStatus reports whether the assembly may return before it is done.
-func (f *form) hasStatus() bool { return f.stateBytes > 0 || len(f.code.Checks) > 0 }
-
 // AsmParams returns the parameters of the assembly.
 func (w *wrapper) AsmParams() variables {
 	if w.StateWords == 0 {
@@ -113,7 +113,7 @@ func (w *wrapper) AsmParams() variables {
 
 // AsmResults returns the results of the assembly.
 func (w *wrapper) AsmResults() variables {
-	if !w.kernel.forms[0].hasStatus() {
+	if !w.kernel.Forms[0].HasStatus() {
 		return w.Results
 	}
 	return append(slices.Clone(w.Results), variable{"status", ir.I64})

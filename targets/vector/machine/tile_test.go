@@ -1,8 +1,11 @@
-package amd64
+package machine_test
 
 import (
 	"fmt"
 	"testing"
+
+	"github.com/futgen/futgen/targets/vector/amd64"
+	"github.com/futgen/futgen/targets/vector/arm64"
 )
 
 // product adds to some rows of c the product of two panels. That of b has the given width, and that of a has an
@@ -29,20 +32,18 @@ func TestTiles(t *testing.T) {
 	for _, test := range []struct {
 		typ   string
 		rows  int
-		lanes [2]int // by form
+		lanes [3]int // with AVX2, AVX-512 and NEON
 	}{
-		{"f32", 4, [2]int{16, 64}}, {"f32", 6, [2]int{16, 64}}, {"f32", 12, [2]int{8, 32}},
-		{"f64", 4, [2]int{8, 32}}, {"f64", 6, [2]int{8, 32}},
+		{"f32", 4, [3]int{16, 64, 16}}, {"f32", 6, [3]int{16, 64, 16}}, {"f32", 12, [3]int{8, 32, 8}},
+		{"f64", 4, [3]int{8, 32, 8}}, {"f64", 6, [3]int{8, 32, 8}},
 	} {
 		s := product(test.typ, test.rows, 64, 40)
 		source, _ := s.expand("k")
-		k, err := Compile(parse(t, source))
-		if err != nil {
-			t.Fatal(err)
-		}
+		p := plan(t, parse(t, source))
+		forms := append(amd64.Arch.Compile(p).Forms, arm64.Arch.Compile(p).Forms...)
 		for i, want := range test.lanes {
-			if f := k.forms[i]; f.code.Lanes != want || f.spillShare() > 0.005 {
-				t.Errorf("%s has %d lanes and spills %.3f in %s, want %d and next to nothing", s.name, f.code.Lanes, f.spillShare(), f.name, want)
+			if f := forms[i]; f.Code.Lanes != want || f.SpillShare() > 0.005 {
+				t.Errorf("%s has %d lanes and spills %.3f in %s, want %d and next to nothing", s.name, f.Code.Lanes, f.SpillShare(), f.Name, want)
 			}
 		}
 		samples = append(samples, s)

@@ -1,4 +1,4 @@
-package amd64
+package machine_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/targets/vector"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -101,7 +102,7 @@ func TestFiltersPack(t *testing.T) {
 	for _, s := range filters {
 		source, _ := s.expand("k")
 		var packs, scatters bool
-		for _, in := range compileSample(t, parse(t, source), 0).plan.Vectorise(avx2.vectorBytes, 1).Code {
+		for _, in := range plan(t, parse(t, source)).Vectorise(32, 1).Code {
 			packs, scatters = packs || in.Op == vir.StorePacked, scatters || in.Op == vir.Scatter
 		}
 		if !packs || scatters {
@@ -113,7 +114,7 @@ func TestFiltersPack(t *testing.T) {
 func TestUnscannable(t *testing.T) {
 	for _, body := range []string{"x = a[i]; a[i] = n; n = sub x, n", "x = mul n, 3; n = add n, x", "a[i] = n; x = a[i]; n = add n, x", "n = add n, n"} {
 		source, _ := sample{prefix: true, arrays: "a:i64", sums: counter, body: body}.expand("k")
-		if _, err := Compile(parse(t, source)); err == nil || !strings.Contains(err.Error(), "running total") {
+		if _, err := vector.NewPlan(parse(t, source)); err == nil || !strings.Contains(err.Error(), "running total") {
 			t.Errorf("%s: got %v, want it declined", body, err)
 		}
 	}

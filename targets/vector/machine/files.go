@@ -1,14 +1,12 @@
-package amd64
+package machine
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"go/format"
 	"go/types"
 	"text/template"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/gotypes"
 	avo "github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
@@ -18,35 +16,33 @@ import (
 	"github.com/futgen/futgen/templates"
 )
 
-const constraint = "//go:build amd64 && !purego && !race"
-
 // Files returns the Go file and the assembly file that hold some kernels, each starting with the line header.
 //
 // For a kernel named K they define the function K, with the kernel's scalar parameters and results, and other names
 // that start with K. The package must define KPortable, which does the same in Go. The runtime's path is rtImport.
-func Files(header, pkg, rtImport string, kernels []*Kernel) (goFile, asmFile []byte, err error) {
-	preamble := header + "\n\n" + constraint + "\n"
+func (a *Arch) Files(header, pkg, rtImport string, kernels []*Kernel) (goFile, asmFile []byte, err error) {
+	preamble := header + "\n\n//go:build " + a.Name + " && !purego && !race\n"
 	wrappers := make([]*wrapper, len(kernels))
 	for i, k := range kernels {
 		wrappers[i] = newWrapper(k)
 	}
-	if goFile, err = goSource(preamble, pkg, rtImport, wrappers); err != nil {
+	if goFile, err = a.goSource(preamble, pkg, rtImport, wrappers); err != nil {
 		return nil, nil, err
 	}
-	asmFile, err = assembly(preamble, wrappers)
+	asmFile, err = a.assembly(preamble, wrappers)
 	return goFile, asmFile, err
 }
 
-func goSource(preamble, pkg, rtImport string, wrappers []*wrapper) ([]byte, error) {
+func (a *Arch) goSource(preamble, pkg, rtImport string, wrappers []*wrapper) ([]byte, error) {
 	file := struct {
-		Preamble, Package, Runtime string
-		Unsafe                     bool
-		Kernels                    []*wrapper
-	}{preamble, pkg, rtImport, false, wrappers}
+		Preamble, Package, Runtime, Base string
+		Unsafe                           bool
+		Kernels                          []*wrapper
+	}{preamble, pkg, rtImport, a.Base.Name, false, wrappers}
 	for _, w := range wrappers {
 		file.Unsafe = file.Unsafe || len(w.AsmParams().Pointers()) > 0
 	}
-	skeleton, err := template.ParseFS(templates.Files, "amd64.go.tmpl")
+	skeleton, err := template.ParseFS(templates.Files, "assembly.go.tmpl")
 	if err != nil {
 		return nil, err
 	}
@@ -61,30 +57,28 @@ func goSource(preamble, pkg, rtImport string, wrappers []*wrapper) ([]byte, erro
 	return source, nil
 }
 
-func assembly(preamble string, wrappers []*wrapper) ([]byte, error) {
+func (a *Arch) assembly(preamble string, wrappers []*wrapper) ([]byte, error) {
 	file := &avo.File{Includes: []string{"textflag.h"}}
-	constants := &pools{vectors: newPool("constants"), elements: newPool("elements")}
+	var listings []*Listing
 	for _, w := range wrappers {
 		params, results := w.AsmParams().tuple(), w.AsmResults().tuple()
-		for _, form := range w.kernel.forms {
-			e := &emitter{form: form, out: avo.NewFunction(w.Name + form.name), pools: constants}
-			e.out.ISA = form.extensions
-			e.out.SetSignature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, params, results, false)))
+		for _, form := range w.kernel.Forms {
+			l := &Listing{Form: form, Out: avo.NewFunction(w.Name + form.Name)}
+			l.Out.ISA = form.Extensions
+			l.Out.SetSignature(gotypes.NewSignature(nil, types.NewSignatureType(nil, nil, nil, params, results, false)))
 			var err error
-			if e.params, err = addresses(e.out.Signature.Params(), params.Len()); err != nil {
+			if l.Params, err = addresses(l.Out.Signature.Params(), params.Len()); err != nil {
 				return nil, err
 			}
-			if e.results, err = addresses(e.out.Signature.Results(), results.Len()); err != nil {
+			if l.Results, err = addresses(l.Out.Signature.Results(), results.Len()); err != nil {
 				return nil, err
 			}
-			e.function()
-			file.AddSection(e.out)
+			listings = append(listings, l)
+			file.AddSection(l.Out)
 		}
 	}
-	for _, p := range []*pool{constants.vectors, constants.elements} {
-		if p.Size > 0 {
-			file.AddSection(p.Global)
-		}
+	for _, data := range a.Write(listings) {
+		file.AddSection(data)
 	}
 	text, err := printer.NewGoAsm(printer.Config{}).Print(file)
 	_, text, _ = bytes.Cut(text, []byte("\n")) // avo's own header
@@ -115,29 +109,4 @@ func (vars variables) tuple() *types.Tuple {
 		described[i] = types.NewParam(0, nil, v.Name, t)
 	}
 	return types.NewTuple(described...)
-}
-
-// pools hold the constants of one file: whole vectors, and 8 bytes to repeat.
-type pools struct{ vectors, elements *pool }
-
-// A pool holds constants, each once. The linker aligns it to 32 bytes.
-type pool struct {
-	*avo.Global
-	offsets map[string]int
-}
-
-func newPool(name string) *pool {
-	p := &pool{Global: avo.NewStaticGlobal(name), offsets: map[string]int{}}
-	p.Attributes = attr.RODATA | attr.NOPTR
-	return p
-}
-
-func (p *pool) address(data string) operand.Mem {
-	if _, ok := p.offsets[data]; !ok {
-		p.offsets[data] = p.Size
-		for i := 0; i < len(data); i += 8 {
-			p.Append(operand.U64(binary.LittleEndian.Uint64([]byte(data[i:]))))
-		}
-	}
-	return p.Base().Offset(p.offsets[data])
 }
