@@ -72,7 +72,7 @@ type Report struct {
 // Main makes the calls from the one that the flag -from gives, and prints a line of JSON after each.
 func Main(calls []Call) {
 	from := flag.Int("from", 0, "the first call to make")
-	once := flag.Bool("once", false, "make each call with one number of cores, as suits a GPU")
+	once := flag.Bool("once", false, "make each call with one number of cores, as suits an emulator")
 	flag.Parse()
 	cores := []int{1, 2, 7}
 	if *once {

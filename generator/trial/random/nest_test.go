@@ -21,6 +21,8 @@ func TestNests(t *testing.T) {
 			variant := trial.Default
 			if m.Miniature, m.CUDA = true, trial.HasGPU(); m.CUDA {
 				variant = trial.CUDA
+			} else if trial.WantsNEON() {
+				variant = trial.NEON
 			}
 			c, err := m.Add(packageName, files)
 			if err == nil {
