@@ -43,6 +43,7 @@ const (
 	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
 	Wide                          // an access that a thread makes for several consecutive iterations at once
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
+	Stream                        // a Store that fills memory which its nest does not read, so that the caches need not keep it
 )
 
 // A Stmt applies an operation to values.

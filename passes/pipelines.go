@@ -24,6 +24,7 @@ import (
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/interchange"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/jam"
 	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
 	"github.com/futgen/futgen/passes/lift"
@@ -116,6 +117,8 @@ var CPU = Pipeline{
 	{"borders", borders.Run, asIs},
 	{"separable", separable.Run, thenTidy}, // after borders, which takes the clamps out of a stencil
 	{"chooselanes", chooselanes.Run, asIs},
+	{"winners", narrow.Winners, thenTidy},
+	{"jam", jam.Run, thenTidy},
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},
 	{"vectormath", vectormath.Run, asIs},

@@ -31,6 +31,7 @@ func Run(p *ir.Program) error {
 		return err
 	}
 	chosen := Choose(p, g.Loop)
+	markStreams(g.Loop)
 	for s, path := range g.Walk() {
 		isChosen := func(s *ir.Stmt) bool { return slices.Contains(chosen, s) }
 		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || slices.ContainsFunc(slices.Collect(s.All()), isChosen) {
@@ -43,6 +44,18 @@ func Run(p *ir.Program) error {
 		p.Remark(s.Pos, ir.NotVectorised, reason)
 	}
 	return nil
+}
+
+// markStreams flags the stores by which a nest that is one kernel fills memory.
+func markStreams(nest *ir.Stmt) {
+	if nest.Flags&ir.Lanes == 0 {
+		return
+	}
+	for _, s := range nest.Body().Stmts {
+		if s.Op == ir.Store && !slices.Contains(nest.Reads(), s.Args[0].Array) {
+			s.Flags |= ir.Stream
+		}
+	}
 }
 
 // Everywhere is the pass for a region of several nests.

@@ -77,7 +77,8 @@ func (bl *blocker) shareBatch() {
 func (bl *blocker) packRight(b *ir.Builder) {
 	width, depth := i64(bl.width), bl.depth.length(b)
 	count := divideUp(b, bl.padded, width)
-	bl.panels = matrices(b, "panels", bl.right, b.Op(ir.Mul, count, depth), width)
+	// A gang takes a cache line of each row. With five lines to a row, those spread over all of the cache.
+	bl.panels = matrices(b, "panels", bl.right, b.Op(ir.Mul, count, depth), i64(bl.width+bl.width/4))
 
 	// A task takes every panel for a few k. So it reads whole rows if they lie along j, and whole cache lines if not.
 	tasks, b, slab := eachPiece(b, "task", bl.depth, roundUp(b, divideUp(b, i64(sharedElements), bl.padded), laneMultiple))

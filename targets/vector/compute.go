@@ -90,6 +90,10 @@ func (v *vectoriser) floatOp(s *ir.Stmt, args []*value) *value {
 		return v.direct(vir.Xor, t, args[0], v.constant(ir.Const(t, sign)))
 	case ir.Abs:
 		return v.direct(vir.And, t, args[0], v.constant(ir.Const(t, sign-1)))
+	case ir.Mul:
+		if two := ir.Float(t, 2); s.Args[1] == two { // adders are less busy than multipliers
+			return v.direct(vir.Add, t, args[0], args[0])
+		}
 	case ir.Add, ir.Sub:
 		for i, term := range slices.Backward(s.Args) {
 			if s.Flags&ir.Fuse == 0 || term.Op() != ir.Mul || term.Def.Flags&ir.Exact != 0 {

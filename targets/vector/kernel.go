@@ -27,12 +27,20 @@ type Kernel struct {
 	Checks []*ir.Stmt // a status n above zero says that Checks[n-1] failed
 }
 
-// Vectorise translates the plan's kernel for vectors of the given size. Its widest gang has as many lanes as
+// A Target is what the vectoriser must know of an instruction set.
+type Target struct {
+	VectorBytes  int
+	Streams      bool // it has [vir.StoreStreamed]
+	PacksLoosely bool // it has [vir.StoreLoosely]
+}
+
+// Vectorise translates the plan's kernel. Its widest gang has as many lanes as
 // interleave vectors hold of the narrowest.
-func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
+func (p *Plan) Vectorise(target Target, interleave int) *Kernel {
 	v := &vectoriser{
-		Builder:   vir.Builder{Func: vir.NewFunc(vectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
+		Builder:   vir.Builder{Func: vir.NewFunc(target.VectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
 		Plan:      p,
+		target:    target,
 		values:    map[*ir.Value]*value{},
 		multiples: map[lanes.Term]vir.Reg{},
 	}
@@ -41,6 +49,7 @@ func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
 	body := p.Source.Body
 	v.statements(body.Stmts[:len(body.Stmts)-1])
 	v.laneLoops(interleave)
+	v.fence()
 	v.results()
 	v.Tidy()
 	return &Kernel{v.Func, interleave * v.narrowGang(), v.checks}
@@ -49,14 +58,16 @@ func (p *Plan) Vectorise(vectorBytes, interleave int) *Kernel {
 type vectoriser struct {
 	vir.Builder
 	*Plan
-	values    map[*ir.Value]*value
-	multiples map[lanes.Term]vir.Reg // those that a loop steps along with its index
-	gang      int                    // the number of lanes
-	active    *value                 // the lanes that run the current statement
-	depth     int                    // the number of scopes around it
-	totals    []*runningTotal
-	checks    []*ir.Stmt
-	faults    []vir.Label // where each check goes when it fails
+	target     Target
+	inMainLoop bool // the gang is the widest, and has no mask
+	values     map[*ir.Value]*value
+	multiples  map[lanes.Term]vir.Reg // those that a loop steps along with its index
+	gang       int                    // the number of lanes
+	active     *value                 // the lanes that run the current statement
+	depth      int                    // the number of scopes around it
+	totals     []*runningTotal
+	checks     []*ir.Stmt
+	faults     []vir.Label // where each check goes when it fails
 }
 
 // narrowGang is the number of the narrowest lanes in one vector.
@@ -95,9 +106,12 @@ func (v *vectoriser) laneLoops(interleave int) {
 	v.startScans()
 	// Unless masks cost little, the gangs narrow until the tail has less than a vector.
 	narrowing := interleave == 1 || v.small() || v.narrow() || v.Tile != nil
-	if interleave > 1 {
+	if v.inMainLoop = true; interleave > 1 && v.onlyReads() {
+		v.distantGangs(next, interleave, sums)
+	} else if interleave > 1 {
 		v.wideGangs(next, interleave, mainTrips, sums)
 	}
+	v.inMainLoop = false
 	if interleave > 2 && v.Tile != nil { // its ranges are short
 		v.wideGangs(next, interleave/2, restTrips, sums)
 	}

@@ -51,9 +51,15 @@ func (v *vectoriser) store(s *ir.Stmt) {
 		v.compact(s, c, x)
 		return
 	}
-	parts := v.lanes(x)
-	for i, in := range v.accesses(s, vir.StoreStrided, vir.StoreSpaced, vir.Scatter) {
-		in.Args = append(in.Args, parts[i])
+	parts, stores := v.lanes(x), v.accesses(s, vir.StoreStrided, vir.StoreSpaced, vir.Scatter)
+	for i := range stores {
+		stores[i].Args = append(stores[i].Args, parts[i])
+	}
+	if v.streams(s) {
+		v.stream(stores)
+		return
+	}
+	for _, in := range stores {
 		v.Emit(in)
 	}
 }

@@ -40,11 +40,13 @@ type Plan struct {
 	// Tile is set if the kernel is one.
 	Tile *Tile
 
-	screma    *ir.Stmt
-	shapes    *lanes.Shapes
-	weighted  map[*ir.Stmt][]group // the sums to factor
-	laneBytes int                  // the size of the narrowest lanes
-	maskSize  int                  // the bytes in a lane of a mask that no comparison has given a size
+	screma     *ir.Stmt
+	shapes     *lanes.Shapes
+	weighted   map[*ir.Stmt][]group // the sums to factor
+	streamed   []*ir.Stmt           // the stores that may bypass the caches
+	streamFrom int64                // the index from which they do
+	laneBytes  int                  // the size of the narrowest lanes
+	maskSize   int                  // the bytes in a lane of a mask that no comparison has given a size
 }
 
 // NewPlan analyses a kernel. Its error is an [ir.Declined].
@@ -88,6 +90,7 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 	} else {
 		p.Pauses, p.Quick = true, p.findQuick()
 	}
+	p.findStreamed()
 	return p, nil
 }
 

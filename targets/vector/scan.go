@@ -156,9 +156,30 @@ func (v *vectoriser) ranks(r *runningTotal) *value {
 func (v *vectoriser) compact(s *ir.Stmt, c *lanes.Compaction, x *value) {
 	r, size := v.totalOf(c.Count), v.laneSize(x)
 	start, position, parts := v.baseAddress(v.value(s.Args[1]), c.Start), r.before, v.lanes(x)
-	for i, mask := range v.parts(r.counted, size) {
-		mem := v.indexed(start, position, c.Stride)
-		v.Emit(vir.Instr{Op: vir.StorePacked, Type: x.typ, Mem: mem, Imm: c.Stride, Mask: mask, Args: []vir.Reg{parts[i]}})
-		position = v.countOn(position, mask, size)
+	masks := v.parts(r.counted, size)
+	positions := make([]vir.Reg, len(masks))
+	for i, mask := range masks {
+		positions[i], position = position, v.countOn(position, mask, size)
 	}
+	store := func(op vir.Op, from, to int) {
+		for i := from; i < to; i++ {
+			v.Emit(vir.Instr{Op: op, Type: x.typ, Mem: v.indexed(start, positions[i], c.Stride), Imm: c.Stride, Mask: masks[i], Args: []vir.Reg{parts[i]}})
+		}
+	}
+	// A store needs no mask if those after it are sure to cover what it leaves behind.
+	loose := max(0, len(masks)-2)
+	if !v.target.PacksLoosely || c.Stride != int64(size) || x.typ.Size() != size {
+		loose = 0
+	}
+	if loose > 0 {
+		v.block("packed", 1, func(done vir.Label) {
+			v.block("sparse", 1, func(sparse vir.Label) {
+				v.JumpIf(sparse, vir.Lt, ir.I64, v.Op(vir.Sub, ir.I64, position, positions[loose-1]), v.Int(int64(v.Lanes(x.typ))))
+				store(vir.StoreLoosely, 0, loose)
+				v.Goto(done)
+			})
+			store(vir.StorePacked, 0, loose)
+		})
+	}
+	store(vir.StorePacked, loose, len(masks))
 }

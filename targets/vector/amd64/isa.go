@@ -4,6 +4,7 @@ package amd64
 import (
 	"strings"
 
+	"github.com/futgen/futgen/targets/vector"
 	"github.com/futgen/futgen/targets/vector/machine"
 	"github.com/futgen/futgen/targets/vector/regalloc"
 	"github.com/futgen/futgen/targets/vector/vir"
@@ -19,7 +20,7 @@ const evexBytes = 64
 
 func newISA(name string, vectorBytes, vectors, predicates int, extensions ...string) *machine.ISA {
 	return &machine.ISA{
-		Name: name, Extensions: extensions, VectorBytes: vectorBytes,
+		Name: name, Extensions: extensions, Target: vector.Target{VectorBytes: vectorBytes, Streams: true, PacksLoosely: true},
 		Registers:   [...]int{vir.Scalar: len(scalarRegisters), vir.Vector: vectors, vir.Predicate: predicates},
 		SlotPointer: true, Operands: regalloc.Operands{InMemory: inMemory}, Select: selectAll,
 	}

@@ -223,5 +223,8 @@ func (s selector) storePacked(in *vir.Instr) {
 	table := s.Define(vir.Scalar, vir.Instr{Op: vir.Native, Text: "LEAQ data, rd", Data: packings})
 	packing := s.vector("VPMOVSXBD entry, yd", table, s.signs(ir.I32, in.Mask))
 	packed := s.binary("VPERMD", packing, in.Args[0])
+	if in.Op == vir.StoreLoosely {
+		packing = 0
+	}
 	s.store(&vir.Instr{Op: vir.StoreStrided, Type: in.Type, Mem: in.Mem, Imm: in.Imm, Mask: packing, Args: []vir.Reg{packed}})
 }

@@ -65,7 +65,13 @@ func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 	case vir.StoreStrided, vir.StoreSpaced, vir.Scatter:
 		s.store(in)
 		return 0, true
-	case vir.StorePacked:
+	case vir.StoreStreamed:
+		s.write("VMOVNTDQ y0, m", in.Mem, 0, in.Args[0])
+		return 0, true
+	case vir.Fence:
+		s.write("SFENCE", vir.Address{}, 0)
+		return 0, true
+	case vir.StorePacked, vir.StoreLoosely:
 		s.storePacked(in)
 		return 0, true
 	case vir.Permute:

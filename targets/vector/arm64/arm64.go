@@ -7,6 +7,7 @@ package arm64
 import (
 	"strings"
 
+	"github.com/futgen/futgen/targets/vector"
 	"github.com/futgen/futgen/targets/vector/machine"
 	"github.com/futgen/futgen/targets/vector/regalloc"
 	"github.com/futgen/futgen/targets/vector/vir"
@@ -14,7 +15,7 @@ import (
 
 // Arch is the target.
 var Arch = &machine.Arch{Name: "arm64", Write: write, Base: &machine.ISA{
-	Name: "NEON", VectorBytes: vectorBytes, Select: selectAll,
+	Name: "NEON", Target: vector.Target{VectorBytes: vectorBytes}, Select: selectAll,
 	Registers: [...]int{vir.Scalar: len(scalarRegisters), vir.Vector: scratchVector, vir.Predicate: 0},
 	Operands:  regalloc.Operands{Accumulates: accumulates},
 }}

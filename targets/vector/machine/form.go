@@ -60,7 +60,7 @@ const spareVectors = 4
 
 // Compile returns the form that interleaves so many vectors, and pauses after budget nanoseconds of work.
 func (set *ISA) Compile(plan *vector.Plan, interleave int, budget int64) *Form {
-	code := plan.Vectorise(set.VectorBytes, interleave)
+	code := plan.Vectorise(set.Target, interleave)
 	k := &Form{ISA: set, Code: code, Shortest: int64(plan.Gang(set.VectorBytes))}
 	f := code.Func
 	set.Select(f)

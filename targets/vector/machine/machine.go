@@ -22,9 +22,9 @@ type Arch struct {
 
 // An ISA is an instruction set that kernels are compiled for.
 type ISA struct {
-	Name        string // of the variable in the runtime that says whether the processor has it
-	Extensions  []string
-	VectorBytes int
+	Name       string // of the variable in the runtime that says whether the processor has it
+	Extensions []string
+	vector.Target
 	Registers   [vir.Classes]int // that may be allocated
 	SlotPointer bool             // the last scalar register is needed to reach spilled vectors
 	Operands    regalloc.Operands

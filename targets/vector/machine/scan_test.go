@@ -102,7 +102,7 @@ func TestFiltersPack(t *testing.T) {
 	for _, s := range filters {
 		source, _ := s.expand("k")
 		var packs, scatters bool
-		for _, in := range plan(t, parse(t, source)).Vectorise(32, 1).Code {
+		for _, in := range plan(t, parse(t, source)).Vectorise(vector.Target{VectorBytes: 32}, 1).Code {
 			packs, scatters = packs || in.Op == vir.StorePacked, scatters || in.Op == vir.Scatter
 		}
 		if !packs || scatters {

@@ -57,6 +57,7 @@ func (a *allocator) interference() graph {
 
 // coalesce merges the two registers of each move that are never live together, the most frequent moves first.
 // It leaves constants and parameters alone, which are cheap to spill only while they hold nothing else.
+// A sum that several multiply-adds carry on then stays in its register too.
 func (a *allocator) coalesce() {
 	g := a.interference()
 	merged := make([]vir.Reg, len(g))
@@ -70,13 +71,22 @@ func (a *allocator) coalesce() {
 		return in.Op != vir.Move || !a.wants(in.Dst) || a.f.Recomputable(in.Args[0])
 	})
 	slices.SortStableFunc(moves, func(x, y *vir.Instr) int { return cmp.Compare(y.Weight, x.Weight) })
-	for _, move := range moves {
-		dst, src := find(move.Dst), find(move.Args[0])
-		if dst != src && !g[dst].Has(src) {
+	merge := func(dst, src vir.Reg) {
+		if dst, src = find(dst), find(src); dst != src && !g[dst].Has(src) {
 			merged[src] = dst
 			for r := range g[src].All() {
 				g.separate(dst, r)
 			}
+		}
+	}
+	carried := a.f.NewSet()
+	for _, move := range moves {
+		merge(move.Dst, move.Args[0])
+		carried.Add(find(move.Dst))
+	}
+	for _, in := range a.f.Code {
+		if sum := a.addend(in); a.wants(sum) && carried.Has(find(sum)) {
+			merge(sum, in.Dst)
 		}
 	}
 	a.f.Code = slices.DeleteFunc(a.f.Code, func(in *vir.Instr) bool {
@@ -86,6 +96,17 @@ func (a *allocator) coalesce() {
 		}
 		return in.Op == vir.Move && in.Dst == in.Args[0]
 	})
+}
+
+// addend returns the operand that in adds to, or none.
+func (a *allocator) addend(in *vir.Instr) vir.Reg {
+	switch {
+	case in.Op == vir.FMA || in.Op == vir.FMS:
+		return in.Args[2]
+	case a.Accumulates != nil && a.Accumulates(in):
+		return in.Args[0]
+	}
+	return 0
 }
 
 // colour gives each register one of k colours, and returns those for which none was left.

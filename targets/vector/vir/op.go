@@ -67,20 +67,23 @@ const (
 
 	// Those from here on have effects.
 
-	StoreStrided // the converse of LoadStrided, for the vector Args[0]
-	StorePacked  // a StoreStrided in which each lane of Mask takes the next place, and the other lanes take none
-	StoreSpaced  // the converse of LoadSpaced, for the vector Args[0]
-	Scatter      // the converse of Gather, for the vector that follows the offsets in Args
-	Save         // the converse of Restore, for Args[0]
-	NativeStore  // what Text does
-	Result       // sets result number Imm to a scalar, or to the first lane of a vector of floats
-	Return       // ends the call with status Imm
-	Mark         // is where Label leads; Imm is 1 at the head of a loop
-	Jump         // goes to Label if Cond is absent, or is a comparison, Any or None that holds of Args
-	Open         // starts a scope, which is a loop if Imm is 1
-	Close        // ends a scope
-	Pause        // offers to return to the caller, before work of Imm or else Args[0] nanoseconds; see [Func.AddPauses]
-	Spend        // Dst is Args[0] less Imm or else Args[1]; goes to Label if that is negative
+	StoreStrided  // the converse of LoadStrided, for the vector Args[0]
+	StorePacked   // a StoreStrided in which each lane of Mask takes the next place, and the other lanes take none
+	StoreLoosely  // a StorePacked that may overwrite the rest of a vector's worth of memory
+	StoreStreamed // a StoreStrided of a whole, aligned vector, which bypasses the caches
+	Fence         // orders each StoreStreamed before it ahead of any store after it
+	StoreSpaced   // the converse of LoadSpaced, for the vector Args[0]
+	Scatter       // the converse of Gather, for the vector that follows the offsets in Args
+	Save          // the converse of Restore, for Args[0]
+	NativeStore   // what Text does
+	Result        // sets result number Imm to a scalar, or to the first lane of a vector of floats
+	Return        // ends the call with status Imm
+	Mark          // is where Label leads; Imm is 1 at the head of a loop
+	Jump          // goes to Label if Cond is absent, or is a comparison, Any or None that holds of Args
+	Open          // starts a scope, which is a loop if Imm is 1
+	Close         // ends a scope
+	Pause         // offers to return to the caller, before work of Imm or else Args[0] nanoseconds; see [Func.AddPauses]
+	Spend         // Dst is Args[0] less Imm or else Args[1]; goes to Label if that is negative
 
 	Any  // as a condition: some lane is set in Args[0], and clear in Args[1] if there is one
 	None // as a condition: no lane is

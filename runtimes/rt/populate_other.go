@@ -1,0 +1,5 @@
+//go:build !linux
+
+package rt
+
+func populate([]byte) {}

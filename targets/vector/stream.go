@@ -1,0 +1,121 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
+	"github.com/futgen/futgen/targets/vector/vir"
+)
+
+// What follows is for kernels that memory limits.
+
+// fewStreams is the most arrays that a kernel may read and still gain from reading each in several places.
+const fewStreams = 2
+
+// onlyReads reports whether the kernel does nothing but reduce a few arrays, which it reads in order.
+func (p *Plan) onlyReads() bool {
+	loads := 0
+	for _, s := range p.screma.Body().Stmts {
+		switch {
+		case s.Op == ir.Load && p.shapes.Address(s).Stride == int64(s.Result().Type.Size()):
+			loads++
+		case !s.Op.IsScalar():
+			return false
+		}
+	}
+	return p.small() && !p.Scans() && 0 < loads && loads <= fewStreams
+}
+
+// distantGangs cuts as much of the range as it can into equal parts, runs a gang of each in every iteration, and
+// folds their accumulators into sums. One core gets more from memory in several streams than in one.
+func (v *vectoriser) distantGangs(next vir.Reg, parts int, sums []variable) {
+	lo, hi, gang := v.Read(next), v.register(v.value(v.screma.Hi())), uint64(v.gang)
+	length := v.OpConst(vir.And, ir.I64, v.divideUnsigned(ir.U64, v.Op(vir.Sub, ir.I64, hi, lo), uint64(parts), true), -gang)
+	v.block("rest", 1, func(exit vir.Label) {
+		v.JumpIf(exit, vir.Eq, ir.I64, length, v.Int(0))
+		own := make([][]variable, parts)
+		for k := range own {
+			own[k] = v.accumulators()
+		}
+		skip := func(from vir.Reg, k int) vir.Reg {
+			return v.Op(vir.Add, ir.I64, from, v.OpConst(vir.Mul, ir.I64, length, uint64(k)))
+		}
+		v.loop("lanes", mainTrips, int64(parts)*v.fuel(v.screma), func(head vir.Label) {
+			first := v.Read(next)
+			for k, part := range own {
+				index := &value{typ: ir.I64, scalar: skip(first, k), stride: v.Int(1), depth: v.depth}
+				v.write(part, v.gangBody(index, v.read(part)))
+			}
+			advanced := v.OpConst(vir.Add, ir.I64, first, gang)
+			v.Write(next, advanced)
+			v.JumpIf(head, vir.Lt, ir.I64, advanced, skip(lo, 1))
+		})
+		v.Write(next, skip(lo, parts))
+		totals := each(own, v.read)
+		for len(totals) > 1 {
+			totals = append(totals[2:], v.combine(totals[0], totals[1]))
+		}
+		v.write(sums, totals[0])
+	})
+}
+
+// cachedBytes is how much of its output a kernel leaves in the caches. Past that it streams, which saves reading each
+// line before it is overwritten. So the decision needs no more than the index, and whoever reads next finds the start.
+const cachedBytes = 4 << 20
+
+// findStreamed finds the stores that may stream, and the index from which they do.
+func (p *Plan) findStreamed() {
+	body, bytes := p.screma.Body(), 0
+	if p.Pauses || body.Contains(ir.Check) { // it must end with a fence
+		return
+	}
+	for _, s := range body.Stmts {
+		if s.Op != ir.Store || s.Flags&ir.Stream == 0 {
+			continue
+		}
+		if size := s.Args[3].Type.Size(); size >= lanes.WordBytes && p.shapes.Address(s).Stride == int64(size) && p.shapes.Compaction(s) == nil {
+			p.streamed, bytes = append(p.streamed, s), bytes+size
+			p.streamFrom = cachedBytes / int64(bytes)
+		}
+	}
+}
+
+// streams reports whether the current gang may stream a store.
+func (v *vectoriser) streams(s *ir.Stmt) bool {
+	return v.target.Streams && v.inMainLoop && slices.Contains(v.streamed, s)
+}
+
+// stream emits the instructions of a store, which bypass the caches if they are far enough along and aligned.
+func (v *vectoriser) stream(stores []vir.Instr) {
+	emit := func(op vir.Op) {
+		for _, in := range stores {
+			in.Op, in.Args = op, slices.Clone(in.Args)
+			v.Emit(in)
+		}
+	}
+	v.block("stored", 1, func(done vir.Label) {
+		v.block("cached", 1, func(cached vir.Label) {
+			v.JumpIf(cached, vir.Lt, ir.I64, v.value(v.screma.Index()).scalar, v.Int(v.streamFrom))
+			mem := stores[0].Mem
+			address := v.OpConst(vir.Add, ir.I64, mem.Base, uint64(mem.Disp))
+			if mem.Index != 0 {
+				address = v.Op(vir.Add, ir.I64, address, v.OpConst(vir.Mul, ir.I64, mem.Index, uint64(mem.Scale)))
+			}
+			v.JumpIf(cached, vir.Ne, ir.I64, v.OpConst(vir.And, ir.I64, address, uint64(v.VectorBytes-1)), v.Int(0))
+			emit(vir.StoreStreamed)
+			v.Goto(done)
+		})
+		emit(vir.StoreStrided)
+	})
+}
+
+// fence orders any streamed stores before whatever the caller stores next.
+func (v *vectoriser) fence() {
+	if v.target.Streams && len(v.streamed) > 0 {
+		v.block("fenced", 1, func(exit vir.Label) {
+			v.JumpIf(exit, vir.Le, ir.I64, v.register(v.value(v.screma.Hi())), v.Int(v.streamFrom))
+			v.Emit(vir.Instr{Op: vir.Fence})
+		})
+	}
+}
