@@ -37,12 +37,14 @@ func TestOutputIsCurrent(t *testing.T) {
 func TestEntriesHaveAssembly(t *testing.T) {
 	for _, source := range sources {
 		for _, entry := range source.entries {
-			name := filepath.Join(source.dir, "gen", entry, "internal", "kernel", "vector_amd64.s")
-			text, err := os.ReadFile(name)
-			if err != nil {
-				t.Error(err)
-			} else if !strings.Contains(string(text), ", Y") {
-				t.Errorf("%s uses no 256-bit register", name)
+			for file, vector := range map[string]string{"vector_amd64.s": ", Y", "vector_arm64.s": "FMOVQ"} {
+				name := filepath.Join(source.dir, "gen", entry, "internal", "kernel", file)
+				text, err := os.ReadFile(name)
+				if err != nil {
+					t.Error(err)
+				} else if !strings.Contains(string(text), vector) {
+					t.Errorf("%s uses no whole vector", name)
+				}
 			}
 		}
 	}
