@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -31,6 +32,7 @@ func TestCases(t *testing.T) {
 			must(t, err)
 			must(t, c.CheckWants())
 			checkGolden(t, c, filepath.Join(dir, "output.golden"))
+			checkPatterns(t, c, filepath.Join(dir, "output.patterns"))
 		})
 	}
 	if WantsNEON() {
@@ -86,6 +88,23 @@ func checkGolden(t *testing.T, c *Case, golden string) {
 		must(t, os.WriteFile(golden, []byte(got.String()), 0o666))
 	} else if got.String() != string(want) {
 		t.Errorf("the output differs from %s; run go test -update and review the change", golden)
+	}
+}
+
+// checkPatterns looks in a case's output for what shows that an optimisation took place. Each line of the list, if
+// there is one, has a file and a regular expression.
+func checkPatterns(t *testing.T, c *Case, list string) {
+	lines, err := os.ReadFile(list)
+	if errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	must(t, err)
+	for line := range strings.Lines(string(lines)) {
+		file, pattern, _ := strings.Cut(strings.TrimSpace(line), " ")
+		text, err := os.ReadFile(filepath.Join(c.Dir, "gen", file))
+		if must(t, err); !regexp.MustCompile(pattern).Match(text) {
+			t.Errorf("nothing in %s matches %s", file, pattern)
+		}
 	}
 }
 

@@ -1,0 +1,91 @@
+// Package streams holds kernels that read several streams at once, and that write past the caches.
+package streams
+
+// call vector: Plain[int32](rows), Plain[int32](n), Plain[int32](cols)
+// call vector: Plain[int32](2), Plain[int32](2*n), Plain[int32](n)
+// call vector: Plain[int32](n), Plain[int32](9*n), Plain[int32](9)
+// call any: x := Plain[int32](rows+cols); x[:rows], Plain[int32](n), x[:cols]
+//
+//futgen:entry
+func Update(y, a, x []int32) (total int32) {
+	for i := range y { // want "parallel"
+		for j, v := range x { // want "vectorised"
+			y[i] += a[i*len(x)+j] * v
+		}
+		total ^= y[i]
+	}
+	return total
+}
+
+// call vector: Plain[float32](rows), Rows(Wild[float32](n), rows, cols), cols
+// call any: Plain[float32](rows), append(Rows(Plain[float32](n), rows, cols)[:max(0, rows-1)], nil), cols
+//
+//futgen:entry
+func Peaks(peaks []float32, m [][]float32, cols int) {
+	for i := range peaks { // want "parallel"
+		peak := float32(0)
+		for j := range cols { // want "vectorised"
+			peak = max(peak, m[i][j])
+		}
+		peaks[i] = peak
+	}
+}
+
+// call vector: Plain[int](n), Small[int32](5*n), Small[int32](5*7), 5
+// call vector: Plain[int](n), Small[int32](3*n), Small[int32](3*8), 3
+// call: Plain[int](n), Small[int32](3*n), nil, 3
+//
+//futgen:entry
+func Nearest(labels []int, points, centres []int32, dims int) {
+	count := len(centres) / dims
+	for i := range labels { // want "blocked matrix product" "parallel and vectorised"
+		best, least := -1, int32(1<<30)
+		for c := range count { // want "least"
+			var distance int32
+			for d := range dims { // want "sum into distance"
+				step := points[i*dims+d] - centres[c*dims+d]
+				distance += step * step
+			}
+			if distance < least {
+				best, least = c, distance
+			}
+		}
+		labels[i] = best
+	}
+}
+
+// call vector: Plain[float64](4*n), Plain[int64](4*n), Plain[float64](4*n)
+// call vector: Plain[float64](2*n+1)[1:], Plain[int64](2*n), Plain[float64](2*n)
+//
+//futgen:entry
+func Fill(halves []float64, places []int64, x []float64) {
+	for i, v := range x { // want "parallel and vectorised"
+		halves[i], places[i] = v/2, int64(i)
+	}
+}
+
+// call vector: Small[int32](n)
+//
+//futgen:entry
+func FirstLeast(x []int32) (at int) {
+	least := int32(1 << 30)
+	for i, v := range x { // want "parallel and vectorised"
+		if v < least {
+			at, least = i, v
+		}
+	}
+	return at
+}
+
+// call vector: Plain[float32](n), 0
+// call vector: Plain[float32](n), -1000
+//
+//futgen:entry
+func Above(x []float32, limit float32) (kept []float32) {
+	for _, v := range x { // want "parallel and vectorised"
+		if v > limit {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
