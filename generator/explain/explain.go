@@ -57,7 +57,7 @@ func Unimproved(pkg *load.Package, entries []Entry, explained bool) string {
 		has := func(test func(rank) bool) bool {
 			return slices.ContainsFunc(entry.Notes, func(n compile.Note) bool { return test(rankOf(n)) })
 		}
-		if has(rank.isFast) {
+		if has(rank.isFast) || len(entry.Derivatives) > 0 { // a derivative is gain enough
 			continue
 		}
 		fmt.Fprintf(&text, "%s: nothing in %s was made faster", pkg.Position(entry.Decl.Name.Pos()), entry.Func.Name())
