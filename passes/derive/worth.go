@@ -98,7 +98,7 @@ func (st *state) atFirst(b *ir.Builder, v *ir.Value) *ir.Value {
 	if s, k := st.slot(v); s != nil && s.Op.IsLoop() {
 		return st.atFirst(b, s.Inits()[k])
 	}
-	if v.Op() != ir.Add && v.Op() != ir.Sub {
+	if !slices.Contains([]ir.Op{ir.Add, ir.Sub, ir.Min, ir.Max}, v.Op()) {
 		return nil
 	}
 	x, y := st.atFirst(b, v.Arg(0)), st.atFirst(b, v.Arg(1))
