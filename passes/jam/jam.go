@@ -35,57 +35,96 @@ func Run(p *ir.Program) error {
 	if err != nil || g.Loop.Op == ir.While { // in a search, an iteration must not run before its turn
 		return err
 	}
-	var jobs []func()
+	var jobs []*job
 	for loop, path := range g.Walk() {
-		at := findReduction(loop)
-		if at < 0 || !g.Invariant(loop.Lo(), loop.Hi()) {
-			continue
-		}
-		if size := groupSize(loop, loop.Body().Stmts[at], path); size > 1 {
-			count := groups(g.Before, loop, size)
-			jobs = append(jobs, func() { jam(loop, at, size, count) })
+		if j := match(g, loop); j != nil {
+			if j.size = groupSize(loop, j.original, path); j.size > 1 {
+				j.count, jobs = groups(g.Before, loop, j.size), append(jobs, j)
+			}
 		}
 	}
 	if len(jobs) == 0 {
 		return nil
 	}
 	g.Close()
-	for _, job := range jobs {
-		job()
+	for _, j := range jobs {
+		j.jam()
 	}
 	ir.Rethread(g.Func)
 	return nil
 }
 
-// findReduction returns the place in a loop's body of its only inner loop, if that is a short reduction over a range
-// that stays the same, and any iteration may run up to its end early, or twice. Otherwise it returns -1.
-func findReduction(loop *ir.Stmt) int {
+// A job is a loop to jam.
+type job struct {
+	loop, original *ir.Stmt // the second is its reduction
+
+	// The reduction runs when an invariant condition holds. These are copies of the loop's body for when it does and
+	// when it does not.
+	when          *ir.Value
+	with, without *ir.Block
+	at            int // where the reduction stands in the first
+
+	size  int64
+	count *ir.Value // of groups
+}
+
+// match returns nil unless a loop's only inner loop is a short reduction over a range that stays the same, and any
+// iteration may run up to the end of that early, or twice.
+func match(g *guard.Guard, loop *ir.Stmt) *job {
 	reorderable := loop.Op == ir.Screma || loop.Op == ir.Loop && loop.Again() == ir.True && len(loop.Writes()) == 0
-	if !reorderable || loop.Flags&(ir.Lanes|ir.Prefix|ir.Scatter|ir.Cursor|ir.Independent|ir.Sequential) != 0 || lanes.Trips(loop) < leastTrips {
-		return -1
+	if !reorderable || loop.Flags&(ir.Lanes|ir.Prefix|ir.Scatter|ir.Cursor|ir.Independent|ir.Sequential) != 0 ||
+		lanes.Trips(loop) < leastTrips || !g.Invariant(loop.Lo(), loop.Hi()) {
+		return nil
 	}
-	stmts := loop.Body().Stmts
-	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() })
-	if at < 0 {
-		return -1
+	all := slices.Collect(loop.Body().All())
+	inner := slices.DeleteFunc(slices.Clone(all), func(s *ir.Stmt) bool { return !s.Op.IsLoop() })
+	if len(inner) != 1 || !isShortReduction(g, inner[0]) || len(all)-inner[0].Body().Size() > maxRest ||
+		slices.ContainsFunc(all, func(s *ir.Stmt) bool { return s.Fold != 0 }) {
+		return nil
 	}
-	inner, own, rest := stmts[at], loop.Inside(), &ir.Block{Stmts: stmts[at+1:]}
-	if inner.Op != ir.Screma || inner.Flags&ir.Prefix != 0 || len(inner.Results) != 1 || own[inner.Lo()] || own[inner.Hi()] ||
-		inner.Body().Size() > maxReduction || at+rest.Size() > maxRest || rest.HasLoop() ||
-		slices.ContainsFunc(slices.Collect(rest.All()), func(s *ir.Stmt) bool { return s.Fold != 0 }) {
-		return -1
-	}
-	for _, s := range slices.Concat(stmts[:at], inner.Body().Stmts) {
-		if !s.Op.IsScalar() && s.Op != ir.Load && s.Op != ir.Window || s.Op == ir.Lib {
-			return -1
+	j := &job{loop: loop, original: inner[0], when: ir.True, with: loop.Body()}
+	for _, s := range loop.Body().Stmts {
+		if s.Op == ir.If && g.Invariant(s.Args[0]) && slices.Contains(s.Blocks[0].Stmts, j.original) {
+			j.when, j.with, j.without = s.Args[0], withArm(loop.Body(), s, 0), withArm(loop.Body(), s, 1)
 		}
 	}
-	for use := range (&ir.Block{Stmts: stmts[:at+1]}).Uses() {
-		if slices.Contains(ir.Scalars(loop.Carried()), *use) {
-			return -1
+	if j.at = slices.IndexFunc(j.with.Stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() }); j.at < 0 {
+		return nil
+	}
+	if slices.ContainsFunc(j.with.Stmts[:j.at], func(s *ir.Stmt) bool { return !isPlain(s) && s.Op != ir.Check }) {
+		return nil
+	}
+	for use := range (&ir.Block{Stmts: j.with.Stmts[:j.at+1]}).Uses() {
+		if slices.Contains(ir.Scalars(j.with.Params[1:]), *use) {
+			return nil
 		}
 	}
-	return at
+	return j
+}
+
+func isShortReduction(g *guard.Guard, s *ir.Stmt) bool {
+	return s.Op == ir.Screma && s.Flags&ir.Prefix == 0 && len(s.Results) == 1 && g.Invariant(s.Lo(), s.Hi()) &&
+		s.Body().Size() <= maxReduction && !slices.ContainsFunc(s.Body().Stmts, func(s *ir.Stmt) bool { return !isPlain(s) })
+}
+
+// isPlain reports whether s is cheap, and has no effect.
+func isPlain(s *ir.Stmt) bool {
+	return s.Op.IsScalar() && s.Op != ir.Lib || s.Op == ir.Load || s.Op == ir.Window
+}
+
+// withArm returns a copy of a block in which one arm of a branch stands for it.
+func withArm(block *ir.Block, branch *ir.Stmt, arm int) *ir.Block {
+	m, b := ir.Subst{}, &ir.Builder{Block: &ir.Block{Params: ir.Likes(block.Params)}}
+	m.Bind(block.Params, b.Block.Params)
+	for _, s := range block.Stmts {
+		if s == branch {
+			m.Bind(s.Results, b.Inline(m.CloneBlock(s.Blocks[arm])))
+		} else {
+			b.Append(m.CloneStmt(s))
+		}
+	}
+	b.Block.Yield = m.Each(block.Yield)
+	return b.Block
 }
 
 // groupSize returns how many iterations of loop gain from running its reduction together.
@@ -114,63 +153,4 @@ func groups(b *ir.Builder, loop *ir.Stmt, size int64) *ir.Value {
 	count := b.Convert(ir.I64, b.Op(ir.Add, whole, b.Op(ir.Min, left, ir.Int(ir.U64, 1))))
 	count.Name = "groups"
 	return count
-}
-
-// jam makes loop run over count groups of its iterations. Its reduction is the statement at the given place.
-func jam(loop *ir.Stmt, at int, size int64, count *ir.Value) {
-	body, index, carried := loop.Body(), loop.Index(), loop.Carried()
-	head, reduction := body.Stmts[:at], body.Stmts[at]
-	rest := &ir.Block{Params: carried, Stmts: body.Stmts[at+1:], Yield: slices.Clone(loop.Nexts())}
-	group := &ir.Value{Type: ir.I64, Name: "group"}
-	body.Params, body.Stmts = append([]*ir.Value{group}, ir.Likes(carried)...), nil
-
-	b := &ir.Builder{Block: body, Pos: loop.Pos}
-	first := b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, group, ir.Int(ir.I64, size)))
-	last := b.Op(ir.Min, b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), first), ir.Int(ir.I64, 1)), ir.Int(ir.I64, size-1))
-	copies := make([]ir.Subst, size)
-	var jammed *ir.Stmt
-	for k := range copies {
-		m := ir.Subst{index: first}
-		if k > 0 {
-			m[index] = b.Op(ir.Add, first, b.Op(ir.Min, ir.Int(ir.I64, int64(k)), last))
-		}
-		m[index].Name = index.Name
-		for _, s := range head {
-			b.Append(m.CloneStmt(s))
-		}
-		if clone := m.CloneStmt(reduction); k == 0 {
-			jammed = clone
-		} else {
-			m[reduction.Result()] = absorb(jammed, clone)
-		}
-		copies[k] = m
-	}
-	b.Append(jammed)
-
-	state := loop.Carried()
-	for k, m := range copies {
-		finish := func(b *ir.Builder) []*ir.Value { return b.Inline(m.CloneBlock(rest), state...) }
-		if k == 0 {
-			state = finish(b)
-		} else {
-			state = b.If(b.Op(ir.Le, ir.Int(ir.I64, int64(k)), last), finish, func(*ir.Builder) []*ir.Value { return state })
-		}
-	}
-	copy(loop.Nexts(), state)
-	loop.Args[0], loop.Args[1] = ir.Zero(ir.I64), count
-}
-
-// absorb has a reduction also do the work of another, of one accumulator over the same range, and returns its result.
-func absorb(into, other *ir.Stmt) *ir.Value {
-	extend := func(block, with *ir.Block, args ...*ir.Value) []*ir.Value {
-		return (&ir.Builder{Block: block}).Inline(with, args...)
-	}
-	n, neutral, combine := len(into.Results), into.Neutral(), into.Combine()
-	sum, result := into.Carry(other.Inits()[0])
-	into.Nexts()[n] = extend(into.Body(), other.Body(), into.Index(), sum)[1]
-	neutral.Yield = append(neutral.Yield, extend(neutral, other.Neutral())...)
-	x, y := sum.Like(), sum.Like()
-	combine.Params = append(slices.Insert(combine.Params, n, x), y)
-	combine.Yield = append(combine.Yield, extend(combine, other.Combine(), x, y)...)
-	return result
 }

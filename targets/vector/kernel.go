@@ -65,6 +65,7 @@ type vectoriser struct {
 	gang       int                    // the number of lanes
 	active     *value                 // the lanes that run the current statement
 	depth      int                    // the number of scopes around it
+	leader     *vir.Instr             // the first store of the current gang, if it is worth aligning
 	totals     []*runningTotal
 	checks     []*ir.Stmt
 	faults     []vir.Label // where each check goes when it fails
@@ -204,7 +205,7 @@ func (v *vectoriser) iteration(next vir.Reg, sums []variable) vir.Reg {
 	index := &value{typ: ir.I64, scalar: v.Read(next), stride: v.Int(1), depth: v.depth}
 	before := v.read(sums)
 	v.write(sums, v.chooseEach(v.active, v.gangBody(index, before), before))
-	advanced := v.OpConst(vir.Add, ir.I64, index.scalar, uint64(v.gang))
+	advanced := v.align(index.scalar, v.OpConst(vir.Add, ir.I64, index.scalar, uint64(v.gang)))
 	v.Write(next, advanced)
 	return advanced
 }

@@ -55,6 +55,7 @@ func (v *vectoriser) store(s *ir.Stmt) {
 	for i := range stores {
 		stores[i].Args = append(stores[i].Args, parts[i])
 	}
+	v.noteLeader(s, stores[0])
 	if v.streams(s) {
 		v.stream(stores)
 		return

@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -118,4 +119,37 @@ func (v *vectoriser) fence() {
 			v.Emit(vir.Instr{Op: vir.Fence})
 		})
 	}
+}
+
+// leastAligned is the number of gangs from which aligning their stores repays the tail that it leaves.
+const leastAligned = 8
+
+// repeatable reports whether running an iteration again changes nothing.
+func (p *Plan) repeatable() bool {
+	return len(ir.Scalars(p.screma.Results)) == 0 && !ir.MayMeet(p.screma.Reads(), p.screma.Writes())
+}
+
+// noteLeader keeps the first store of whole vectors in the main loop of a kernel that does little else.
+func (v *vectoriser) noteLeader(s *ir.Stmt, store vir.Instr) {
+	size := int64(v.LaneType(store.Type).Size())
+	if v.leader == nil && v.inMainLoop && v.small() && v.repeatable() && slices.Contains(v.screma.Body().Stmts, s) &&
+		store.Op == vir.StoreStrided && store.Imm == size && int64(store.Type.Size()) == size && store.Mem.Scale == size {
+		v.leader = &store
+	}
+}
+
+// align takes the index of the next gang back to where its leading store is aligned, so that no vector lies across
+// two cache lines. Only the first gang is then overlapped.
+func (v *vectoriser) align(index, next vir.Reg) vir.Reg {
+	store := v.leader
+	if v.leader = nil; store == nil || store.Mem.Index != index {
+		return next
+	}
+	length := v.Op(vir.Sub, ir.I64, v.register(v.value(v.screma.Hi())), v.register(v.value(v.screma.Lo())))
+	long := v.Op(vir.Le, ir.U64, v.Int(int64(leastAligned*v.gang)), length)
+	keep := v.Op(vir.Select, ir.I64, long, v.Int(int64(-v.Lanes(store.Type))), v.Int(-1))
+	start := v.OpConst(vir.Add, ir.I64, store.Mem.Base, uint64(store.Mem.Disp))
+	phase := v.OpConst(vir.Shr, ir.U64, start, uint64(bits.TrailingZeros64(uint64(store.Imm))))
+	phase = v.OpConst(vir.And, ir.I64, phase, uint64(v.Lanes(store.Type)-1))
+	return v.Op(vir.Sub, ir.I64, v.Op(vir.And, ir.I64, v.Op(vir.Add, ir.I64, next, phase), keep), phase)
 }
