@@ -60,6 +60,8 @@ func (v *vectoriser) lanewise(s *ir.Stmt, args []*value) *value {
 		return v.floatOp(s, args)
 	case (s.Op == ir.Div || s.Op == ir.Rem) && t.Size() < 8 && !s.Args[1].IsConst():
 		return v.divideAsFloats(s.Op, x, args[1])
+	case (s.Op == ir.Div || s.Op == ir.Rem) && !s.Args[1].IsConst():
+		return v.divideWide(s, x, args[1])
 	case s.Op == ir.Shl || s.Op == ir.Shr:
 		args = []*value{x, v.shiftCount(s.Args[1], v.laneSize(x))}
 	}

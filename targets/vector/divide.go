@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/lanes"
 	"github.com/futgen/futgen/targets/vector/vir"
 )
 
@@ -27,6 +28,30 @@ func (v *vectoriser) divideAsFloats(op ir.Op, x, y *value) *value {
 		}
 		return v.wrap(t, regs[2])
 	})
+}
+
+// divideWide divides 64-bit integers as 32-bit ones if every active lane allows, since the alternative takes one lane
+// at a time. Go's int is often far wider than what it holds.
+func (v *vectoriser) divideWide(s *ir.Stmt, x, y *value) *value {
+	const limit = 1 << 30
+	t := x.typ
+	exceeds := func(n *value) *value {
+		if t.IsSigned() {
+			n = v.direct(vir.Add, t, n, v.constant(ir.Int(t, limit)))
+		}
+		return v.direct(vir.Shr, ir.U64, n, v.constant(ir.Int(ir.U64, 31)))
+	}
+	small := v.compare(ir.Eq, v.direct(vir.Or, t, exceeds(x), exceeds(y)), v.constant(ir.Zero(t)))
+	result := v.variable(t, lanes.Shape{Kind: lanes.Varying})
+	v.block("divided", 1, func(done vir.Label) {
+		v.block("wide", 1, func(wide vir.Label) {
+			v.jumpOn(wide, vir.Any, v.logic(ir.And, v.active, v.logic(ir.Not, small)))
+			v.set(result, v.convertAny(t, v.divideAsFloats(s.Op, v.convertAny(ir.I32, x), v.convertAny(ir.I32, y))))
+			v.Goto(done)
+		})
+		v.set(result, v.apply(t, t.Size(), []*value{x, y}, func(regs ...vir.Reg) vir.Reg { return v.integerOp(s, regs) }))
+	})
+	return v.get(result)
 }
 
 func (v *vectoriser) remainder(t ir.Type, x, y, quotient vir.Reg) vir.Reg {

@@ -46,6 +46,9 @@ func expressions(t ir.Type) (texts []string) {
 	add("x, y", "and or xor")
 	add("x", "not")
 	add("x, n", "shl shr")
+	if t.Size() == 8 { // operands that are all small, or only just not, are divided in another way
+		texts = append(texts, "p = shr x, 33; q = shr y, 50; q = or q, 1; r = div p, q", "p = shr x, 32; q = shr y, 33; q = or q, 1; r = rem p, q")
+	}
 	return append(texts,
 		"m:u64 = convert y; r = shl x, m", "m:u64 = convert y; r = shr x, m",
 		"c = ne y, 0; r = if c { q = div x, y; yield q } else { yield z }",

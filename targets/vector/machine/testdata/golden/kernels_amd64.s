@@ -9,42 +9,73 @@
 TEXT ·dotAVX2(SB), $0-44
 	// dot.go:10
 	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R8
-	MOVQ         g2+16(FP), DI
-	MOVQ         aX+24(FP), SI
+	MOVQ         hi+8(FP), DI
+	MOVQ         g2+16(FP), SI
+	MOVQ         aX+24(FP), CX
 	VBROADCASTSS len2+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         R8, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $32
-	JCS          rest1
+	MOVQ         BX, R8
+	MOVQ         DI, R13
+	SUBQ         R8, R13
+	SHRQ         $2, R13
+	ANDQ         $-8, R13
+	CMPQ         R13, $0
+	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         R8, CX
-	SUBQ         $32, CX
+	IMUL3Q       $0, R13, R12
+	MOVQ         R13, R11
+	SHLQ         $1, R11
+	IMUL3Q       $3, R13, R10
+	MOVQ         R8, R9
+	ADDQ         R13, R9
 	PCALIGN      $32
 
 lanes1:
+	MOVQ BX, R14
+	ADDQ R12, R14
+
 	// dot.go:11
-	VMOVDQU     (DI)(BX*4), Y12
-	VMOVDQU     32(DI)(BX*4), Y11
-	VMOVDQU     64(DI)(BX*4), Y10
-	VMOVDQU     96(DI)(BX*4), Y9
-	VMOVDQU     (SI)(BX*4), Y8
-	VMOVDQU     32(SI)(BX*4), Y7
-	VMOVDQU     64(SI)(BX*4), Y6
-	VMOVDQU     96(SI)(BX*4), Y5
-	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y1
-	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y2
+	VMOVDQU     (SI)(R14*4), Y6
+	VMOVDQU     (CX)(R14*4), Y5
+	VFMADD231PS Y5, Y6, Y4
 
 	// dot.go:10
-	ADDQ $32, BX
-	CMPQ BX, CX
-	JLE  lanes1
+	MOVQ BX, R14
+	ADDQ R13, R14
+
+	// dot.go:11
+	VMOVDQU     (SI)(R14*4), Y6
+	VMOVDQU     (CX)(R14*4), Y5
+	VFMADD231PS Y5, Y6, Y1
+
+	// dot.go:10
+	MOVQ BX, R14
+	ADDQ R11, R14
+
+	// dot.go:11
+	VMOVDQU     (SI)(R14*4), Y6
+	VMOVDQU     (CX)(R14*4), Y5
+	VFMADD231PS Y5, Y6, Y3
+
+	// dot.go:10
+	MOVQ BX, R14
+	ADDQ R10, R14
+
+	// dot.go:11
+	VMOVDQU     (SI)(R14*4), Y6
+	VMOVDQU     (CX)(R14*4), Y5
+	VFMADD231PS Y5, Y6, Y2
+
+	// dot.go:10
+	ADDQ $8, BX
+	CMPQ BX, R9
+	JLT  lanes1
+	SHLQ $2, R13
+	MOVQ R8, BX
+	ADDQ R13, BX
 
 	// dot.go:11
 	VADDPS Y1, Y4, Y1
@@ -53,37 +84,36 @@ lanes1:
 
 rest1:
 	// dot.go:10
-	MOVQ R8, CX
-	SUBQ BX, CX
-	CMPQ CX, $8
+	MOVQ DI, R8
+	SUBQ BX, R8
+	CMPQ R8, $8
 	JCS  rest2
-	MOVQ R8, CX
-	SUBQ $8, CX
+	MOVQ DI, R8
+	SUBQ $8, R8
 
 lanes2:
 	// dot.go:11
-	VMOVDQU     (DI)(BX*4), Y3
-	VMOVDQU     (SI)(BX*4), Y1
+	VMOVDQU     (SI)(BX*4), Y3
+	VMOVDQU     (CX)(BX*4), Y1
 	VFMADD231PS Y1, Y3, Y2
 
 	// dot.go:10
 	ADDQ $8, BX
-	CMPQ BX, CX
+	CMPQ BX, R8
 	JLE  lanes2
 
 rest2:
-	CMPQ         BX, R8
+	CMPQ         BX, DI
 	JEQ          done1
-	MOVQ         R8, CX
-	SUBQ         BX, CX
+	SUBQ         BX, DI
 	VMOVDQU      constants<>+32(SB), Y1
-	VMOVQ        CX, X4
+	VMOVQ        DI, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y1, Y4, Y4
 
 	// dot.go:11
-	VMASKMOVPS  (DI)(BX*4), Y4, Y3
-	VMASKMOVPS  (SI)(BX*4), Y4, Y1
+	VMASKMOVPS  (SI)(BX*4), Y4, Y3
+	VMASKMOVPS  (CX)(BX*4), Y4, Y1
 	VFMADD213PS Y2, Y3, Y1
 
 	// dot.go:10
