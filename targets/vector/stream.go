@@ -11,10 +11,7 @@ import (
 
 // What follows is for kernels that memory limits.
 
-// fewStreams is the most arrays that a kernel may read and still gain from reading each in several places.
-const fewStreams = 2
-
-// onlyReads reports whether the kernel does nothing but reduce a few arrays, which it reads in order.
+// onlyReads reports whether the kernel does nothing but reduce one array, which it reads in order.
 func (p *Plan) onlyReads() bool {
 	loads := 0
 	for _, s := range p.screma.Body().Stmts {
@@ -25,7 +22,7 @@ func (p *Plan) onlyReads() bool {
 			return false
 		}
 	}
-	return p.small() && !p.Scans() && 0 < loads && loads <= fewStreams
+	return p.small() && !p.Scans() && loads == 1
 }
 
 // distantGangs cuts as much of the range as it can into equal parts, runs a gang of each in every iteration, and
