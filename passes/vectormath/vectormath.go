@@ -42,6 +42,11 @@ func expand(p *ir.Program, block *ir.Block, expanded ir.Subst) {
 			b.Append(s)
 			continue
 		}
+		if x := s.Args[0]; s.Text == "math.Pow" && s.Args[1] == ir.Float(x.Type, 2) {
+			b.Pos = s.Pos
+			expanded[s.Result()] = b.Op(ir.Mul, x, x)
+			continue
+		}
 		first := len(block.Stmts)
 		expanded[s.Result()] = b.Inline(p.Library(s.Text, s.Args[0].Type).Body, s.Args...)[0]
 		for inlined := range (&ir.Block{Stmts: block.Stmts[first:]}).All() {

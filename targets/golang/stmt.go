@@ -2,6 +2,7 @@ package golang
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -145,9 +146,7 @@ func (w *writer) declareCarried(loop *ir.Stmt) {
 func (w *writer) loop(s *ir.Stmt) {
 	w.declareCarried(s)
 	if s.Op == ir.While {
-		w.line("for {")
-		w.block(s.Test())
-		w.breakUnless(s.Test().Yield[0])
+		w.while(s.Test())
 	} else {
 		i := w.names.fresh(cmp.Or(s.Index().Name, "i"))
 		w.text[s.Index()] = i
@@ -166,6 +165,18 @@ func (w *writer) loop(s *ir.Stmt) {
 		w.line("if !%s {\nbreak\n}", again)
 	}
 	w.line("}")
+}
+
+// while starts a loop, with its test in the head if that is one expression.
+func (w *writer) while(test *ir.Block) {
+	w.chooseInlined(test)
+	if c := test.Yield[0]; c != ir.True && !slices.ContainsFunc(test.Stmts, func(s *ir.Stmt) bool { return !isExpression(s) || !w.inlined[s.Result()] }) {
+		w.line("for %s {", w.operand(c).text)
+		return
+	}
+	w.line("for {")
+	w.block(test)
+	w.breakUnless(test.Yield[0])
 }
 
 func (w *writer) breakUnless(c *ir.Value) {

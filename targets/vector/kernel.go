@@ -31,6 +31,7 @@ type Kernel struct {
 type Target struct {
 	VectorBytes  int
 	Streams      bool // it has [vir.StoreStreamed]
+	Unzips       bool // it has [vir.Unzip]
 	PacksLoosely bool // it has [vir.StoreLoosely]
 }
 

@@ -18,6 +18,12 @@ func stored(t ir.Type) ir.Type {
 }
 
 func (v *vectoriser) load(s *ir.Stmt) *value {
+	if b := v.unzips(s); b != nil {
+		if s == b.Loads[0] {
+			v.unzip(b)
+		}
+		return v.values[s.Result()]
+	}
 	t := s.Result().Type
 	if v.shapes.Address(s).Kind == lanes.Uniform {
 		in := vir.Instr{Op: vir.Load, Type: stored(t), Mem: v.scalarAddress(v.value(s.Args[1]), v.split(s.Args[2]))}

@@ -43,10 +43,11 @@ type Plan struct {
 	screma     *ir.Stmt
 	shapes     *lanes.Shapes
 	weighted   map[*ir.Stmt][]group // the sums to factor
-	streamed   []*ir.Stmt           // the stores that may bypass the caches
-	streamFrom int64                // the index from which they do
-	laneBytes  int                  // the size of the narrowest lanes
-	maskSize   int                  // the bytes in a lane of a mask that no comparison has given a size
+	bundles    map[*ir.Stmt]*lanes.Bundle
+	streamed   []*ir.Stmt // the stores that may bypass the caches
+	streamFrom int64      // the index from which they do
+	laneBytes  int        // the size of the narrowest lanes
+	maskSize   int        // the bytes in a lane of a mask that no comparison has given a size
 }
 
 // NewPlan analyses a kernel. Its error is an [ir.Declined].
@@ -84,6 +85,7 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 		p.laneBytes = lanes.WordBytes
 	}
 	p.maskSize, p.Tile = p.commonestComparison(), p.findTile()
+	p.bundles = p.shapes.Bundles(p.screma.Body())
 	p.findWeightedSums()
 	if work, bounded := p.work(p.screma.Body()); bounded && p.findFeeds() {
 		p.Chunk = max(64, int64(1)<<bits.Len(uint(Budget/(1+work)))>>1)

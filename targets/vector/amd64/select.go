@@ -76,6 +76,8 @@ func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 		return 0, true
 	case vir.Permute:
 		return s.rearrange(in), true
+	case vir.Unzip:
+		return s.unzip(in.Type, int(in.Imm), in.Args[0], in.Args[1]), true
 	case vir.Count:
 		return s.scalar("POPCNTQ r0, rd", s.signs(in.Type, in.Args[0])), true
 	case vir.Load, vir.LoadStrided, vir.LoadSpaced, vir.Gather:

@@ -131,7 +131,16 @@ func (s selector) narrow(low, high vir.Reg) vir.Reg {
 	if s.evex() {
 		return s.join(s.vector("VPMOVQD y0, hd", low), s.vector("VPMOVQD y0, hd", high))
 	}
-	mixed := s.vectorImm("VSHUFPS $, y1*, y0, yd", 0b10_00_10_00, low, high)
+	return s.unzip(ir.I32, 0, low, high)
+}
+
+// unzip selects a [vir.Unzip] in AVX2.
+func (s selector) unzip(t ir.Type, odd int, low, high vir.Reg) vir.Reg {
+	picks := [2]int64{0b10_00_10_00, 0b11_01_11_01}
+	if t.Size() == 8 {
+		picks = [2]int64{0b01_00_01_00, 0b11_10_11_10}
+	}
+	mixed := s.vectorImm("VSHUFPS $, y1*, y0, yd", picks[odd], low, high)
 	return s.vectorImm("VPERMQ $, y0*, yd", 0b11_01_10_00, mixed)
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Arch is the target.
 var Arch = &machine.Arch{Name: "arm64", Write: write, Base: &machine.ISA{
-	Name: "NEON", Target: vector.Target{VectorBytes: vectorBytes}, Select: selectAll,
+	Name: "NEON", Target: vector.Target{VectorBytes: vectorBytes, Unzips: true}, Select: selectAll,
 	Registers: [...]int{vir.Scalar: len(scalarRegisters), vir.Vector: scratchVector, vir.Predicate: 0},
 	Operands:  regalloc.Operands{Accumulates: accumulates},
 }}

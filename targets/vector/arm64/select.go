@@ -44,6 +44,8 @@ func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 		return s.load(in), true
 	case vir.Permute:
 		return s.permute(in), true
+	case vir.Unzip:
+		return s.binary(fmt.Sprint("uzp", 1+in.Imm), in.Type, in.Args[0], in.Args[1]), true
 	case vir.Count:
 		return s.count(in.Type, in.Args[0]), true
 	case vir.Splat:

@@ -38,13 +38,19 @@ type ISA struct {
 type Kernel struct {
 	Plan  *vector.Plan
 	Forms []*Form // that for the base instruction set, then any for the wide one
+
+	whole int // if the assembly is to get only whole gangs, their size
 }
 
 // Compile compiles a planned kernel.
 func (a *Arch) Compile(plan *vector.Plan) *Kernel {
 	first := a.Base.Best(plan)
 	first.Shortest = plan.Shortest(first.VectorBytes)
-	k := &Kernel{plan, []*Form{first}}
+	k := &Kernel{Plan: plan, Forms: []*Form{first}}
+	if plan.HasDearTail() {
+		k.whole = plan.Gang(first.VectorBytes)
+		first.Shortest = max(first.Shortest, int64(k.whole))
+	}
 	if a.Wide == nil || plan.Scans() || !plan.ComputeBound() {
 		return k
 	}

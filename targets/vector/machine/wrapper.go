@@ -21,6 +21,7 @@ type wrapper struct {
 	Params, Results variables
 	Lo, Hi          string
 	Shortest        int64     // the shortest range that is worth the assembly
+	Whole           int       // unless it is zero, Go runs what is left over from a multiple of this
 	Chunk           int64     // the longest that one call may run, unless the kernel pauses
 	Feeds           variables // the parameters that receive the results of a chunk
 	StateWords      int64     // the size of the buffer, if the kernel pauses
@@ -38,7 +39,7 @@ type fault struct {
 
 func newWrapper(k *Kernel) *wrapper {
 	f, first := k.Plan.Source, k.Forms[0]
-	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "state": true, "status": true}
+	taken := names{"g": true, "rt": true, "unsafe": true, "ret": true, "rest": true, "state": true, "status": true}
 	for _, form := range k.Forms {
 		taken[f.Name+form.Name] = true
 	}
@@ -48,7 +49,7 @@ func newWrapper(k *Kernel) *wrapper {
 	w := &wrapper{
 		Name: f.Name, Pos: f.Pos, kernel: k,
 		Params: taken.declare(f.Body.Params, "arg"), Results: taken.declare(f.Body.Yield, "result"),
-		Shortest: first.Shortest, Chunk: k.Plan.Chunk,
+		Shortest: first.Shortest, Whole: k.whole, Chunk: k.Plan.Chunk,
 		Escapes: k.Plan.Pauses && k.Plan.LoosePointers,
 	}
 	for _, form := range k.Forms {

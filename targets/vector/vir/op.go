@@ -52,6 +52,7 @@ const (
 	Lane                    // lane number Imm of a vector of integers, as a scalar
 	Swap                    // a vector with each pair of neighbouring groups of Imm bytes exchanged
 	Permute                 // see [Builder.Permute]; Data has a signed byte for each lane
+	Unzip                   // the even lanes of two vectors as one, or the odd ones if Imm is 1
 	Count                   // the number of lanes that are set in a mask, as a scalar
 	Native                  // what Text computes from its operands alone
 

@@ -9,73 +9,42 @@
 TEXT ·dotAVX2(SB), $0-44
 	// dot.go:10
 	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), DI
-	MOVQ         g2+16(FP), SI
-	MOVQ         aX+24(FP), CX
+	MOVQ         hi+8(FP), R8
+	MOVQ         g2+16(FP), DI
+	MOVQ         aX+24(FP), SI
 	VBROADCASTSS len2+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         BX, R8
-	MOVQ         DI, R13
-	SUBQ         R8, R13
-	SHRQ         $2, R13
-	ANDQ         $-8, R13
-	CMPQ         R13, $0
-	JEQ          rest1
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	CMPQ         CX, $32
+	JCS          rest1
 	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y2
-	IMUL3Q       $0, R13, R12
-	MOVQ         R13, R11
-	SHLQ         $1, R11
-	IMUL3Q       $3, R13, R10
-	MOVQ         R8, R9
-	ADDQ         R13, R9
+	MOVQ         R8, CX
+	SUBQ         $32, CX
 	PCALIGN      $32
 
 lanes1:
-	MOVQ BX, R14
-	ADDQ R12, R14
-
 	// dot.go:11
-	VMOVDQU     (SI)(R14*4), Y6
-	VMOVDQU     (CX)(R14*4), Y5
-	VFMADD231PS Y5, Y6, Y4
+	VMOVDQU     (DI)(BX*4), Y12
+	VMOVDQU     32(DI)(BX*4), Y11
+	VMOVDQU     64(DI)(BX*4), Y10
+	VMOVDQU     96(DI)(BX*4), Y9
+	VMOVDQU     (SI)(BX*4), Y8
+	VMOVDQU     32(SI)(BX*4), Y7
+	VMOVDQU     64(SI)(BX*4), Y6
+	VMOVDQU     96(SI)(BX*4), Y5
+	VFMADD231PS Y8, Y12, Y4
+	VFMADD231PS Y7, Y11, Y1
+	VFMADD231PS Y6, Y10, Y3
+	VFMADD231PS Y5, Y9, Y2
 
 	// dot.go:10
-	MOVQ BX, R14
-	ADDQ R13, R14
-
-	// dot.go:11
-	VMOVDQU     (SI)(R14*4), Y6
-	VMOVDQU     (CX)(R14*4), Y5
-	VFMADD231PS Y5, Y6, Y1
-
-	// dot.go:10
-	MOVQ BX, R14
-	ADDQ R11, R14
-
-	// dot.go:11
-	VMOVDQU     (SI)(R14*4), Y6
-	VMOVDQU     (CX)(R14*4), Y5
-	VFMADD231PS Y5, Y6, Y3
-
-	// dot.go:10
-	MOVQ BX, R14
-	ADDQ R10, R14
-
-	// dot.go:11
-	VMOVDQU     (SI)(R14*4), Y6
-	VMOVDQU     (CX)(R14*4), Y5
-	VFMADD231PS Y5, Y6, Y2
-
-	// dot.go:10
-	ADDQ $8, BX
-	CMPQ BX, R9
-	JLT  lanes1
-	SHLQ $2, R13
-	MOVQ R8, BX
-	ADDQ R13, BX
+	ADDQ $32, BX
+	CMPQ BX, CX
+	JLE  lanes1
 
 	// dot.go:11
 	VADDPS Y1, Y4, Y1
@@ -84,36 +53,37 @@ lanes1:
 
 rest1:
 	// dot.go:10
-	MOVQ DI, R8
-	SUBQ BX, R8
-	CMPQ R8, $8
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $8
 	JCS  rest2
-	MOVQ DI, R8
-	SUBQ $8, R8
+	MOVQ R8, CX
+	SUBQ $8, CX
 
 lanes2:
 	// dot.go:11
-	VMOVDQU     (SI)(BX*4), Y3
-	VMOVDQU     (CX)(BX*4), Y1
+	VMOVDQU     (DI)(BX*4), Y3
+	VMOVDQU     (SI)(BX*4), Y1
 	VFMADD231PS Y1, Y3, Y2
 
 	// dot.go:10
 	ADDQ $8, BX
-	CMPQ BX, R8
+	CMPQ BX, CX
 	JLE  lanes2
 
 rest2:
-	CMPQ         BX, DI
+	CMPQ         BX, R8
 	JEQ          done1
-	SUBQ         BX, DI
+	MOVQ         R8, CX
+	SUBQ         BX, CX
 	VMOVDQU      constants<>+32(SB), Y1
-	VMOVQ        DI, X4
+	VMOVQ        CX, X4
 	VPBROADCASTD X4, Y4
 	VPCMPGTD     Y1, Y4, Y4
 
 	// dot.go:11
-	VMASKMOVPS  (SI)(BX*4), Y4, Y3
-	VMASKMOVPS  (CX)(BX*4), Y4, Y1
+	VMASKMOVPS  (DI)(BX*4), Y4, Y3
+	VMASKMOVPS  (SI)(BX*4), Y4, Y1
 	VFMADD213PS Y2, Y3, Y1
 
 	// dot.go:10

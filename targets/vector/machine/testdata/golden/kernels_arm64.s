@@ -9,78 +9,44 @@ TEXT ·dotNEON(SB), $8-44
 	ADD $8, RSP, R17
 
 	// dot.go:10
-	MOVD    lo+0(FP), R0
+	MOVD    lo+0(FP), R5
 	MOVD    hi+8(FP), R3
 	MOVD    g2+16(FP), R2
-	MOVD    aX+24(FP), R1
+	MOVD    aX+24(FP), R6
 	FMOVS   len2+32(FP), F0
 	VDUP    V0.S[0], V0.S4
 	VMOVQ   $0x8000000080000000, $0x8000000080000000, V1
-	MOVD    R0, R4
-	SUB     R4, R3, R5
-	LSR     $2, R5, R5
-	MOVD    $-4, R11
-	AND     R11, R5, R11
-	MOVD    $0, R10
-	CMP     $0, R11
-	BEQ     rest1
+	SUB     R5, R3, R0
+	CMP     $16, R0
+	BLO     rest1
 	VMOVQ   $0x8000000080000000, $0x8000000080000000, V4
 	VMOVQ   $0x8000000080000000, $0x8000000080000000, V2
 	VMOVQ   $0x8000000080000000, $0x8000000080000000, V3
 	VMOVQ   $0x8000000080000000, $0x8000000080000000, V1
-	MUL     R10, R11, R10
-	LSL     $1, R11, R9
-	MOVD    $3, R8
-	MUL     R8, R11, R8
-	ADD     R11, R4, R7
+	SUB     $16, R3, R1
 	PCALIGN $32
 
 lanes1:
-	ADD R10, R0, R6
-
 	// dot.go:11
-	ADD   R6<<2, R2, R5
-	FMOVQ (R5), F6
-	ADD   R6<<2, R1, R5
-	FMOVQ (R5), F5
-	WORD  $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
+	ADD   R5<<2, R2, R0
+	FMOVQ (R0), F12
+	FMOVQ 16(R0), F11
+	FMOVQ 32(R0), F10
+	FMOVQ 48(R0), F9
+	ADD   R5<<2, R6, R0
+	FMOVQ (R0), F8
+	FMOVQ 16(R0), F7
+	FMOVQ 32(R0), F6
+	FMOVQ 48(R0), F5
+	WORD  $0x4e28cd84 // fmla v4.4s, v12.4s, v8.4s
+	WORD  $0x4e27cd62 // fmla v2.4s, v11.4s, v7.4s
+	WORD  $0x4e26cd43 // fmla v3.4s, v10.4s, v6.4s
+	WORD  $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
 
 	// dot.go:10
-	ADD R11, R0, R6
-
-	// dot.go:11
-	ADD   R6<<2, R2, R5
-	FMOVQ (R5), F6
-	ADD   R6<<2, R1, R5
-	FMOVQ (R5), F5
-	WORD  $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-
-	// dot.go:10
-	ADD R9, R0, R6
-
-	// dot.go:11
-	ADD   R6<<2, R2, R5
-	FMOVQ (R5), F6
-	ADD   R6<<2, R1, R5
-	FMOVQ (R5), F5
-	WORD  $0x4e25ccc3 // fmla v3.4s, v6.4s, v5.4s
-
-	// dot.go:10
-	ADD R8, R0, R6
-
-	// dot.go:11
-	ADD   R6<<2, R2, R5
-	FMOVQ (R5), F6
-	ADD   R6<<2, R1, R5
-	FMOVQ (R5), F5
-	WORD  $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
-
-	// dot.go:10
-	ADD $4, R0, R0
-	CMP R7, R0
-	BLT lanes1
-	LSL $2, R11, R0
-	ADD R0, R4, R0
+	ADD $16, R5, R5
+	CMP R1, R5
+	BLE lanes1
 
 	// dot.go:11
 	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
@@ -89,71 +55,71 @@ lanes1:
 
 rest1:
 	// dot.go:10
-	SUB R0, R3, R4
-	CMP $4, R4
+	SUB R5, R3, R0
+	CMP $4, R0
 	BLO rest2
-	SUB $4, R3, R5
+	SUB $4, R3, R1
 
 lanes2:
 	// dot.go:11
-	ADD   R0<<2, R2, R4
-	FMOVQ (R4), F3
-	ADD   R0<<2, R1, R4
-	FMOVQ (R4), F2
+	ADD   R5<<2, R2, R0
+	FMOVQ (R0), F3
+	ADD   R5<<2, R6, R0
+	FMOVQ (R0), F2
 	WORD  $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
 
 	// dot.go:10
-	ADD $4, R0, R0
-	CMP R5, R0
+	ADD $4, R5, R5
+	CMP R1, R5
 	BLE lanes2
 
 rest2:
-	CMP   R3, R0
+	CMP   R3, R5
 	BEQ   done1
-	SUB   R0, R3, R3
+	SUB   R5, R3, R0
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V2
-	VDUP  R3, V5.S4
+	VDUP  R0, V5.S4
 	WORD  $0x4ea234a5 // cmgt v5.4s, v5.4s, v2.4s
 
 	// dot.go:11
-	VMOV  V5.S[0], R6
-	MOVW  R6, R6
-	ADD   R0<<2, R2, R5
-	CMP   $0, R6
-	CSEL  NE, R5, R17, R16
-	VLD1R (R16), [V4.S4]
-	VMOV  V5.S[1], R4
+	VMOV  V5.S[0], R4
 	MOVW  R4, R4
-	ADD   $4, R5, R16
+	ADD   R5<<2, R2, R0
 	CMP   $0, R4
+	CSEL  NE, R0, R17, R16
+	VLD1R (R16), [V4.S4]
+	VMOV  V5.S[1], R3
+	MOVW  R3, R3
+	ADD   $4, R0, R16
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V4.S[1]
-	VMOV  V5.S[2], R3
-	MOVW  R3, R3
-	ADD   $8, R5, R16
-	CMP   $0, R3
+	VMOV  V5.S[2], R2
+	MOVW  R2, R2
+	ADD   $8, R0, R16
+	CMP   $0, R2
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V4.S[2]
-	VMOV  V5.S[3], R2
-	MOVW  R2, R2
-	ADD   $12, R5, R16
-	CMP   $0, R2
+	VMOV  V5.S[3], R1
+	MOVW  R1, R1
+	ADD   $12, R0, R16
+	CMP   $0, R1
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V4.S[3]
-	ADD   R0<<2, R1, R1
-	CMP   $0, R6
-	CSEL  NE, R1, R17, R16
-	VLD1R (R16), [V3.S4]
-	ADD   $4, R1, R16
+	ADD   R5<<2, R6, R0
 	CMP   $0, R4
-	CSEL  NE, R16, R17, R16
-	VLD1  (R16), V3.S[1]
-	ADD   $8, R1, R16
+	CSEL  NE, R0, R17, R16
+	VLD1R (R16), [V3.S4]
+	ADD   $4, R0, R16
 	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
-	VLD1  (R16), V3.S[2]
-	ADD   $12, R1, R16
+	VLD1  (R16), V3.S[1]
+	ADD   $8, R0, R16
 	CMP   $0, R2
+	CSEL  NE, R16, R17, R16
+	VLD1  (R16), V3.S[2]
+	ADD   $12, R0, R16
+	CMP   $0, R1
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V3.S[3]
 	VMOV  V1.B16, V2.B16
@@ -161,7 +127,7 @@ rest2:
 
 	// dot.go:10
 	VBIT V5.B16, V2.B16, V1.B16
-	ADD  $4, R0, R0
+	ADD  $4, R5, R5
 
 done1:
 	VEXT $8, V1.B16, V1.B16, V2.B16
