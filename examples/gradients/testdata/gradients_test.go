@@ -54,7 +54,7 @@ var losses = []loss{
 		return func() { graph.Graph(h, from, to) }, func() { graph.GraphGrad(h, from, to) }
 	}},
 	{"Rosenbrock", func(scale int) (value, gradient func()) {
-		x := floats(scale * 1000)
+		x := floats(scale * 30_000) // memory bounds it, so both sizes must lie beyond the caches
 		return func() { rosenbrock.Rosenbrock(x) }, func() { rosenbrock.RosenbrockGrad(x) }
 	}},
 	{"Diffusion", func(scale int) (value, gradient func()) {
