@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/futgen/futgen/runtimes/cuda/driver"
@@ -21,7 +22,7 @@ func TestOnlyWhatIsNeededIsTransferred(t *testing.T) {
 	to := make([]int32, 1000)
 	increment(nil, 0, to, count(0, 1000))
 	equal(t, to, count(1, 1000))
-	if want := "futgen: test.go:2:2: launch test_successor: 16 blocks of 64 threads"; !slices.Contains(log.lines, want) {
+	if want := "futgen: test.go:2:2: launch test_successor: 4 blocks of 256 threads"; !slices.Contains(log.lines, want) {
 		t.Errorf("the trace %q lacks %q", log.lines, want)
 	}
 	log.want(t, "upload 4000", "download 4000")
@@ -65,7 +66,7 @@ func TestOverlappingExtents(t *testing.T) {
 		}
 		c.Start()
 		for _, s := range steps {
-			c.Launch(&successor, threads(int(s.n)), c.Addr(s.to), c.Addr(s.from), Word(s.n), Word(s.stride))
+			c.Each(&successor, s.n, c.Addr(s.to), c.Addr(s.from), Word(s.n), Word(s.stride))
 		}
 		c.Commit()
 		c.End()
@@ -87,8 +88,8 @@ func TestAddrStandsForTheBase(t *testing.T) {
 	if c.Addr(before)%16 != Ptr(uintptr(base)%16) || c.Addr(none) != 0 {
 		t.Errorf("%p is at %#x, and nil at %#x", base, c.Addr(before), c.Addr(none))
 	}
-	Store(c, c.Addr(before)-8, int32(5))
-	Store(c, c.Addr(after)+20, int32(6))
+	store(c, c.Addr(before)-8, int32(5))
+	store(c, c.Addr(after)+20, int32(6))
 	c.Commit()
 	if want := [64]int32{7: 5, 14: 6}; object.array != want {
 		t.Errorf("got %v, want %v", object.array, want)
@@ -107,7 +108,7 @@ func TestPartialWritesLeaveNeighboursAlone(t *testing.T) {
 	c.Start()
 	x[3] = 8
 	group.Go(func() { x[5] = 9 })
-	c.Launch(&successor, threads(500), c.Addr(m), c.Addr(m), 500, 2)
+	c.Each(&successor, 500, c.Addr(m), c.Addr(m), 500, 2)
 	c.Commit()
 	group.Wait()
 	equal(t, x[:8], []int32{1, 7, 1, 8, 1, 9, 1, 0})
@@ -124,7 +125,7 @@ func TestRows(t *testing.T) {
 	written := c.MapRows(dataOf(to), 0, sizeOf(to), 24, 8, 0, 4, Partial)
 	read, flags := c.MapRows(dataOf(from), 0, sizeOf(from), 24, 8, 0, 4, Read), mapAll(c, isNil, Write)
 	c.Start()
-	c.Launch(&addRows, threads(len(to)), c.Addr(written), c.Addr(read), Word(len(to)), c.Addr(flags))
+	c.Each(&addRows, int64(len(to)), c.Addr(written), c.Addr(read), Word(len(to)), c.Addr(flags))
 	c.Commit()
 	equal(t, flat, []int32{0, 13, 15, 17, 4, 15, 17, 19, 21})
 	equal(t, to[4], []int32{200, 202, 204})
@@ -137,12 +138,11 @@ func TestRows(t *testing.T) {
 
 func TestScalarsTemporariesAndResults(t *testing.T) {
 	onDevice(t, always)
-	spare := count(0, 4)
 	c := Begin(nil, testPos, 0)
 	defer c.End()
 	c.Start()
 	sum := c.Alloc(8)
-	c.Launch(&scalars, threads(1), sum, Word(int8(-3)), Word(float32(0.5)), Word(true), Word(100.0))
+	c.Each(&scalars, 1, sum, Word(int8(-3)), Word(float32(0.5)), Word(true), Word(100.0))
 	if got := Load[float64](c, sum); got != 98.5 {
 		t.Errorf("the sum is %v", got)
 	}
@@ -151,30 +151,26 @@ func TestScalarsTemporariesAndResults(t *testing.T) {
 	if zeros != sum {
 		t.Error("the freed block is not reused")
 	}
-	c.Launch(&successor, threads(2), ones, zeros, 2, 1)
-	c.Copy(zeros, ones, 4)
-	result := unsafe.Slice((*int32)(c.Export(zeros, 8)), 2)
-	c.Deliver(unsafe.Pointer(&spare[2]), ones, 8)
-	equal(t, spare, count(0, 4))
+	c.Each(&successor, 2, ones, zeros, 2, 1)
+	result := unsafe.Slice((*int32)(c.Export(ones, 8)), 2)
 	c.Commit()
-	equal(t, result, []int32{1, 0})
-	equal(t, spare, []int32{0, 1, 1, 1})
+	equal(t, result, []int32{1, 1})
 }
 
-func TestTwoDimensionsAndLargeSharedMemory(t *testing.T) {
+func TestIdleBlocksGoBackWhileOthersAreInUse(t *testing.T) {
 	onDevice(t, always)
-	const n = 15_000 // more than the 48 KiB that a kernel has by default
-	got, want := count(0, 6*n), count(0, 6*n)
-	for block := range slices.Chunk(want, n) {
-		slices.Reverse(block)
-	}
 	c := Begin(nil, testPos, 0)
 	defer c.End()
-	m := mapAll(c, got, Update)
 	c.Start()
-	c.Launch(&reverse, Shape{Blocks: 2, BlocksY: 3, Threads: 16, ThreadsY: 5, Shared: 4 * n}, c.Addr(m), n)
-	c.Commit()
-	equal(t, got, want)
+	var p blockPool
+	old, recent := must(p.take(1000)), must(p.take(1000))
+	p.give(old)
+	p.give(recent)
+	p.idle[old.capacity][0].since = time.Now().Add(-2 * time.Hour)
+	p.drain(time.Hour)
+	if idle := p.idle[old.capacity]; len(idle) != 1 || idle[0].base != recent.base {
+		t.Errorf("the idle blocks are %v", idle)
+	}
 }
 
 func TestFailedCheckChangesNothing(t *testing.T) {
@@ -321,7 +317,7 @@ func TestFailureDuringCommitLosesNothing(t *testing.T) {
 		mappings := []Mapping{mapAll(c, x, Update), mapAll(c, y, Update)}
 		c.Start()
 		for _, m := range mappings {
-			c.Launch(&successor, threads(100), c.Addr(m), c.Addr(m), 100, 1)
+			c.Each(&successor, 100, c.Addr(m), c.Addr(m), 100, 1)
 		}
 		return c.Commit()
 	})

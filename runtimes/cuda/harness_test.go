@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
 
 	"github.com/futgen/futgen/runtimes/cuda/driver"
 )
@@ -24,7 +25,7 @@ var (
 	checked    = Kernel{Module: &testModule, Name: "test_checked"}
 	addRows    = Kernel{Module: &testModule, Name: "test_add_rows"}
 	scalars    = Kernel{Module: &testModule, Name: "test_scalars"}
-	reverse    = Kernel{Module: &testModule, Name: "test_reverse"}
+	storeWord  = Kernel{Module: &testModule, Name: "test_store"}
 )
 
 const (
@@ -99,7 +100,8 @@ func emulated(t *testing.T, variables ...string) bool {
 	return alone(t, variables...)
 }
 
-func threads(n int) Shape { return Shape{Blocks: int64(n+63) / 64, Threads: 64} }
+// store has a kernel write the scalar at p.
+func store[T Scalar](c *Call, p Ptr, v T) { c.Each(&storeWord, 1, p, Word(v), Word(unsafe.Sizeof(v))) }
 
 func mapAll[T any](c *Call, s []T, access Access) Mapping {
 	return c.Map(dataOf(s), 0, sizeOf(s), access)
@@ -116,7 +118,7 @@ func increment(scope *Scope, work float64, to, from []int32) bool {
 	if !c.Start() {
 		return false
 	}
-	c.Launch(&successor, threads(len(to)), c.Addr(written), c.Addr(read), Word(len(to)), 1)
+	c.Each(&successor, int64(len(to)), c.Addr(written), c.Addr(read), Word(len(to)), 1)
 	return c.Commit()
 }
 
@@ -129,7 +131,7 @@ func incrementChecked(scope *Scope, x []int32, inPlace bool) bool {
 		c.InPlace()
 	}
 	c.Start()
-	c.Launch(&checked, threads(len(x)), c.Failure(), c.Addr(m), Word(len(x)))
+	c.Each(&checked, int64(len(x)), c.Failure(), c.Addr(m), Word(len(x)))
 	return c.Commit()
 }
 

@@ -13,13 +13,13 @@ import (
 	"github.com/futgen/futgen/runtimes/cuda/driver"
 )
 
-// launchText compiles one kernel, and runs it in 100 blocks of 64 threads on 64 zero words.
+// launchText compiles one kernel, and runs it in 100 blocks on a zero word for each thread of one.
 func launchText(body string) bool {
 	module := Module{Name: "one", Source: `extern "C" __global__ void one(unsigned long long *p, int *host) {` + body + "}"}
 	c := Begin(nil, testPos, heavy)
 	defer c.End()
 	c.Start()
-	c.Launch(&Kernel{Module: &module, Name: "one"}, Shape{Blocks: 100, Threads: 64, Shared: 64}, c.AllocZero(512), Word(uintptr(dataOf(count(0, 9)))))
+	c.Each(&Kernel{Module: &module, Name: "one"}, 100*blockThreads, c.AllocZero(8*blockThreads), Word(uintptr(dataOf(count(0, 9)))))
 	return c.Commit()
 }
 
@@ -58,12 +58,12 @@ func TestBadKernelTextFailsSafely(t *testing.T) {
 func TestEmulatorCatches(t *testing.T) {
 	for name, mistake := range map[string]struct{ body, want string }{
 		"overrun":         {"p[threadIdx.x + 1] = 0;", "IllegalAddress"},
-		"shared_overrun":  {"extern __shared__ __align__(16) char dynamic_shared[]; dynamic_shared[threadIdx.x + 1] = 0;", "IllegalAddress"},
+		"shared_overrun":  {"__shared__ char s[256]; s[threadIdx.x + 1] = 0;", "LaunchFailed"},
 		"host_pointer":    {"*host = 0;", "IllegalAddress"},
 		"signed_overflow": {"p[0] = (int)threadIdx.x + 2147483647;", "LaunchFailed"},
 		"misalignment":    {"((float4 *)(p + 1))->x = 0;", "LaunchFailed"},
 		"split_barrier":   {"if (threadIdx.x < 40) __syncthreads();", "LaunchFailed"},
-		"missing_barrier": {"__shared__ int s[64]; s[threadIdx.x] = 0; __syncwarp(); p[s[63 - threadIdx.x]] = 0;", "IllegalAddress"},
+		"missing_barrier": {"__shared__ int s[256]; s[threadIdx.x] = 0; __syncwarp(); p[s[255 - threadIdx.x]] = 0;", "IllegalAddress"},
 		"block_order":     {"while (atomicCAS(p, blockIdx.x + 0ull, blockIdx.x + 1ull) < blockIdx.x) {}", "LaunchTimeout"},
 	} {
 		t.Run(name, func(t *testing.T) {

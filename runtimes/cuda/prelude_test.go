@@ -59,7 +59,7 @@ func TestLookBack(t *testing.T) {
 			}
 		}
 		transact(t, tiles, total, func(c *Call, tiles, total Ptr) {
-			c.Launch(preludeKernel("look_back"), Shape{Blocks: 1, Threads: 32}, tiles, n, total)
+			c.Each(preludeKernel("look_back"), 32, tiles, n, total)
 		})
 		equal(t, total, prefixes[n:])
 	}

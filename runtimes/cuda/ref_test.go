@@ -17,12 +17,12 @@ func TestTableOfRowsReachesTheHost(t *testing.T) {
 	c.Start()
 	table := c.MakeTable(3, "pss", rt.AllocOf[[]int32])
 	flat := c.Make(Ref{}, 20)
-	Store(c, c.Address(flat)+12, int32(7))
+	store(c, c.Address(flat)+12, int32(7))
 	for i, row := range []Ref{flat, flat.Offset(20, 8, 3)} {
 		header := c.Address(table) + Ptr(24*i)
-		Store(c, header, c.Address(row))
-		Store(c, header+8, int64(3))
-		Store(c, header+16, int64(3))
+		store(c, header, c.Address(row))
+		store(c, header+8, int64(3))
+		store(c, header+16, int64(3))
 		if !c.Pointer(table, int64(24*i)).Is(row) {
 			t.Errorf("row %d reads back as another pointer", i)
 		}

@@ -17,7 +17,7 @@ func fresh(x Slice[int32]) Slice[int32] {
 	m := mapAll(c, view, Read)
 	c.Start()
 	p := c.Alloc(sizeOf(view))
-	c.Launch(&successor, threads(len(view)), p, c.Addr(m), Word(len(view)), 1)
+	c.Each(&successor, int64(len(view)), p, c.Addr(m), Word(len(view)), 1)
 	result := c.Export(p, sizeOf(view))
 	c.Commit()
 	return Adopt(&scope, unsafe.Slice((*int32)(result), len(view)))
@@ -66,18 +66,20 @@ func TestFailedCallLeavesSliceAsItWas(t *testing.T) {
 	}
 }
 
-func TestDeliveryToSlice(t *testing.T) {
-	log := onDevice(t, always)
-	x := must(Upload(count(1, 4)))
+func TestKernelThatDoesNotCompileLosesNothing(t *testing.T) {
+	if !alone(t) {
+		return
+	}
+	onDevice(t, auto)
+	x := must(Upload(count(0, 100)))
 	var scope Scope
-	view := View(&scope, x)
 	c := Begin(&scope, testPos, 0)
-	defer c.End()
+	m := mapAll(c, View(&scope, x), Update)
+	c.InPlace()
 	c.Start()
-	c.Deliver(unsafe.Pointer(&view[1]), c.AllocZero(8), 8)
-	c.Commit()
-	log.want(t, "upload 16")
-	equal(t, must(x.Download()), []int32{1, 0, 0, 4})
+	c.Reduce(&Kernel{Module: &Module{Source: "not C"}}, 100, 8, c.Addr(m))
+	c.End()
+	equal(t, must(x.Download()), count(0, 100))
 }
 
 func TestResultOutlivesTheArgumentItWasCutFrom(t *testing.T) {

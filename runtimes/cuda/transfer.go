@@ -98,12 +98,11 @@ func (c *Call) rollBack() {
 	}
 }
 
-// A delivery is device memory that goes to the host when a call commits.
-type delivery struct {
-	to     unsafe.Pointer
-	from   Ptr
-	size   int64
-	staged unsafe.Pointer
+// An export is a temporary that goes to fresh host memory when a call commits.
+type export struct {
+	to   unsafe.Pointer
+	from Ptr
+	size int64
 }
 
 // Export returns fresh host memory that will hold, once the call has committed, the first size bytes of the temporary p.
@@ -113,15 +112,8 @@ func (c *Call) Export(p Ptr, size int64) unsafe.Pointer {
 		return rt.Alloc(0)
 	}
 	host := rt.AllocUninit((size + rowAlignment - 1) &^ (rowAlignment - 1)) // so aligned as p is
-	c.exports = append(c.exports, delivery{to: host, from: p, size: size})
+	c.exports = append(c.exports, export{host, p, size})
 	return host
-}
-
-// Deliver has [Call.Commit] copy size bytes from the device over host memory, which need not be mapped.
-func (c *Call) Deliver(to unsafe.Pointer, from Ptr, size int64) {
-	if c.allows(size) && size > 0 {
-		c.delivered = append(c.delivered, delivery{to: to, from: from, size: size})
-	}
 }
 
 // Commit waits for the kernels and, if all went well, writes their results to host memory and reports true.
@@ -134,11 +126,6 @@ func (c *Call) Commit() bool {
 	for _, i := range c.order {
 		if e := &c.extents[i]; e.access.downloads() {
 			c.writeBack(e)
-		}
-	}
-	for _, d := range c.delivered {
-		if d.staged != nil {
-			copy(bytesAt(d.to, 0, d.size), bytesAt(d.staged, 0, d.size))
 		}
 	}
 	return true
@@ -154,40 +141,12 @@ func (c *Call) collect() error {
 			}
 		}
 	}
-	for _, d := range c.exports {
-		if b, ok := c.blocks[d.from]; ok && c.scope != nil && d.size > 0 {
-			delete(c.blocks, d.from)
-			c.scope.mirrors = append(c.scope.mirrors, mirrorOfBlock(d.to, d.size, b))
-		} else if err := download(c.pos, d.to, d.from, d.size); err != nil {
+	for _, e := range c.exports {
+		if b, ok := c.blocks[e.from]; ok && c.scope != nil && e.size > 0 {
+			delete(c.blocks, e.from)
+			c.scope.mirrors = append(c.scope.mirrors, mirrorOfBlock(e.to, e.size, b))
+		} else if err := download(c.pos, e.to, e.from, e.size); err != nil {
 			return err
-		}
-	}
-	for i := range c.delivered {
-		d := &c.delivered[i]
-		if m, err := c.scope.find(d.to, d.size); err != nil {
-			return err
-		} else if m != nil {
-			if err := m.toDevice(c.pos); err != nil {
-				return err
-			}
-			continue
-		}
-		d.staged = rt.AllocUninit(d.size)
-		if err := download(c.pos, d.staged, d.from, d.size); err != nil {
-			return err
-		}
-	}
-	return c.deliverToMirrors()
-}
-
-// deliverToMirrors comes last, because it cannot be taken back. Only a device that has lost its memory fails it.
-func (c *Call) deliverToMirrors() error {
-	for _, d := range c.delivered {
-		if m, _ := c.scope.find(d.to, d.size); m != nil {
-			if err := driver.Copy(m.device()+Ptr(m.offset(d.to)), d.from, d.size); err != nil {
-				return err
-			}
-			m.changedOnDevice()
 		}
 	}
 	return nil

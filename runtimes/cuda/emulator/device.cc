@@ -105,7 +105,7 @@ Reply copy(uint64_t to, uint64_t from, uint64_t size) {
 void launch(const Request &r, const std::string &params) {
   alarm(setting("CUDAEMU_TIMEOUT", 120));
   emu::run_grid(*(const emu::Kernel *)r.target, (const emu::Word *)params.data(), {r.grid[0], r.grid[1], r.grid[2]},
-                {r.block[0], r.block[1], r.block[2]}, r.size);
+                {r.block[0], r.block[1], r.block[2]});
   alarm(0);
 }
 

@@ -12,7 +12,6 @@
 #define __align__(n) __attribute__((aligned(n)))
 #define __builtin_assume(c) ((c) ? (void)0 : __builtin_trap())
 #define __shared__ thread_local
-#define dynamic_shared (*emu_dynamic_shared)  // the one name allowed in `extern __shared__ char NAME[]`
 #define __syncthreads() (void)emu::barrier(__LINE__, false)
 #define __syncthreads_count(vote) (int)emu::barrier(__LINE__, vote)
 #define __syncthreads_or(vote) (int)(emu::barrier(__LINE__, vote) != 0)

@@ -16,7 +16,6 @@
 #include "wire.h"
 
 dim3 threadIdx, blockIdx, blockDim, gridDim;
-thread_local char (*emu_dynamic_shared)[];
 
 // Saves the callee-saved x86-64 registers and the stack pointer, and resumes the stack at `to`.
 extern "C" void switch_stack(void **from, void *to);
@@ -74,9 +73,8 @@ uint64_t dice_state = setting("CUDAEMU_SEED", 1);
 unsigned dice() { return (dice_state = dice_state * 6364136223846793005 + 1442695040888963407) >> 33; }
 
 Block slots[resident_blocks];
-char *const dynamic_end = guarded((max_shared_bytes / page + 1) * page);
 std::vector<void **> idle_stacks;  // their tops
-std::span<char> static_shared, dynamic_shared;
+std::span<char> shared;
 bool shared_is_used;  // a thread has waited since shared memory was last poisoned
 
 const Kernel *kernel;
@@ -204,29 +202,24 @@ void start_block(dim3 index) {
     block->warps[i].fresh = ~0u >> (32 - std::min(32u, block_threads - 32 * i));
   }
   if (!shared_is_used) return;
-  std::ranges::fill(static_shared, char(poison));
-  std::ranges::fill(dynamic_shared, char(poison));
+  std::ranges::fill(shared, char(poison));
   shared_is_used = false;
 }
 
-void save_shared() {
-  block->saved.assign(static_shared.begin(), static_shared.end());
-  block->saved.insert(block->saved.end(), dynamic_shared.begin(), dynamic_shared.end());
-}
+void save_shared() { block->saved.assign(shared.begin(), shared.end()); }
 
 void restore_shared() {
-  std::copy_n(block->saved.begin(), static_shared.size(), static_shared.begin());
-  std::copy_n(block->saved.begin() + static_shared.size(), dynamic_shared.size(), dynamic_shared.begin());
+  std::ranges::copy(block->saved, shared.begin());
   shared_is_used = true;
 }
 
 // Finds the thread-local storage in which `anchor` lies.
-void find_static_shared(char *anchor) {
+void find_shared(char *anchor) {
   auto visit = [](dl_phdr_info *module, size_t, void *anchor) -> int {
     auto start = (char *)module->dlpi_tls_data;
     for (auto &header : std::span(module->dlpi_phdr, module->dlpi_phnum))
       if (header.p_type == PT_TLS && start && start <= anchor && anchor < start + header.p_memsz)
-        return static_shared = {start, header.p_memsz}, true;
+        return shared = {start, header.p_memsz}, true;
     return false;
   };
   if (!dl_iterate_phdr(visit, anchor)) fail("cannot find the shared memory");
@@ -263,12 +256,11 @@ void report(const char *problem) {
           blockIdx.x, blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
 }
 
-void run_grid(const Kernel &k, const Word *words, dim3 grid, dim3 shape, unsigned shared_bytes) {
+void run_grid(const Kernel &k, const Word *words, dim3 grid, dim3 shape) {
   kernel = &k, params = words, gridDim = grid, blockDim = shape;
   block_threads = shape.x * shape.y * shape.z, block_warps = (block_threads + 31) / 32;
-  find_static_shared(k.touch_shared());
-  dynamic_shared = {dynamic_end - (shared_bytes + 15) / 16 * 16, dynamic_end};
-  emu_dynamic_shared = (char(*)[])dynamic_shared.data();
+  find_shared(k.touch_shared());
+  if (shared.size() > max_shared_bytes) fail("too much shared memory");
   shared_is_used = true;
 
   constexpr unsigned __int128 stride = 2654435761;  // a prime above any extent, so it visits each block once

@@ -5,7 +5,6 @@ struct dim3 {
   unsigned x, y, z;
 };
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
-extern thread_local char (*emu_dynamic_shared)[];
 
 namespace emu {
 
@@ -31,7 +30,7 @@ unsigned barrier(int line, bool vote);  // returns how many voted true
 Exchanged exchange(unsigned mask, Word value, unsigned source_lane);
 bool is_global(const volatile void *address);
 
-void run_grid(const Kernel &, const Word *params, dim3 grid, dim3 block, unsigned shared_bytes);
+void run_grid(const Kernel &, const Word *params, dim3 grid, dim3 block);
 void report(const char *problem);
 
 }  // namespace emu

@@ -1,5 +1,4 @@
 // Kernels for the tests of the runtime.
-extern __shared__ __align__(16) char dynamic_shared[];
 
 struct TestRow {
   int *data;
@@ -28,15 +27,10 @@ extern "C" __global__ void test_add_rows(const TestRow *to, const TestRow *from,
   for (long long j = 0; j < to[i].length; j++) to[i].data[j] += from[i].data[j];
 }
 
-extern "C" __global__ void test_scalars(double *sum, signed char a, float b, bool c, double d) { *sum = a + b + c + d; }
+extern "C" __global__ void test_scalars(double *sum, signed char a, float b, bool c, double d) {
+  if (test_index() == 0) *sum = a + b + c + d;
+}
 
-// Reverses each block's elements, through dynamic shared memory.
-extern "C" __global__ void test_reverse(int *x, long long n) {
-  int *shared = (int *)dynamic_shared;
-  x += (blockIdx.y * gridDim.x + blockIdx.x) * n;
-  int first = threadIdx.y * blockDim.x + threadIdx.x, step = blockDim.x * blockDim.y;
-  for (int i = first; i < n; i += step) shared[i] = x[i];
-  __threadfence();
-  __syncthreads();
-  for (int i = first; i < n; i += step) x[i] = shared[n - 1 - i];
+extern "C" __global__ void test_store(char *to, unsigned long long word, int size) {
+  if (test_index() < size) to[test_index()] = word >> 8 * test_index();
 }

@@ -8,6 +8,7 @@ INLINE Map then(Map f, Map g) { return {g.scale * f.scale, g.scale * f.shift + g
 #define THEN [](Map f, Map g) { return then(f, g); }
 
 extern "C" __global__ void test_look_back(const gpu::Tile<Map> *tiles, i64 tile, Map *total) {
+  if (threadIdx.x >= 32) return;
   Map before = gpu::look_back(tiles, tile, *total, Map{1, 0}, THEN);
   if (threadIdx.x == 0) *total = before;
 }
