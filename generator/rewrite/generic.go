@@ -141,11 +141,13 @@ func (c *copier) dispatch(n dst.Stmt, loop ast.Stmt) dst.Stmt {
 		}
 	}
 	cases.List = append(cases.List, &dst.CaseClause{Body: []dst.Stmt{otherwise}})
-	return &dst.BlockStmt{List: []dst.Stmt{
+	whole := &dst.BlockStmt{List: []dst.Stmt{
 		onItsOwnLine(&dst.AssignStmt{Lhs: []dst.Expr{verbatim(flag)}, Tok: token.DEFINE, Rhs: []dst.Expr{verbatim("false")}}),
 		&dst.SwitchStmt{Body: cases},
 		&dst.IfStmt{Cond: verbatim(flag), Body: &dst.BlockStmt{List: []dst.Stmt{n}}},
 	}}
+	c.synchroniseCases(whole, cases.List)
+	return whole
 }
 
 // dispatchTails puts the calls of the tails of all versions before the statements that they stand for.
@@ -155,12 +157,18 @@ func (c *copier) dispatchTails(body *dst.BlockStmt) {
 		for _, region := range v.tails {
 			c.instance = v.instance
 			try := c.tryRegion(region, region.Start.Pos())
+			scoped := slices.Contains(c.scoped, region)
+			c.tries[try] = scoped
 			if test := c.instanceTest(region.Start.Pos()); test != "" {
 				block, isBlock := try.(*dst.BlockStmt)
 				if !isBlock {
 					block = &dst.BlockStmt{List: []dst.Stmt{onItsOwnLine(try)}}
 				}
+				if c.scope != "" && !scoped { // only for this instance, since another's tail for a GPU may follow
+					block.List = slices.Insert(block.List, 0, c.sync())
+				}
 				try = &dst.IfStmt{Cond: verbatim(test), Body: block}
+				c.tries[try] = true
 			}
 			try.Decorations().Start.Append("// " + region.Comment)
 			try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine

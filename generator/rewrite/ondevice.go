@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -21,6 +22,10 @@ func isFlat(t types.Type) bool {
 }
 
 func isPointerFree(t types.Type) bool {
+	if isTypeParam(t) {
+		listed, limited := underlyingTypes(t)
+		return limited && !slices.ContainsFunc(listed, func(t types.Type) bool { return !isPointerFree(t) })
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Basic:
 		return t.Info()&(types.IsBoolean|types.IsNumeric) != 0
@@ -49,7 +54,7 @@ func isOverFlatSlices(fn *types.Func) bool {
 			return false
 		}
 	}
-	return some && !isGeneric(fn)
+	return some
 }
 
 // onDevice returns the text of the entry's OnDevice function. If the whole entry is one region for a GPU, that is
@@ -59,6 +64,7 @@ func (c *copier) onDevice() string {
 	runtime := c.names.imported(types.NewPackage(c.pkg.OutPath+"/"+CUDAFolder, "cuda"), "cuda", "futgencuda")
 	device := c.names.imported(types.NewPackage(c.pkg.OutPath+"/"+DeviceFolder, "device"), "device", "futgendevice")
 	scope, err, spell := c.names.local("scope"), c.names.local("err", "failure"), c.spellerAt(c.fn.decl.Body.Lbrace+1).typ
+	typeParams, typeArgs := c.typeParams()
 	sliceOf := func(pkg string, t types.Type) string {
 		return pkg + ".Slice[" + spell(t.Underlying().(*types.Slice).Elem()) + "]"
 	}
@@ -106,15 +112,26 @@ func (c *copier) onDevice() string {
 	orFail := func(step string) string {
 		return fmt.Sprintf("if %s := %s; %[1]s != nil {\nreturn %[3]s\n}", err, step, list(failures, err))
 	}
-	run := fmt.Sprintf("%s\n%s%s(%s)", orFail(scope+".ToHost()"), assigned, c.entry.Name, strings.Join(args, ", "))
+	run := fmt.Sprintf("%s\n%s%s(%s)", orFail(scope+".ToHost()"), assigned, c.entry.Name+typeArgs, strings.Join(args, ", "))
 	c.scoped, c.scope = c.scopedRegions(), "&"+scope
-	if len(c.scoped) > 0 && c.scoped[0].Start == c.fn.decl.Body.List[0] {
+	if len(c.scoped) > 0 && typeArgs == "" && c.scoped[0].Start == c.fn.decl.Body.List[0] {
 		run = fmt.Sprintf("if %s {\n%s\n}", c.declinesOnDevice(c.scoped[0]), run)
 	} else if len(c.scoped) > 0 {
-		run = orFail(fmt.Sprintf("%s.Run(func() { %s%s(&%[1]s, %[4]s) })", scope, assigned, c.copyWithinScope(runtime), strings.Join(args, ", ")))
+		run = orFail(fmt.Sprintf("%s.Run(func() { %s%s(&%[1]s, %[4]s) })", scope, assigned, c.copyWithinScope(runtime)+typeArgs, strings.Join(args, ", ")))
 	}
-	return fmt.Sprintf("// %s is like [%s], for slices that stay on the GPU between calls.\nfunc %[1]s(%[3]s) (%s) {\nvar %s %s.Scope\n%s{\n%s%s\n}\nreturn %s\n}",
-		name, c.entry.Name, strings.Join(params, ", "), list(results, "error"), scope, runtime, &declarations, &views, run, list(successes, "nil"))
+	return fmt.Sprintf("// %s is like [%s], for slices that stay on the GPU between calls.\nfunc %[1]s%[3]s(%s) (%s) {\nvar %s %s.Scope\n%s{\n%s%s\n}\nreturn %s\n}",
+		name, c.entry.Name, typeParams, strings.Join(params, ", "), list(results, "error"), scope, runtime, &declarations, &views, run, list(successes, "nil"))
+}
+
+// typeParams returns those of the entry or of its receiver, as declared and as passed on.
+func (c *copier) typeParams() (declared, passed string) {
+	sig := c.fn.obj.Signature()
+	for _, param := range ownTypeParams(c.fn.obj) {
+		if name := param.Obj().Name(); name == "_" || name == c.entry.Name || name == "error" || name == "nil" {
+			refuse("a type parameter is called %s", name)
+		}
+	}
+	return c.spellerAt(token.NoPos).typeParams(cmp.Or(sig.TypeParams(), sig.RecvTypeParams()))
 }
 
 // declinesOnDevice returns the condition that runs the entry as one region for a GPU, and holds if that did nothing.
@@ -137,15 +154,14 @@ func (c *copier) scopedRegions() (regions []*compile.Region) {
 			return nil
 		}
 	}
-	for _, s := range c.fn.decl.Body.List {
-		if region := c.regions[s]; region != nil && region.Device {
-			regions = append(regions, region)
+	plain := version{loops: c.regions, tails: []*compile.Region{c.deviceTails[c.fn.decl]}}
+	for _, v := range append(slices.Clip(c.versions[c.fn.decl]), plain) {
+		for _, s := range c.fn.decl.Body.List {
+			regions = append(regions, v.loops[s])
 		}
+		regions = append(regions, v.tails...)
 	}
-	if tail := c.deviceTails[c.fn.decl]; tail != nil {
-		regions = append(regions, tail)
-	}
-	return regions
+	return slices.DeleteFunc(regions, func(r *compile.Region) bool { return r == nil || !r.Device })
 }
 
 // copyWithinScope returns the name of another copy of the entry, which first takes a scope. Its regions for a GPU work on
@@ -168,6 +184,17 @@ func (c *copier) sync() dst.Stmt {
 	s := &dst.ExprStmt{X: call(c.scope + ".Sync")}
 	s.Decs.Before, s.Decs.After = dst.NewLine, dst.NewLine
 	return s
+}
+
+// synchroniseCases has a statement that chooses among instances bring the slices to the host only in the cases that
+// need them there, if some case does not.
+func (c *copier) synchroniseCases(whole dst.Stmt, cases []dst.Stmt) {
+	if c.tries[whole] = slices.ContainsFunc(cases, func(s dst.Stmt) bool { return c.tries[s.(*dst.CaseClause).Body[0]] }); c.tries[whole] {
+		for _, s := range cases {
+			clause := s.(*dst.CaseClause)
+			clause.Body = c.synchronised(clause.Body)
+		}
+	}
 }
 
 // synchronised returns copied statements, with the slices brought to the host before each that may touch them.

@@ -30,6 +30,7 @@ func TestKernels(t *testing.T) {
 }
 
 const onDeviceOutput = `[8 16 24] 1000
+<nil> [1.5 4.5] [3 6 9] [103]
 lengths differ: 3
 a run-time error
 a run-time error
@@ -52,8 +53,8 @@ func checkOnDevice(t *testing.T, m *trial.Module) {
 	}
 	// Of the calls on resident data, only the 256 bins may cross, once in each direction.
 	resident := strings.Split(trace, "resident\n")[1]
-	if trial.HasGPU() && (strings.Count(resident, "launch") != 2 || strings.Count(resident, " bytes") != strings.Count(resident, " 2048 bytes")) {
-		t.Errorf("want two launches and no transfer of a slice, got\n%s", resident)
+	if trial.HasGPU() && (strings.Count(resident, "launch") != 5 || strings.Count(resident, " bytes") != strings.Count(resident, " 2048 bytes")) {
+		t.Errorf("want five launches and no transfer of a slice, got\n%s", resident)
 	}
 }
 

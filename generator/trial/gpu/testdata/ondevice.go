@@ -13,6 +13,8 @@ import (
 	"example.com/trial/kernels/gen/late"
 	"example.com/trial/kernels/gen/levels"
 	"example.com/trial/kernels/gen/positive"
+	"example.com/trial/kernels/gen/scaled"
+	"example.com/trial/kernels/gen/shifted"
 )
 
 func must[T any](v T, err error) T {
@@ -39,13 +41,17 @@ func panics(f func()) (what string) {
 func main() {
 	x, y, pixels := up[int32](1, 2, 3), up[int32](10, 20, 30), up(make([]uint8, 1000)...)
 	y = must(guarded.GuardedOnDevice(x, y))
+	halves, one := up[float32](0.5, 1.5), up[int32](50)
 
 	fmt.Fprintln(os.Stderr, "resident")
 	y = must(guarded.GuardedOnDevice(x, y))
 	blacks := must(levels.LevelsOnDevice(pixels))[0]
+	doubles, triples := must(scaled.ScaledOnDevice(halves, 2)), must(scaled.ScaledOnDevice(x, 3))
+	shifted.ShiftedOnDevice(halves, doubles)
 	fmt.Fprintln(os.Stderr, "resident")
 
 	fmt.Println(must(y.Download()), blacks)
+	fmt.Println(shifted.ShiftedOnDevice(one, one), must(doubles.Download()), must(triples.Download()), must(one.Download()))
 	fmt.Println(panics(func() { guarded.GuardedOnDevice(x, up[int32](1)) }))
 	fmt.Println(panics(func() { gather.GatherOnDevice(y, x, up(0, 3, 1)) }))
 	fmt.Println(panics(func() { late.LateOnDevice(x, y, 1) }))

@@ -15,3 +15,29 @@ func Guarded(x, y []int32) []int32 {
 	}
 	return y
 }
+
+// call launched [int32]: Plain[int32](n), 3
+//
+//futgen:entry
+func Scaled[T int32 | float32](x []T, by T) []T {
+	y := make([]T, len(x))
+	for i, v := range x { // want "a map"
+		y[i] = v * by
+	}
+	return y
+}
+
+// call launched [int32]: Plain[int32](n), Plain[int32](n)
+//
+//futgen:entry
+func Shifted[T int32 | float32](x, y []T) {
+	if len(x) != len(y) {
+		panic(fmt.Sprint("lengths differ: ", len(x)))
+	}
+	for i := range x { // want "a map"
+		y[i] += x[i]
+	}
+	if len(x) == 1 {
+		y[0] += T(len(fmt.Sprint(y[0])))
+	}
+}
