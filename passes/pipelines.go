@@ -24,6 +24,7 @@ import (
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/interchange"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/inward"
 	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
 	"github.com/futgen/futgen/passes/lift"
@@ -202,7 +203,9 @@ func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pip
 }
 
 // deviceNest is what the pass offload runs on each nest.
-var deviceNest = slices.Concat(Standard.before("overlap"), Pipeline{
+var deviceNest = slices.Concat(Standard.before("promote"), Pipeline{
+	{"inward", inward.Run, asIs}, // before promote, which then finds each element updated by an inner loop
+}, Standard.before("overlap").from("promote"), Pipeline{
 	{"flatten", flatten.Run, asIs},
 	{"tile", tile.Run, asIs},
 	{"rereads", transpose.Isolate, asIs},

@@ -12,10 +12,12 @@ const (
 	maxFinish   = 60 // likewise, for what stands around the fold
 )
 
-// A Product is a grid of two loops that holds a contraction: for each row i and column j it folds, over k, a function
-// of left operands that do not depend on j and right operands that do not depend on i.
+// A Product is a grid that holds a contraction: for each row i and column j it folds, over k, a function of left
+// operands that do not depend on j and right operands that do not depend on i.
 type Product struct {
+	Loops             []*ir.Stmt // of the grid
 	Row, Column, Fold *ir.Stmt
+	Batch             []*ir.Stmt  // the other loops of the grid, for each point of which there is a product
 	Conditions        []*ir.Value // from outside the grid; the fold runs only if they all hold
 	Left, Right       []*ir.Value
 	Steps             []*ir.Stmt // what the fold computes from the operands
@@ -38,10 +40,19 @@ const (
 // kept apart from their twins that the grid writes.
 func ProductOf(outer *ir.Stmt) *Product {
 	loops := Loops(outer)
-	if len(loops) != 2 || !IsMap(outer) {
-		return nil
+	for _, rows := range slices.Backward(loops[:len(loops)-1]) {
+		if p := productOver(loops, rows); p != nil {
+			return p
+		}
 	}
-	p := &Product{Row: outer, Column: loops[1], uses: map[*ir.Value]reach{}}
+	return nil
+}
+
+// productOver tries one loop of a grid as the rows. The innermost is the columns.
+func productOver(loops []*ir.Stmt, rows *ir.Stmt) *Product {
+	outer, last := loops[0], len(loops)-1
+	p := &Product{Loops: loops, Row: rows, Column: loops[last], uses: map[*ir.Value]reach{}}
+	p.Batch = slices.DeleteFunc(slices.Clone(loops[:last]), func(s *ir.Stmt) bool { return s == rows })
 	for s := range p.Column.Body().All() {
 		if s.Op.IsLoop() && p.Fold != nil || s.Fold != 0 {
 			return nil
@@ -50,7 +61,7 @@ func ProductOf(outer *ir.Stmt) *Product {
 		}
 	}
 	inside := outer.Inside()
-	if f := p.Fold; f == nil || !f.Op.IsCounted() || f.Again() != ir.True || f.Flags&ir.Prefix != 0 || len(f.Results) != 1 ||
+	if f := p.Fold; f == nil || !IsMap(outer) || !f.Op.IsCounted() || f.Again() != ir.True || f.Flags&ir.Prefix != 0 || len(f.Results) != 1 ||
 		inside[f.Lo()] || inside[f.Hi()] || !isNumber(f.Results[0]) || outer.Body().Size()-f.Body().Size() > maxFinish {
 		return nil
 	}
@@ -74,7 +85,7 @@ func (p *Product) descend(b *ir.Block, inside map[*ir.Value]bool) bool {
 		case s == p.Fold:
 			p.line = append(p.line, s.Body().Stmts...)
 			return !slices.ContainsFunc(s.Body().Stmts, func(s *ir.Stmt) bool { return !s.Repeatable() })
-		case s == p.Column:
+		case s.Flags&ir.Grid != 0:
 			return p.descend(s.Body(), inside)
 		case s.Op == ir.If && s.Blocks[0].HasLoop():
 			p.Conditions = append(p.Conditions, s.Args[0])
@@ -89,7 +100,7 @@ func (p *Product) descend(b *ir.Block, inside map[*ir.Value]bool) bool {
 
 // trace finds what each value of the line is computed from. It reports whether the checks can all be made apart.
 func (p *Product) trace() bool {
-	written, stored := p.Row.Writes(), false
+	written, stored := p.Loops[0].Writes(), false
 	for _, s := range p.line {
 		if s.Op == ir.Store {
 			stored = true
@@ -168,7 +179,7 @@ func (p *Product) cut(values []*ir.Value, without reach) (stmts []*ir.Stmt) {
 	return stmts
 }
 
-// PerThread is the side of the square of totals that one thread keeps. A tile's side is 16 times as much.
+// PerThread is the side of the square of totals that one thread keeps.
 func (p *Product) PerThread() int64 {
 	isLarge := func(v *ir.Value) bool { return v.Type.Size() > 4 }
 	if all := slices.Concat(p.Left, p.Right, p.Fold.Results); len(all) > 3 || slices.ContainsFunc(all, isLarge) {
@@ -176,3 +187,6 @@ func (p *Product) PerThread() int64 {
 	}
 	return 8
 }
+
+// Side is the number of rows, and of columns, of the tile that one block takes.
+func (p *Product) Side() int64 { return 16 * p.PerThread() }

@@ -75,9 +75,7 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 
 	if outer.Flags&ir.Tiled != 0 {
 		if product := grid.ProductOf(outer); product != nil {
-			side := 16 * product.PerThread()
-			tiles := kernel.Op(b, ir.Mul, kernel.Groups(b, kernel.Trips(b, outer, 0), side), kernel.Groups(b, kernel.Trips(b, loops[1], 1), side))
-			return kernel.Op(b, ir.Mul, tiles, ir.Int(ir.I64, grid.Block))
+			return tileThreads(b, product)
 		}
 		outer.Flags &^= ir.Tiled // the simplifier has changed it
 	}
@@ -85,6 +83,19 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 		return kernel.Groups(b, items, grid.ScanRounds(outer))
 	}
 	return items
+}
+
+// tileThreads builds the threads of a block for each tile of a product.
+func tileThreads(b *ir.Builder, p *grid.Product) *ir.Value {
+	threads := ir.Int(ir.I64, grid.Block)
+	for k, loop := range p.Loops {
+		trips := kernel.Trips(b, loop, int64(min(k, 1)))
+		if loop == p.Row || loop == p.Column {
+			trips = kernel.Groups(b, trips, p.Side())
+		}
+		threads = kernel.Op(b, ir.Mul, trips, threads)
+	}
+	return threads
 }
 
 // dropWindows makes every base a plain pointer, but for those of histograms: a kernel gets its own Window of its bins,

@@ -4,7 +4,7 @@
 //
 // Package grid says what counts as a product. Each total keeps the order of its steps, so the step may be any
 // arithmetic. The flag is all there is to it, but for the guard, which must now keep the operands apart from what is
-// written. It misses triangular and batched products.
+// written. It misses triangular products.
 package tile
 
 import (

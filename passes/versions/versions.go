@@ -6,7 +6,7 @@
 // The host then runs the outer loop, and each inner one is a kernel. To keep the output small it does this only for a
 // short body whose inner loops have the same length in every iteration.
 //
-// A tiled product gets a plain form too, for when it has so few rows or columns that its tiles would be mostly padding.
+// A tiled product gets a plain form too, for when its tiles would be mostly padding, or are too few for their depth.
 package versions
 
 import (
@@ -20,7 +20,8 @@ import (
 const (
 	few     = 32      // iterations of the outer loop
 	long    = 1 << 16 // iterations of an inner one
-	skinny  = 12      // rows or columns of a product
+	sparse  = 10      // elements of a tile for each that is not padding
+	deep    = 1 << 10 // steps of a product
 	maxBody = 48      // statements
 )
 
@@ -52,21 +53,35 @@ func Run(p *ir.Program) error {
 
 // special builds whether a nest's sizes call for another form, and returns the edit that makes it. Both may be nil.
 func special(b *ir.Builder, outer *ir.Stmt) (suits *ir.Value, edit func(*ir.Stmt)) {
-	atMost := func(loop *ir.Stmt, n int64) *ir.Value {
-		return b.Op(ir.Le, kernel.Trips(b, loop, 0), ir.Int(ir.I64, n))
-	}
-	if loops := grid.Loops(outer); outer.Flags&ir.Tiled != 0 && len(loops) == 2 {
-		return b.Op(ir.Or, atMost(outer, skinny), atMost(loops[1], skinny)), func(s *ir.Stmt) { s.Flags &^= ir.Tiled }
+	if outer.Flags&ir.Tiled != 0 {
+		if product := grid.ProductOf(outer); product != nil {
+			return wastesTiles(b, product), func(s *ir.Stmt) { s.Flags &^= ir.Tiled }
+		}
 	}
 	segments := segmentsOf(outer)
 	if len(segments) == 0 {
 		return nil, nil
 	}
-	suits = atMost(outer, few)
+	suits = b.Op(ir.Le, kernel.Trips(b, outer, 0), i64(few))
 	for _, loop := range segments {
-		suits = b.Op(ir.And, suits, b.Op(ir.Le, ir.Int(ir.I64, long), kernel.Trips(b, loop, 0)))
+		suits = b.Op(ir.And, suits, b.Op(ir.Le, i64(long), kernel.Trips(b, loop, 0)))
 	}
 	return suits, (*ir.Stmt).MakeSequential
+}
+
+func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
+
+// wastesTiles builds whether a product would use little of each tile, or leave long work to a single one.
+func wastesTiles(b *ir.Builder, p *grid.Product) *ir.Value {
+	side := i64(p.Side())
+	rows, columns := kernel.Trips(b, p.Row, 0), kernel.Trips(b, p.Column, 0)
+	used := b.Op(ir.Mul, b.Op(ir.Min, rows, side), b.Op(ir.Min, columns, side))
+	single := b.Op(ir.Le, b.Op(ir.Max, rows, columns), side)
+	for _, loop := range p.Batch {
+		single = b.Op(ir.And, single, b.Op(ir.Le, kernel.Trips(b, loop, 0), kernel.One))
+	}
+	isDeep := b.Op(ir.Le, i64(deep), kernel.Trips(b, p.Fold, 0))
+	return b.Op(ir.Or, b.Op(ir.Le, used, i64(p.Side()*p.Side()/sparse)), b.Op(ir.And, single, isDeep))
 }
 
 // segmentsOf returns the loops inside outer, if they can all be kernels of their own.

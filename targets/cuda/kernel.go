@@ -43,7 +43,7 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 	at := slices.Index(stmts, loop)
 	w.stmts(stmts[:at])
 	if loop.Flags&ir.Tiled != 0 {
-		w.product(grid.ProductOf(loop))
+		w.tiles(grid.ProductOf(loop))
 		return
 	}
 	w.grid(loop, launch.Args[1], stmts[at+1:])
@@ -130,8 +130,8 @@ func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
 	var fastest digit
 	for k, loop := range slices.Backward(loops) {
 		d := digit{loop, w.trips(loop).text}
-		if k > 0 { // what stands around an empty inner loop must still run
-			d.base = "go::max(" + d.base + ", 1ll)"
+		if k > 0 {
+			d.base = w.atLeastOne(loop)
 		}
 		if loop == grid.Fastest(loops[0]) {
 			fastest = d
@@ -145,6 +145,9 @@ func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
 	strips := digit{fastest.loop, fmt.Sprintf("((%s + %d) / %d)", fastest.base, grid.Strip-1, grid.Strip)}
 	return slices.Concat([]digit{{fastest.loop, fmt.Sprint(grid.Strip)}, digits[0], strips}, digits[1:])
 }
+
+// atLeastOne writes the digits that a loop of a grid has. An empty one has one, for what stands around it.
+func (w *writer) atLeastOne(loop *ir.Stmt) string { return "go::max(" + w.trips(loop).text + ", 1ll)" }
 
 // wideBody is like body, for a loop whose items are runs of iterations.
 func (w *writer) wideBody(loop *ir.Stmt, acc accumulators) (items, name expr) {

@@ -10,8 +10,25 @@ import (
 	"github.com/futgen/futgen/ir/poly"
 )
 
-// product writes a tiled grid, as the five functions that the prelude makes a matrix product of.
-func (w *writer) product(p *grid.Product) {
+// tiles writes a tiled grid. Its batch loops are numbered as one.
+func (w *writer) tiles(p *grid.Product) {
+	batch, top, edge := w.fresh("batch"), w.fresh("top"), w.fresh("edge")
+	batches := []string{"1"}
+	for k, loop := range p.Batch {
+		batches = append(batches[:k], w.atLeastOne(loop))
+	}
+	w.open("gpu::each_tile<%d>(%s, %s, %s, [&](i64 %s, i64 %s, i64 %s) {", p.Side(), strings.Join(batches, " * "), w.trips(p.Row), w.trips(p.Column), batch, top, edge)
+	for _, loop := range slices.Backward(p.Batch) {
+		w.digits[loop] = w.counter(loop)
+		w.line("const i64 %s = gpu::digit(%s, %s);", w.digits[loop], batch, w.trips(loop))
+		w.setIndex(loop, loop.Index(), w.digits[loop])
+	}
+	w.product(p, primary(top), primary(edge))
+	w.close("});")
+}
+
+// product writes one tile, as the five functions that the prelude makes a matrix product of.
+func (w *writer) product(p *grid.Product, top, edge expr) {
 	total := typeName(p.Fold.Result().Type)
 	left, lefts := w.side("left", p.Row, p.Fold, p.Left, p.LeftStmts())
 	right, rights := w.side("right", p.Column, p.Fold, p.Right, p.RightStmts())
@@ -30,14 +47,16 @@ func (w *writer) product(p *grid.Product) {
 	w.line("return %s;", w.operand(p.Fold.Nexts()[0]))
 	w.close("};")
 
-	finish, row := w.fresh("finish"), w.counter(p.Row)
-	w.digits[p.Column], w.fold, w.total = w.counter(p.Column), p.Fold, own
-	w.open("auto %s = [&](i64 %s, i64 %s, %s %s) {", finish, row, w.digits[p.Column], total, own)
-	w.setIndex(p.Row, p.Row.Index(), row)
-	w.block(p.Row.Body())
+	finish := w.fresh("finish")
+	w.digits[p.Row], w.digits[p.Column], w.fold, w.total = w.counter(p.Row), w.counter(p.Column), p.Fold, own
+	w.open("auto %s = [&](i64 %s, i64 %s, %s %s) {", finish, w.digits[p.Row], w.digits[p.Column], total, own)
+	w.point(p.Loops[0])
 	w.closeLambda(finish)
 
-	runs := []string{w.trips(p.Column).text + " > 0"}
+	var runs []string
+	for _, loop := range p.Loops {
+		runs = append(runs, w.trips(loop).text+" > 0")
+	}
 	for _, c := range w.operands(p.Conditions) {
 		runs = append(runs, c.enclosed())
 	}
@@ -45,7 +64,7 @@ func (w *writer) product(p *grid.Product) {
 	w.line("const i64 %s = %s ? %s : 0;", depth, strings.Join(runs, " && "), w.trips(p.Fold))
 	function := fmt.Sprintf("gpu::product<%d, %s, %s, %t, %s, %t>", p.PerThread(), total,
 		lefts.typ, liesAlong(p.Fold, p.LeftStmts()), rights.typ, liesAlong(p.Fold, p.RightStmts()))
-	w.line("%s;", call(function, w.trips(p.Row), w.trips(p.Column), primary(depth), primary(start), left, right, primary(step), primary(finish)))
+	w.line("%s;", call(function, top, edge, w.trips(p.Row), w.trips(p.Column), primary(depth), primary(start), left, right, primary(step), primary(finish)))
 }
 
 // enter starts a function of one iteration of each of two loops.

@@ -18,11 +18,13 @@ import (
 var effects = []struct{ pass, entry, pattern string }{
 	{"interchange", "ColumnSums", `(?s)loop 0, width.*\n\t+\S+ = loop 0, .len\(table\)`},
 	{"interchange", "Decay", `add .* \[exact\]`},
+	{"inward", "Streamed", `(?s)loop 0, cols.*loop 0, depth`},
 	{"flatten", "Columnwise", `(?s)\[nest fastest\].*\[grid\]`},
 	{"flatten", "Transpose", `strips`},
 	{"rereads", "Nearest", `memory centres \S+ alone`},
 	{"transpose", "Nearest", `load .transposed centres`},
 	{"tile", "Gemm", `tiled`},
+	{"tile", "Scores", `tiled`},
 	{"schedule", "Wave", `screma .*\(tile`},
 	{"schedule", "Steps", `(?s)screma 0, .len.*loop 0, steps`},
 	{"offload", "Relax", `(?s)\n\t\t\tassume.*screma`},
