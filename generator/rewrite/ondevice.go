@@ -161,7 +161,19 @@ func (c *copier) scopedRegions() (regions []*compile.Region) {
 		}
 		regions = append(regions, v.tails...)
 	}
-	return slices.DeleteFunc(regions, func(r *compile.Region) bool { return r == nil || !r.Device })
+	return slices.DeleteFunc(regions, func(r *compile.Region) bool {
+		return r == nil || !r.Device || r.Start != c.fn.decl.Body.List[0] && slices.ContainsFunc(r.Inputs, mayPointIntoSlice)
+	})
+}
+
+// mayPointIntoSlice reports whether earlier statements may have left in o a pointer to an element. A region takes what
+// a pointer leads to for a variable, and reads it on the host.
+func mayPointIntoSlice(o compile.Operand) bool {
+	t := o.Var.Type()
+	if len(o.Path) > 0 {
+		t = o.Path[len(o.Path)-1].Type()
+	}
+	return !isFlat(t) && !isPointerFree(t)
 }
 
 // copyWithinScope returns the name of another copy of the entry, which first takes a scope. Its regions for a GPU work on

@@ -12,6 +12,7 @@ import (
 	"example.com/trial/kernels/gen/hash"
 	"example.com/trial/kernels/gen/late"
 	"example.com/trial/kernels/gen/levels"
+	"example.com/trial/kernels/gen/pointed"
 	"example.com/trial/kernels/gen/positive"
 	"example.com/trial/kernels/gen/scaled"
 	"example.com/trial/kernels/gen/shifted"
@@ -52,6 +53,8 @@ func main() {
 
 	fmt.Println(must(y.Download()), blacks)
 	fmt.Println(shifted.ShiftedOnDevice(one, one), must(doubles.Download()), must(triples.Download()), must(one.Download()))
+	must(pointed.PointedOnDevice(up[int32](1), one))
+	fmt.Println(must(one.Download()))
 	fmt.Println(panics(func() { guarded.GuardedOnDevice(x, up[int32](1)) }))
 	fmt.Println(panics(func() { gather.GatherOnDevice(y, x, up(0, 3, 1)) }))
 	fmt.Println(panics(func() { late.LateOnDevice(x, y, 1) }))

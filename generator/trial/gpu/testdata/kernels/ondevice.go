@@ -41,3 +41,17 @@ func Shifted[T int32 | float32](x, y []T) {
 		y[0] += T(len(fmt.Sprint(y[0])))
 	}
 }
+
+// call launched: Plain[int32](n+1), Plain[int32](n)
+//
+//futgen:entry
+func Pointed(x, y []int32) int {
+	first := &x[0]
+	for i := range x { // want "a map"
+		x[i] += 100
+	}
+	for i := range y { // want "a map"
+		y[i] += *first
+	}
+	return len(fmt.Sprint(len(y)))
+}
