@@ -10,7 +10,7 @@
 //	screma i { row = alloc f(i) }    becomes    screma i { starts[i] = f(i) }; total = scan starts
 //	                                            all = alloc total; screma i { row = all + starts[i] }
 //
-// It declines a size that varies within an inner loop or a branch, or that depends on the iteration's own stores.
+// It declines a size that varies within an inner loop, or that depends on the iteration's own stores.
 package expand
 
 import (
@@ -58,10 +58,15 @@ func expand(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	case !loop.Inside()[count] && loop.Flags&(ir.Prefix|ir.Ordered) == 0 && alloc.Text == "" && !tracer.Escapes(alloc, home):
 		perWorker(b, loop, alloc, count)
 		return nil
-	case home == loop.Body():
+	case !kernel.Has(loop, func(s *ir.Stmt) bool { return s != loop && s.Op.IsLoop() && holds(alloc)(s) }):
 		return perIteration(b, loop, alloc)
 	}
 	return ir.Decline("the size of what is allocated at %s cannot be known before the loop", alloc.Pos)
+}
+
+// holds returns a test for inner and the statements around it.
+func holds(inner *ir.Stmt) func(*ir.Stmt) bool {
+	return func(s *ir.Stmt) bool { return kernel.Has(s, func(s *ir.Stmt) bool { return s == inner }) }
 }
 
 func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
@@ -128,27 +133,24 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	all := slab(b, alloc, total, alloc.Flags&(ir.Uninit|ir.Pooled))
 	inside = b.In(&ir.Block{})
 	row := part(inside, all, inside.Op(ir.Load, version, starts, slot(inside, loop)))
-	body := loop.Body()
-	k := slices.Index(body.Stmts, alloc)
-	body.Stmts = slices.Replace(body.Stmts, k, k+1, inside.Block.Stmts...)
+	home := loop.BlockOf(alloc)
+	k := slices.Index(home.Stmts, alloc)
+	home.Stmts = slices.Replace(home.Stmts, k, k+1, inside.Block.Stmts...)
 	row.Name = alloc.Result().Name
-	ir.Subst{alloc.Result(): row}.Apply(body)
+	ir.Subst{alloc.Result(): row}.Apply(loop.Body())
 	return nil
 }
 
 // sizerOf returns a map over the range of loop whose body computes the count of alloc and stores nothing, or nil.
 func sizerOf(loop, alloc *ir.Stmt) (sizer *ir.Stmt, count *ir.Value) {
-	// The count becomes one more accumulator of a loop that ends at the allocation.
-	head := &ir.Stmt{Op: ir.Loop, Args: slices.Clone(loop.Args), Pos: loop.Pos, Blocks: []*ir.Block{{
-		Params: slices.Clone(loop.Body().Params),
-		Stmts:  loop.Body().Stmts[:slices.Index(loop.Body().Stmts, alloc)],
-		Yield:  append([]*ir.Value{ir.True}, loop.Carried()...),
-	}}}
-	for _, v := range loop.Results {
-		head.AddResult(v)
-	}
+	// The count becomes one more accumulator of a copy of the loop, which ends at the allocation.
+	own := ir.Subst{}
+	head := own.CloneStmt(loop)
+	head.Op, head.Flags, head.Blocks = ir.Loop, 0, head.Blocks[:1]
+	count = endAt(head.Body(), own[alloc.Result()].Def)
+	copy(head.Nexts(), head.Carried())
 	head.Carry(i64(0))
-	head.Nexts()[len(head.Results)-1] = alloc.Args[0]
+	head.Nexts()[len(head.Results)-1] = count
 
 	sizer = slice.Accumulators(head)
 	simplify.RemoveDead(&ir.Func{Body: &ir.Block{Stmts: []*ir.Stmt{sizer}, Yield: slices.Clone(sizer.Results[len(sizer.Results)-1:])}})
@@ -160,4 +162,23 @@ func sizerOf(loop, alloc *ir.Stmt) (sizer *ir.Stmt, count *ir.Value) {
 	sizer.DropResult(0)
 	sizer.Op, sizer.Blocks = ir.Screma, append(sizer.Blocks, &ir.Block{}, &ir.Block{})
 	return sizer, count
+}
+
+// endAt drops all that follows alloc from a block that holds it, perhaps under branches. It returns the count of alloc,
+// which is zero where that is not reached.
+func endAt(b *ir.Block, alloc *ir.Stmt) (count *ir.Value) {
+	at := slices.IndexFunc(b.Stmts, holds(alloc))
+	if at < 0 {
+		b.Stmts = nil
+		return i64(0)
+	}
+	s := b.Stmts[at]
+	if b.Stmts = b.Stmts[:at]; s == alloc {
+		return alloc.Args[0]
+	}
+	for _, arm := range s.Blocks {
+		arm.Yield = []*ir.Value{endAt(arm, alloc)}
+	}
+	b.Stmts, s.Results = append(b.Stmts, s), nil
+	return s.AddResult(i64(0))
 }

@@ -99,6 +99,25 @@ func Bump(table [][]int32) {
 	}
 }
 
+// call launched: Indices(n/9, 7)
+// call onhost panics: append(Indices(n/9, 7), -1)
+//
+//futgen:entry
+func Jagged(lengths []int) [][]int {
+	table := make([][]int, len(lengths))
+	for i, length := range lengths { // want "a map" "a scan"
+		if length == 3 {
+			continue
+		}
+		row := make([]int, length, length+2)
+		for j := range row { // want "a segmented map"
+			row[j] = i * j
+		}
+		table[i] = row
+	}
+	return table
+}
+
 // call launched: Plain[uint32](n), 5
 //
 //futgen:entry
