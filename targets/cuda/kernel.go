@@ -24,7 +24,7 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 	}
 	w.line("// %s: %s.", comment(launch.Pos.String()), what)
 	bounds := fmt.Sprint(grid.Block)
-	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail && grid.ProductOf(loop).PerThread() == 8 { // left alone, it takes so many registers that only one block fits
+	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail && fitsTwice(grid.ProductOf(loop)) {
 		bounds += ", 2"
 	}
 	w.open(`extern "C" __global__ void __launch_bounds__(%s) %s(%s) {`, bounds, launch.Text, strings.Join(params, ", "))

@@ -10,6 +10,10 @@ import (
 	"github.com/futgen/futgen/ir/poly"
 )
 
+// fitsTwice reports whether a product would take so many registers that a multiprocessor holds only one block, yet
+// can make do with half of them.
+func fitsTwice(p *grid.Product) bool { return p.PerThread() == 8 && len(p.Batch) == 0 }
+
 // tiles writes a tiled grid. Its batch loops are numbered as one.
 func (w *writer) tiles(p *grid.Product) {
 	batch, top, edge := w.fresh("batch"), w.fresh("top"), w.fresh("edge")

@@ -17,7 +17,7 @@ func Nests(pkg, name string) *rapid.Generator[[]byte] {
 	return rapid.Custom(func(t *rapid.T) []byte {
 		w := &nestWriter{writer: &writer{t: t}}
 		w.elem, w.layout = oneOf(w.writer, "int32", "float64", "int64", "float32", "uint8"), oneOf(w.writer, layouts...)
-		body := oneOf(w.writer, w.sweep, w.sweep, w.timeLoop, w.timeLoop, w.timeLoop, w.swapping, w.swapping, w.scratchRow, w.pivot, w.handTiled)()
+		body := oneOf(w.writer, w.sweep, w.sweep, w.timeLoop, w.timeLoop, w.timeLoop, w.swapping, w.swapping, w.scratchRow, w.pivot, w.handTiled, w.folding)()
 		text := fmt.Sprintf("package %s\n\n%s//\n//futgen:entry exact\nfunc %s(steps, m, n, stride int, a, b, c %s, row []%s) %[4]s {\n%[6]s\nreturn a\n}\n",
 			pkg, w.calls(), name, w.layout.slices+w.elem, w.elem, body)
 		source, err := format.Source([]byte(text))
@@ -180,6 +180,21 @@ func (w *nestWriter) pivot() string {
 	first := oneOf(w.writer, "first := "+w.at("a", "i", "k"), "first := "+w.at("b", "i", "k"))
 	update := w.at("a", "i", "j") + " = " + w.mix(w.at("a", "i", "j"), "first", w.at("a", w.near("k"), "j"))
 	return w.loop("k", "min(steps, m, n)", w.loop("i", "m", first+"\n"+w.loop("j", "n", update)))
+}
+
+// folding updates each element once for each k, with the three loops in any order.
+func (w *nestWriter) folding() string {
+	terms := []string{w.at("a", "i", "j"), w.at("b", "i", "k"), w.at(oneOf(w.writer, "c", "c", "c", "a"), "k", w.near("j"))}
+	if w.rarely(6) {
+		terms = append(terms, w.at("a", w.near("i"), w.near("j")))
+	}
+	body := w.at("a", "i", "j") + " = " + w.mix(terms...)
+	loops := [][2]string{{"i", "m"}, {"j", "n"}, {"k", "min(steps, m, n)"}}
+	for len(loops) > 0 {
+		at := w.pick(len(loops))
+		body, loops = w.loop(loops[at][0], loops[at][1], body), slices.Delete(loops, at, at+1)
+	}
+	return body
 }
 
 func (w *nestWriter) handTiled() string {
