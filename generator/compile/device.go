@@ -8,6 +8,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/grid"
 	"github.com/futgen/futgen/passes"
+	"github.com/futgen/futgen/passes/cold"
 	"github.com/futgen/futgen/passes/schedule"
 	"github.com/futgen/futgen/targets/cuda"
 	"github.com/futgen/futgen/targets/golang"
@@ -19,7 +20,10 @@ func (u *Unit) Offload(site Site) (*Region, error) {
 	if u.NoCUDA || site.Loop == nil && site.Recoverable {
 		return nil, nil
 	}
-	region, err := u.offload(site)
+	region, err := u.offload(u.coldSource(), site)
+	if errors.Is(err, errColdTail) {
+		region, err = u.offload(u.source(), site)
+	}
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
 		if site.Loop != nil {
 			u.stayOnCPU(u.pkg.Position(site.Loop.Pos()), declined)
@@ -36,16 +40,16 @@ func (u *Unit) stayOnCPU(pos ir.Pos, declined *ir.Declined) {
 	u.onCPU = append(u.onCPU, Note{Pos: pos, Text: "loop stays on the CPU: " + declined.Reason, Device: true})
 }
 
-func (u *Unit) offload(site Site) (*Region, error) {
+func (u *Unit) offload(source *lower.Source, site Site) (*Region, error) {
 	region, what := &Region{Device: true}, "the loop at"
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
 		if site.Loop != nil {
-			lowered, err = lower.Loop(site.instantiate(u.source()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+			lowered, err = lower.Loop(site.instantiate(source), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
 			return err
 		}
 		var start int
-		if lowered, start = lower.LongestTail(site.instantiate(u.source()), site.Decl, site.Exact); lowered == nil {
+		if lowered, start = lower.LongestTail(site.instantiate(source), site.Decl, site.Exact); lowered == nil {
 			return ir.Decline("it has no tail")
 		}
 		region.Start, what = site.Decl.Body.List[start], "the rest of its function, from"
@@ -57,12 +61,18 @@ func (u *Unit) offload(site Site) (*Region, error) {
 	if !p.Region().Body.HasLoop() {
 		return nil, ir.Decline("it has no loop")
 	}
-	if _, err := u.prepare(lowered, "device", passes.WholeGPU); err != nil {
-		return nil, err
+	if len(lowered.Forked) > 0 {
+		return nil, errColdTail
 	}
-	p.Capacities = lowered.Capacities()
-	name := u.deviceName(p.Region().Pos)
-	if err := u.transact(p, name); err != nil {
+	isCold, name := cold.Remaining(p) != nil, u.deviceName(p.Region().Pos)
+	_, err := u.prepare(lowered, "device", passes.WholeGPU)
+	if err == nil {
+		p.Capacities, p.Region().Retreats = lowered.Capacities(), cold.Remaining(p) != nil
+		err = u.transact(p, name)
+	}
+	if _, declined := errors.AsType[*ir.Declined](err); declined && isCold && site.Loop == nil {
+		return nil, errColdTail
+	} else if err != nil {
 		return nil, err
 	}
 	region.Func, region.Outputs = "Device"+name, lowered.Outputs

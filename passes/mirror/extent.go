@@ -192,6 +192,9 @@ func (m *mapper) access(uses []use, lo, hi *ir.Value) *ir.Value {
 	var arrays []*ir.Array
 	coverages := map[*ir.Array][]*ir.Value{}
 	covered, whole, written := i64(0), ir.WriteOnly, false
+	if m.g.Func.Retreats { // the source may then return early, and what it leaves alone must not be lost
+		whole = ir.Updated
+	}
 	for _, u := range uses {
 		if u.Op == ir.Load {
 			whole = ir.Updated

@@ -40,7 +40,7 @@ func Region(f *ir.Func, name, what string, inputs []Input) Decl {
 	if token.IsExported(name) {
 		w.line("if !%s {\nreturn\n}", w.qualified("rt", "Supported"))
 	}
-	if f.Retreats {
+	if f.Retreats && w.gpu == nil { // a transaction leaves without a panic
 		w.line("defer %s()", w.qualified("rt", "Retreat"))
 	}
 	w.block(f.Body)

@@ -32,6 +32,7 @@ func TestKernels(t *testing.T) {
 const onDeviceOutput = `[8 16 24] 1000
 <nil> [1.5 4.5] [3 6 9] [103]
 [204]
+false [4 7 7 7 7]
 lengths differ: 3
 a run-time error
 a run-time error

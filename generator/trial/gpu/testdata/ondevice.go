@@ -16,6 +16,7 @@ import (
 	"example.com/trial/kernels/gen/positive"
 	"example.com/trial/kernels/gen/scaled"
 	"example.com/trial/kernels/gen/shifted"
+	"example.com/trial/kernels/gen/squared"
 )
 
 func must[T any](v T, err error) T {
@@ -55,6 +56,8 @@ func main() {
 	fmt.Println(shifted.ShiftedOnDevice(one, one), must(doubles.Download()), must(triples.Download()), must(one.Download()))
 	must(pointed.PointedOnDevice(up[int32](1), one))
 	fmt.Println(must(one.Download()))
+	squares := up(7, 7, 7, 7, 7)
+	fmt.Println(must(squared.SquaredOnDevice(squares, up(2, -1, 3, 4, 5))), must(squares.Download()))
 	fmt.Println(panics(func() { guarded.GuardedOnDevice(x, up[int32](1)) }))
 	fmt.Println(panics(func() { gather.GatherOnDevice(y, x, up(0, 3, 1)) }))
 	fmt.Println(panics(func() { late.LateOnDevice(x, y, 1) }))

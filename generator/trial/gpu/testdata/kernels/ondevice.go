@@ -1,6 +1,9 @@
 package kernels
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // call launched: Plain[int32](n), Plain[int32](n)
 // call panics: Plain[int32](n), Plain[int32](n+1)
@@ -55,3 +58,21 @@ func Pointed(x, y []int32) int {
 	}
 	return len(fmt.Sprint(len(y)))
 }
+
+var ErrNegative = errors.New("negative")
+
+func square(dst, src []int) error {
+	for i, v := range src { // want "a map"
+		if v < 0 {
+			return ErrNegative
+		}
+		dst[i] = v * v
+	}
+	return nil
+}
+
+// call launched: make([]int, n), Indices(n, 9)
+// call onhost: Plain[int](n+2), append(Indices(n, 9), -1, 1)
+//
+//futgen:entry
+func Squared(dst, src []int) bool { return square(dst, src) == nil }
