@@ -76,7 +76,7 @@ func (c *copier) onDevice() string {
 	}
 
 	var params, args, results, variables, failures, successes []string
-	var declarations, views strings.Builder
+	var declarations, views, announcements strings.Builder
 	for k, v := range paramsOf(c.fn.obj) {
 		param := v.Name()
 		if param == "" || param == "_" {
@@ -99,6 +99,7 @@ func (c *copier) onDevice() string {
 		results, variables = append(results, outward(v.Type())), append(variables, result)
 		failure, success := result, result
 		if isFlat(v.Type()) {
+			fmt.Fprintf(&announcements, "%s.Announce(&%s, %s)\n", runtime, scope, result)
 			failure, success = outward(v.Type())+"{}", fmt.Sprintf("%s(%s.Adopt(&%s, %s))", outward(v.Type()), runtime, scope, result)
 		}
 		failures, successes = append(failures, failure), append(successes, success)
@@ -119,8 +120,8 @@ func (c *copier) onDevice() string {
 	} else if len(c.scoped) > 0 {
 		run = orFail(fmt.Sprintf("%s.Run(func() { %s%s(&%[1]s, %[4]s) })", scope, assigned, c.copyWithinScope(runtime)+typeArgs, strings.Join(args, ", ")))
 	}
-	return fmt.Sprintf("// %s is like [%s], for slices that stay on the GPU between calls.\nfunc %[1]s%[3]s(%s) (%s) {\nvar %s %s.Scope\n%s{\n%s%s\n}\nreturn %s\n}",
-		name, c.entry.Name, typeParams, strings.Join(params, ", "), list(results, "error"), scope, runtime, &declarations, &views, run, list(successes, "nil"))
+	return fmt.Sprintf("// %s is like [%s], for slices that stay on the GPU between calls.\nfunc %[1]s%[3]s(%s) (%s) {\nvar %s %s.Scope\n%s{\n%s%s\n}\n%sreturn %s\n}",
+		name, c.entry.Name, typeParams, strings.Join(params, ", "), list(results, "error"), scope, runtime, &declarations, &views, run, &announcements, list(successes, "nil"))
 }
 
 // typeParams returns those of the entry or of its receiver, as declared and as passed on.

@@ -126,3 +126,18 @@ func TestKeptDataIsUploadedOnce(t *testing.T) {
 	equal(t, to[:1], []int32{8})
 	log.want(t, "upload 4", "download 4")
 }
+
+func TestResultsThatOverlapGoOnSharing(t *testing.T) {
+	onDevice(t, always)
+	var scope Scope
+	made := count(0, 8)
+	for _, s := range [][]int32{made[4:], made[:2], made[1:5]} {
+		Announce(&scope, s)
+	}
+	last, first, middle := Adopt(&scope, made[4:]), Adopt(&scope, made[:2]), Adopt(&scope, made[1:5])
+	scope = Scope{}
+	increment(&scope, 0, View(&scope, middle), View(&scope, middle))
+	equal(t, must(first.Download()), []int32{0, 2})
+	equal(t, must(last.Download()), []int32{5, 5, 6, 7})
+	equal(t, made, count(0, 8))
+}
