@@ -118,6 +118,20 @@ func Jagged(lengths []int) [][]int {
 	return table
 }
 
+// call launched: Small[int](n/9)
+//
+//futgen:entry
+func Notched(sizes []int) (sum int) {
+	for _, size := range sizes { // want "a map" "a scan" "a reduction"
+		if size > 0 {
+			notches := make([]int, size)
+			notches[size/2] = size
+			sum += notches[size/3]
+		}
+	}
+	return sum
+}
+
 // call launched: Plain[uint32](n), 5
 //
 //futgen:entry
