@@ -26,6 +26,8 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 	bounds := fmt.Sprint(grid.Block)
 	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail && fitsTwice(grid.ProductOf(loop)) {
 		bounds += ", 2"
+	} else if launch.Blocks[0].Contains(ir.Lib) { // left alone, the compiler spills registers to fit more blocks
+		bounds += ", 1"
 	}
 	w.open(`extern "C" __global__ void __launch_bounds__(%s) %s(%s) {`, bounds, launch.Text, strings.Join(params, ", "))
 	defer w.close("}")
