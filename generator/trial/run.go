@@ -86,7 +86,7 @@ func (m *Module) build(binary, overlay string, v Variant) error {
 func (m *Module) execute(binary string, v Variant) error {
 	var errs []error
 	for next := 0; next < len(m.calls); next++ {
-		words := []string{binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu || v.emulated)}
+		words := []string{binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu || v.emulated), fmt.Sprint("-small=", m.Small)}
 		if v.emulated {
 			words = slices.Insert(words, 0, "qemu-aarch64")
 		}
