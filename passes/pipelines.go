@@ -103,6 +103,7 @@ var Standard = Pipeline{
 	{"bounds", bounds.Run, thenTidy},
 	{"invariants", invariants.Run, thenTidy}, // unrolling and the loss of checks have made more
 	{"promote", promote.Run, thenTidy},       // after bounds, since an element that is checked in the loop varies
+	{"holders", edge.Holders, thenTidy},
 	{"edge", edge.Run, thenTidy},
 	{"faults", faults.Run, asIs},
 	{"raise", raise.Run, asIs},
