@@ -24,6 +24,7 @@ import (
 	"github.com/futgen/futgen/passes/inline"
 	"github.com/futgen/futgen/passes/interchange"
 	"github.com/futgen/futgen/passes/invariants"
+	"github.com/futgen/futgen/passes/inward"
 	"github.com/futgen/futgen/passes/jam"
 	"github.com/futgen/futgen/passes/launch"
 	"github.com/futgen/futgen/passes/layout"
@@ -102,6 +103,7 @@ var Standard = Pipeline{
 	{"bounds", bounds.Run, thenTidy},
 	{"invariants", invariants.Run, thenTidy}, // unrolling and the loss of checks have made more
 	{"promote", promote.Run, thenTidy},       // after bounds, since an element that is checked in the loop varies
+	{"holders", edge.Holders, thenTidy},
 	{"edge", edge.Run, thenTidy},
 	{"faults", faults.Run, asIs},
 	{"raise", raise.Run, asIs},
@@ -205,7 +207,9 @@ func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pip
 }
 
 // deviceNest is what the pass offload runs on each nest.
-var deviceNest = slices.Concat(Standard.before("overlap"), Pipeline{
+var deviceNest = slices.Concat(Standard.before("promote"), Pipeline{
+	{"inward", inward.Run, asIs}, // before promote, which then finds each element updated by an inner loop
+}, Standard.before("overlap").from("promote"), Pipeline{
 	{"flatten", flatten.Run, asIs},
 	{"tile", tile.Run, asIs},
 	{"rereads", transpose.Isolate, asIs},

@@ -73,7 +73,11 @@ type Report struct {
 func Main(calls []Call) {
 	from := flag.Int("from", 0, "the first call to make")
 	once := flag.Bool("once", false, "make each call with one number of cores, as suits an emulator")
+	small := flag.Bool("small", false, "leave out the largest size")
 	flag.Parse()
+	if *small {
+		Sizes = Sizes[:len(Sizes)-1]
+	}
 	cores := []int{1, 2, 7}
 	if *once {
 		cores = []int{2}

@@ -93,7 +93,7 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		files[strings.ToLower(p.Name)+".go"] = &fstest.MapFile{Data: source}
 	}
 	m := trial.NewModule(t)
-	m.CUDA = trial.HasGPU()
+	m.CUDA, m.Small = trial.HasGPU(), trial.HasGPU() // a program may launch a kernel for each element
 	c, err := m.Add(packageName, files)
 	if err != nil {
 		rest := slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool { return mentions(err, p) })
