@@ -130,7 +130,7 @@ func (r *run) compile(j *job) (err error) {
 // derive adds the entry's derivatives to its plan.
 func (j *job) derive(unit *compile.Unit) error {
 	var refusals load.Diagnostics
-	explained := len(unit.Notes())
+	explained := unit.Notes()
 	for _, asked := range j.entry.Derivatives {
 		d, err := unit.Derive(j.entry, asked)
 		if errs, ok := errors.AsType[load.Diagnostics](err); ok {
@@ -140,7 +140,7 @@ func (j *job) derive(unit *compile.Unit) error {
 		}
 		j.plan.Derivatives = append(j.plan.Derivatives, d)
 	}
-	j.plan.Notes = append(j.plan.Notes, unit.Notes()[explained:]...)
+	j.plan.Notes = append(j.plan.Notes, slices.DeleteFunc(unit.Notes(), func(n compile.Note) bool { return slices.Contains(explained, n) })...)
 	return refusals.Err()
 }
 

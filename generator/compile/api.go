@@ -35,9 +35,11 @@ type Site struct {
 	Exact       bool         // floats must be computed as the source does
 	Recoverable bool         // a panic here might be recovered before it leaves the entry
 	Offloaded   bool         // a region for a GPU already covers it
+	DeviceTail  *Region      // for a tail, the one that the function has for a GPU, if any
 
-	// TypeArgs is for a generic function; see [lower.Source].
-	TypeArgs map[*types.TypeParam]types.Type
+	// These are for a generic function.
+	TypeArgs map[*types.TypeParam]types.Type // see [lower.Source]
+	Instance string                          // words them, as in "T = float32"
 }
 
 // instantiate returns source, set up for the instance that the site is in.
@@ -73,6 +75,7 @@ type Note struct {
 	Pos      ir.Pos
 	Text     string
 	Parallel bool
-	Device   bool  // it is about the loop's version for a GPU
-	Code     *Code // what was emitted for the loop on the CPU, or nil
+	Device   bool   // it is about the loop's version for a GPU
+	Instance string // that of the site whose compiling made it
+	Code     *Code  // what was emitted for the loop on the CPU, or nil
 }

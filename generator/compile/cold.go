@@ -13,6 +13,30 @@ import (
 // errColdTail declines a tail for what only coldSource lets it hold. A shorter one may do without.
 var errColdTail = ir.Decline("it may fail after it has written, or would run goroutines one by one")
 
+// lowerTail is [lower.Tail]. Cold paths let a tail start before the one for a GPU, which is then never reached. So it
+// does that only for the sake of more loops.
+func lowerTail(source *lower.Source, site Site) (tail *lower.Region, start int, refusals []ir.Remark) {
+	tail, start, refusals = lower.Tail(source, site.Decl, site.Exact, 0)
+	if tail == nil || site.DeviceTail == nil {
+		return tail, start, refusals
+	}
+	if from := slices.Index(site.Decl.Body.List, site.DeviceTail.Start); start < from {
+		if shorter, at, _ := lower.Tail(source, site.Decl, site.Exact, from); shorter != nil && countLoops(shorter) == countLoops(tail) {
+			return shorter, at, refusals
+		}
+	}
+	return tail, start, refusals
+}
+
+func countLoops(region *lower.Region) (n int) {
+	for s := range region.Program.Region().Body.All() {
+		if s.Op.IsLoop() {
+			n++
+		}
+	}
+	return n
+}
+
 // sharesForked reports whether the nests of a tail share among cores each loop that its source runs in goroutines.
 func sharesForked(tail *lower.Region, nests []*ir.Program) bool {
 	return !slices.ContainsFunc(tail.Forked, func(pos ir.Pos) bool {

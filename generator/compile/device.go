@@ -19,6 +19,7 @@ func (u *Unit) Offload(site Site) (*Region, error) {
 	if u.NoCUDA || site.Loop == nil && site.Recoverable {
 		return nil, nil
 	}
+	defer u.attribute(site)()
 	region, err := u.offload(site)
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
 		if site.Loop != nil {

@@ -50,6 +50,7 @@ func (u *Unit) Notes() []Note {
 // Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.
 func (u *Unit) Compile(site Site) (*Region, error) {
+	defer u.attribute(site)()
 	compile, pos := u.compileTail, u.pkg.Position(site.Decl.Pos())
 	if site.Loop != nil {
 		compile, pos = u.compileLoop, u.pkg.Position(site.Loop.Pos())
@@ -65,6 +66,18 @@ func (u *Unit) Compile(site Site) (*Region, error) {
 		return nil, fmt.Errorf("%s: internal error while compiling entry %s, in %w", pos, u.entry, err)
 	}
 	return region, nil
+}
+
+// attribute gives the instance of a site to the notes that are made until the returned function is called.
+func (u *Unit) attribute(site Site) (done func()) {
+	notes, onCPU := len(u.notes), len(u.onCPU)
+	return func() {
+		for _, made := range [][]Note{u.notes[notes:], u.onCPU[onCPU:]} {
+			for k := range made {
+				made[k].Instance = site.Instance
+			}
+		}
+	}
 }
 
 func (u *Unit) source() *lower.Source {
@@ -143,7 +156,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(site.instantiate(source), site.Decl, site.Exact)
+		lowered, start, refusals = lowerTail(site.instantiate(source), site)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -155,6 +168,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 	p := lowered.Program
+	site.Offloaded = site.Offloaded || site.DeviceTail != nil && site.DeviceTail.Start.Pos() <= site.Decl.Body.List[start].Pos()
 	name, err := u.prepare(lowered, "from", passes.Whole)
 	if err != nil {
 		return nil, err

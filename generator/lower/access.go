@@ -95,7 +95,7 @@ func (l *lowerer) indexed(e *ast.IndexExpr) place {
 		}
 		return l.arrayElement(p, array, index)
 	}
-	r, ok := l.expr(e.X).(reference)
+	r, ok := l.inMemoryIfConstant(l.expr(e.X)).(reference)
 	if !ok {
 		l.unsupported(e)
 	}

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes/simplify"
 )
@@ -148,18 +149,10 @@ func (l *lowerer) appendedIn(loop ast.Stmt) (found []*appended, depth int) {
 		}
 		a := found[at]
 		a.calls, a.single = append(a.calls, call), a.single && len(call.Args) == 2 && !call.Ellipsis.IsValid()
-		depth = max(depth, len(slices.DeleteFunc(slices.Clone(stack), func(n ast.Node) bool { return !isLoop(n) })))
+		depth = max(depth, len(slices.DeleteFunc(slices.Clone(stack), func(n ast.Node) bool { return !load.IsLoop(n) })))
 		return true
 	})
 	return found, depth
-}
-
-func isLoop(n ast.Node) bool {
-	switch n.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
-		return true
-	}
-	return false
 }
 
 // selfAppend recognises v = append(v, ...).

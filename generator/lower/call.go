@@ -157,10 +157,10 @@ func (l *lowerer) enter(f function, args []value) []value {
 	} else {
 		body = f.literal.Body
 	}
-	if !l.embedded && slices.Contains(l.active, ast.Node(body)) { // a combinator may well be used within itself
+	caller, callee, signature := l.frame, frameFor(f), f.signature()
+	if callee.body, callee.caller = body, caller; !l.embedded && callee.recurs() { // a combinator may well be used within itself
 		l.decline("the call of "+f.name, "is recursive")
 	}
-	caller, callee, signature := l.frame, frameFor(f), f.signature()
 	callee.callPath, callee.signature = fmt.Sprint(caller.callPath, " ", l.node), signature
 	l.frame, l.active = callee, append(l.active, body)
 	for k, param := range load.Parameters(signature) {
@@ -176,6 +176,22 @@ func (l *lowerer) enter(f function, args []value) []value {
 	}
 	l.frame, l.active = caller, l.active[:len(l.active)-1]
 	return results
+}
+
+// recurs reports whether a function has led to this call of itself. It has not by calling a literal that was written
+// outside it, as when one iterator or helper is used within another.
+func (f *frame) recurs() bool {
+	for outer := f.caller; outer != nil; {
+		switch {
+		case outer.body == f.body && outer.enclosing == f.enclosing:
+			return true
+		case outer.enclosing != nil && f.enclosing == nil:
+			outer = outer.enclosing
+		default:
+			outer = outer.caller
+		}
+	}
+	return false
 }
 
 // onScalarsAlone reports whether fn is sure to reach no memory, and so can be a function of the IR.
@@ -203,6 +219,9 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 			}
 		}
 		if e, ok := node.(ast.Expr); ok && u.Info.Types[e].IsValue() && is[*types.Slice](u.Info.TypeOf(e)) {
+			return false
+		}
+		if e, ok := node.(*ast.IndexExpr); ok && u.Info.Types[e.X].Value != nil { // a constant string
 			return false
 		}
 	}

@@ -94,13 +94,20 @@ func (l *lowerer) condition(e ast.Expr) *ir.Value {
 }
 
 func (l *lowerer) requirePortableConstant(e ast.Expr) {
+	if c := l.varyingConstant(e); c != nil {
+		l.decline(c.Name(), "differs from platform to platform")
+	}
+}
+
+// varyingConstant returns a constant that e names and that is not the same on every platform, or nil.
+func (s *Source) varyingConstant(e ast.Expr) *types.Const {
 	for node := range ast.Preorder(e) {
-		if id, ok := node.(*ast.Ident); ok {
-			if c, ok := l.Info.Uses[id].(*types.Const); ok && c.Pkg() != nil && !l.Portable(c) {
-				l.decline(c.Name(), "differs from platform to platform")
-			}
+		id, _ := node.(*ast.Ident)
+		if c, ok := s.Info.Uses[id].(*types.Const); ok && c.Pkg() != nil && !s.Portable(c) {
+			return c
 		}
 	}
+	return nil
 }
 
 func (l *lowerer) operation(e ast.Expr) value {

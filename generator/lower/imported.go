@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"errors"
 	"go/types"
 	"slices"
 
@@ -26,10 +27,10 @@ func (l *lowerer) declared(f function) (function, bool) {
 }
 
 // enterImported lowers the body of a function of another package. What stops that is not the user's to mend, so the
-// reason names only the call.
+// reason names only the call, unless it lies in a function of theirs that is called back.
 func (l *lowerer) enterImported(f function, args []value) (results []value) {
 	defer func(outer ir.Flags) { l.b.Flags = outer }(l.b.Flags)
-	if f.object.Pkg().Path() == "math/cmplx" && f.name != "Abs" {
+	if path := f.object.Pkg().Path(); path == "math" || path == "math/cmplx" && f.name != "Abs" {
 		l.b.Flags |= ir.Exact // the errors of several approximations would add up to more than is promised
 	}
 	var err error
@@ -38,8 +39,10 @@ func (l *lowerer) enterImported(f function, args []value) (results []value) {
 		defer catch(&err)
 		results = l.enter(f, args)
 	}()
-	if err != nil {
-		panic(ir.Decline("the call of %s at %s cannot be inlined", name, at))
+	if declined, ok := errors.AsType[*ir.Declined](err); ok && declined.Pos == at {
+		l.decline("the call of "+name, "cannot be inlined")
+	} else if ok {
+		panic(declined)
 	}
 	if !slices.Contains(l.inlined, name) {
 		l.inlined = append(l.inlined, name)

@@ -70,15 +70,13 @@ func (l *lowerer) intrinsic(fn *types.Func, args []value) ([]value, bool) {
 		return nil, false
 	}
 	var result *ir.Value
-	switch fn.Pkg().Path() {
-	case "math":
+	switch path := fn.Pkg().Path(); {
+	case path == "math" && fn.Exported():
 		result = l.math(fn, flatten(nil, aggregate(args)))
-	case "math/bits":
+	case path == "math/bits" && fn.Exported():
 		result = l.bits(fn.Name(), flatten(nil, aggregate(args)))
-	case vmathPath:
-		if fn.Name() == "fma32" {
-			result = l.b.Op(ir.FMA, flatten(nil, aggregate(args))...)
-		}
+	case path == vmathPath && fn.Name() == "fma32":
+		result = l.b.Op(ir.FMA, flatten(nil, aggregate(args))...)
 	}
 	return []value{scalar{result}}, result != nil
 }

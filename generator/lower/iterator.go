@@ -30,6 +30,7 @@ func (l *lowerer) rangeFunc(s *ast.RangeStmt, label *types.Label) {
 	}
 	first := len(l.b.Block.Stmts)
 	l.apply(iterator, []value{function{name: "the loop's body", builtin: yield}}, nil)
+	l.scope.write(running, ir.False) // should the iterator have kept yield
 
 	// If the iterator is one loop, that loop is what the range statement became.
 	loops := slices.DeleteFunc(slices.Clone(l.b.Block.Stmts[first:]), func(s *ir.Stmt) bool { return !s.Op.IsLoop() })

@@ -76,10 +76,11 @@ func (r *Region) Capacities() map[int]int {
 	return capacities
 }
 
-// An Operand is a variable, or a field within it, or the address of either.
+// An Operand is a variable, or a field within it, or the address of either. Without a Var it is a constant string.
 type Operand struct {
 	Var     *types.Var
 	Path    []*types.Var
+	Text    string
 	Address bool
 	Result  int // for the address at which a tail writes a result of its function, which one, counting from 1
 }
@@ -139,7 +140,7 @@ type unit struct {
 	memories  map[string]*memory
 	funcs     map[*types.Func]*ir.Func
 	onScalars map[*types.Func]bool
-	active    []ast.Node // the bodies being lowered, to catch recursion
+	active    []ast.Node // the bodies being lowered
 	inlined   []string
 	forked    []ir.Pos
 	steps     int
@@ -175,6 +176,8 @@ type lowerer struct {
 
 // A frame is one activation of a Go function.
 type frame struct {
+	body      *ast.BlockStmt // nil in the region's own frame
+	caller    *frame
 	enclosing *frame // for a function literal, the frame that made it
 	places    map[*types.Var]place
 	typeArgs  map[*types.TypeParam]types.Type

@@ -21,6 +21,7 @@ type outside struct {
 	shared   map[*types.Var]bool
 	assigned map[*types.Var]bool // after their declarations
 	places   map[*types.Var]place
+	texts    map[string]reference // the constant strings that are indexed
 	inputs   []Input
 	scalars  []outsideScalar
 	prelude  ir.Block // the statements that unpack inputs
@@ -34,7 +35,7 @@ type outsideScalar struct {
 
 func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
 	shared, assigned := sharedVariables(l.Info, decl, stmts)
-	return &outside{l: l, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}}
+	return &outside{l: l, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}, texts: map[string]reference{}}
 }
 
 func (o *outside) place(v *types.Var) place {

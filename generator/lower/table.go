@@ -3,7 +3,6 @@ package lower
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -46,7 +45,7 @@ func (l *lowerer) constants(t types.Type, e ast.Expr) []*ir.Value {
 		if e == nil {
 			return []*ir.Value{ir.Zero(s)}
 		}
-		if c := info.Types[e].Value; c != nil && l.isPortable(e) {
+		if c := info.Types[e].Value; c != nil && l.user.varyingConstant(e) == nil {
 			return []*ir.Value{constantOf(s, c)}
 		}
 		return nil
@@ -61,7 +60,7 @@ func (l *lowerer) constants(t types.Type, e ast.Expr) []*ir.Value {
 		k := int64(0)
 		for _, element := range literal.Elts {
 			if pair, ok := element.(*ast.KeyValueExpr); ok {
-				if !l.isPortable(pair.Key) {
+				if l.user.varyingConstant(pair.Key) != nil {
 					return nil
 				}
 				k, element = constantOf(ir.I64, info.Types[pair.Key].Value).Int(), pair.Value
@@ -79,13 +78,4 @@ func (l *lowerer) constants(t types.Type, e ast.Expr) []*ir.Value {
 		table = append(table, part...)
 	}
 	return table
-}
-
-// isPortable reports whether the constants that e names are the same on every platform.
-func (l *lowerer) isPortable(e ast.Expr) bool {
-	return !slices.ContainsFunc(slices.Collect(ast.Preorder(e)), func(node ast.Node) bool {
-		id, _ := node.(*ast.Ident)
-		c, ok := l.user.Info.Uses[id].(*types.Const)
-		return ok && c.Pkg() != nil && !l.user.Portable(c)
-	})
 }

@@ -12,11 +12,12 @@ import (
 // A tail is a region that runs from some statement of a function's body to its end. Since nothing follows, it can
 // declare variables, assign slices and return. It writes the function's results through pointers.
 
-// Tail lowers the longest tail of decl that it can, and returns the index of its first statement. The region is nil
-// unless the tail allocates, uses a combinator, returns from a loop or swaps slices in one: otherwise its loops do as
-// well on their own. The refusals are the statements before it that keep combinators from being compiled.
-func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, refusals []ir.Remark) {
-	region, start, last, refusals := longestTail(source, decl, exact)
+// Tail lowers the longest tail of decl that it can, from no earlier than the given statement, and returns the index of
+// its first. The region is nil unless the tail allocates, uses a combinator, returns from a loop or swaps slices in one:
+// otherwise its loops do as well on their own. The refusals are the statements before it that keep combinators from
+// being compiled.
+func Tail(source *Source, decl *ast.FuncDecl, exact bool, from int) (region *Region, start int, refusals []ir.Remark) {
+	region, start, last, refusals := longestTail(source, decl, exact, from)
 	if region == nil || !last.allocates && !last.returnsFromLoop && !last.combines && !last.needsWhole {
 		return nil, 0, refusals
 	}
@@ -25,14 +26,14 @@ func Tail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start
 
 // LongestTail is like [Tail], whatever the tail does. On a GPU any gains, by keeping its data there between loops.
 func LongestTail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int) {
-	region, start, _, _ = longestTail(source, decl, exact)
+	region, start, _, _ = longestTail(source, decl, exact, 0)
 	return region, start
 }
 
-func longestTail(source *Source, decl *ast.FuncDecl, exact bool) (region *Region, start int, last *lowerer, refusals []ir.Remark) {
+func longestTail(source *Source, decl *ast.FuncDecl, exact bool, from int) (region *Region, start int, last *lowerer, refusals []ir.Remark) {
 	list := decl.Body.List
 	var err error
-	for start < len(list) {
+	for start = from; start < len(list); {
 		region, err = lowerRegion(source, Site{Decl: decl, Exact: exact}, list[start:], func(l *lowerer) {
 			last = l
 			l.tail(decl, list[start:])

@@ -39,6 +39,23 @@ func (l *lowerer) equalText(x, y value) *ir.Value {
 	return l.scope.read(equal)
 }
 
+// inMemoryIfConstant makes an input of a constant string, so that it can be indexed. It returns any other v as it is.
+func (l *lowerer) inMemoryIfConstant(v value) value {
+	c, _ := v.(opaque)
+	if c.constant == nil || constant.StringVal(c.constant) == "" || l.outside == nil || l.whole != nil {
+		return v
+	}
+	o, text := l.outside, constant.StringVal(c.constant)
+	if _, passed := o.texts[text]; !passed {
+		data, n := &ir.Value{Type: ir.Ptr, Name: "text"}, i64(int64(len(text)))
+		o.input(Operand{Text: text}, data, &ir.Value{Type: ir.I64}, &ir.Value{Type: ir.I64})
+		m := l.memoryAt("constant "+text, "a constant string", true)
+		m.Alone = true
+		o.texts[text] = l.newReference(l.b.In(&o.prelude), m, types.Typ[types.String], data, n, n)
+	}
+	return o.texts[text]
+}
+
 // applyRunes lowers a call of a function of package runes.
 func (l *lowerer) applyRunes(name string, args ...value) []value {
 	lib := runesLibrary()

@@ -88,8 +88,7 @@ func (p *Plan) checksACopy() bool { return p.entry.Isolated != "" || p.entry.Imp
 // writePlainCopy returns the file of a package that holds the same copies as the entry's, without their regions.
 func (r *Rewriter) writePlainCopy(plan *Plan, header string) ([]byte, error) {
 	plan.entry.Package = path.Join(plan.entry.Package, sourceFolder)
-	plan.regions, plan.tails, plan.deviceTails, plan.versions, plan.checked = nil, nil, nil, nil, false
-	plan.Derivatives = nil
+	plan.versions, plan.Derivatives, plan.checked = nil, nil, false
 	f := newEntryFile(plan, r.bridge)
 	if err := f.copyOrFail(); err != nil {
 		return nil, err

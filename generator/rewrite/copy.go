@@ -54,8 +54,7 @@ func (c *copier) copyFunction(edits ...func(*dst.FuncDecl)) string {
 		decl.Body = &dst.BlockStmt{}
 	}
 	dstutil.Apply(decl, c.before, c.after)
-	c.guardTail(decl.Body)
-	c.dispatchTails(decl.Body)
+	c.guardTails(decl.Body)
 	c.pos = c.fn.decl.Name.Pos()
 	c.declareAsFunction(decl)
 	for _, edit := range edits {

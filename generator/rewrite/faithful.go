@@ -36,7 +36,7 @@ func (r *Rewriter) tryCopy(decl *ast.FuncDecl, inPlace bool) string {
 // tryCall says why the entry's package could not pass a region its operands, if it could not.
 func (r *Rewriter) tryCall(entry *load.Entry, fn *function, loop ast.Stmt, region *compile.Region) string {
 	c := newCopier(r.trialFile(fn, entry.Package, entry.InPlace), fn)
-	c.instance = fn.current
+	c.instance = fn.current.instance
 	if refused := attempt(func() { c.instanceTest(loop.Pos()); c.tryRegion(region, loop.Pos()) }); refused != nil {
 		return refused.reason
 	}

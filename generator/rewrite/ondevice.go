@@ -137,13 +137,15 @@ func (c *copier) scopedRegions() (regions []*compile.Region) {
 			return nil
 		}
 	}
-	for _, s := range c.fn.decl.Body.List {
-		if region := c.regions[s]; region != nil && region.Device {
-			regions = append(regions, region)
+	for _, v := range c.versions[c.fn.decl] { // one at most
+		for _, s := range c.fn.decl.Body.List {
+			if region := v.loops[s]; region != nil && region.Device {
+				regions = append(regions, region)
+			}
 		}
-	}
-	if tail := c.deviceTails[c.fn.decl]; tail != nil {
-		regions = append(regions, tail)
+		if v.deviceTail != nil {
+			regions = append(regions, v.deviceTail)
+		}
 	}
 	return regions
 }

@@ -2,11 +2,11 @@ package rewrite
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/futgen/futgen/generator/compile"
 	"github.com/futgen/futgen/generator/load"
@@ -18,15 +18,10 @@ type Plan struct {
 	pkg      *load.Package
 	entry    *load.Entry
 	reach    *reach
-	copies   []*function // the entry first
-	forwards bool        // the entry cannot be copied, and only calls its source
-	regions  map[ast.Stmt]*compile.Region
-	tails    map[*ast.FuncDecl]*compile.Region
-	// deviceTails holds the tails for a GPU. A loop's region for one is the first of those in regions.
-	deviceTails map[*ast.FuncDecl]*compile.Region
-	// versions holds the regions of generic functions, which are in none of the maps above.
-	versions map[*ast.FuncDecl][]version
-	checked  bool // the copy of the entry starts with a check
+	copies   []*function                  // the entry first
+	forwards bool                         // the entry cannot be copied, and only calls its source
+	versions map[*ast.FuncDecl][]*version // of the functions that hold regions
+	checked  bool                         // the copy of the entry starts with a check
 	// redirected holds the names of functions that refer to the copy, if there is one.
 	// Those in the fallback of a region, or under a sequential directive, refer to the original.
 	redirected map[*ast.Ident]bool
@@ -42,28 +37,32 @@ type Plan struct {
 	Unmet load.Diagnostics
 }
 
+// A version is the regions of one instance of a function. A function that is not generic has only one.
+type version struct {
+	instance
+	loops            map[ast.Stmt]*compile.Region // a loop's region for a GPU leads to its others
+	tail, deviceTail *compile.Region
+}
+
 // A planner offers the loops of one entry to the compiler.
 type planner struct {
 	*Plan
-	rewriter   *Rewriter
-	compiler   Compiler
-	calls      map[*function][]*function // the redirected calls of each function visited
-	reasons    map[ast.Stmt]string       // why a loop was not offered
-	dropped    map[ir.Pos]bool           // loops whose region was compiled and cannot be called
-	instanceOf map[int]string            // by the index of a note of the compiler
-	offloaded  bool                      // a region for a GPU covers what is being visited
-	err        error
+	rewriter  *Rewriter
+	compiler  Compiler
+	calls     map[*function][]*function // the redirected calls of each function visited
+	reasons   map[ast.Stmt]string       // why a loop was not offered
+	dropped   map[ir.Pos]bool           // loops whose region was compiled and cannot be called
+	offloaded bool                      // a region for a GPU covers what is being visited
+	err       error
 }
 
 // Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
 func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	p := &planner{
-		Plan:     &Plan{pkg: r.pkg, entry: entry, regions: map[ast.Stmt]*compile.Region{}, tails: map[*ast.FuncDecl]*compile.Region{}, redirected: map[*ast.Ident]bool{}},
-		rewriter: r, compiler: c, instanceOf: map[int]string{},
+		Plan:     &Plan{pkg: r.pkg, entry: entry, reach: newReach(r.pkg, entry), versions: map[*ast.FuncDecl][]*version{}, redirected: map[*ast.Ident]bool{}},
+		rewriter: r, compiler: c,
 		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
 	}
-	p.deviceTails = map[*ast.FuncDecl]*compile.Region{}
-	p.reach, p.versions = newReach(r.pkg, entry), map[*ast.FuncDecl][]version{}
 	root := p.reach.functions[0]
 	if why := r.obstacle(entry, root.decl); why != "" {
 		p.forwards = true
@@ -85,16 +84,32 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	return p.Plan, nil
 }
 
+// visit offers the loops of each instance of fn.
+func (p *planner) visit(fn *function) {
+	p.calls[fn] = nil
+	for _, in := range fn.instances {
+		v := &version{instance: in, loops: map[ast.Stmt]*compile.Region{}}
+		fn.current = v
+		if p.visitInstance(fn); len(v.loops) > 0 || v.tail != nil || v.deviceTail != nil {
+			p.versions[fn.decl] = append(p.versions[fn.decl], v)
+		}
+	}
+	if fn.moreInstances {
+		text := fmt.Sprintf("%s is compiled for %d lists of type arguments; the others run its source", fn.obj.Name(), maxInstances)
+		p.Notes = append(p.Notes, compile.Note{Pos: p.pkg.Position(fn.decl.Pos()), Text: text})
+	}
+}
+
 // visitInstance offers the loops of the current instance of fn, and of the helpers it calls outside its regions.
 func (p *planner) visitInstance(fn *function) {
 	offloaded := p.offloaded
 	defer func() { p.offloaded = offloaded }()
-	tail := p.offerTail(fn)
+	p.offerTails(fn)
 	ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
-		if tail != nil && n.Pos() >= tail.Start.Pos() {
+		if covers(fn.current.tail, n) {
 			return false
 		}
-		p.offloaded = offloaded || p.isOffloaded(fn, n, stack)
+		p.offloaded = offloaded || fn.current.isOffloaded(n, stack)
 		if load.IsLoop(n) {
 			return p.err == nil && !p.offer(fn, n.(ast.Stmt), stack)
 		}
@@ -106,13 +121,23 @@ func (p *planner) visitInstance(fn *function) {
 	})
 }
 
-// isOffloaded reports whether a node of fn lies in one of its regions for a GPU.
-func (p *planner) isOffloaded(fn *function, n ast.Node, stack []ast.Node) bool {
-	tail := p.deviceTails[fn.decl]
-	return tail != nil && n.Pos() >= tail.Start.Pos() || slices.ContainsFunc(stack, func(outer ast.Node) bool {
+// covers reports whether there is a tail, and n lies in it.
+func covers(tail *compile.Region, n ast.Node) bool { return tail != nil && n.Pos() >= tail.Start.Pos() }
+
+// isOffloaded reports whether n lies in one of the regions for a GPU.
+func (v *version) isOffloaded(n ast.Node, stack []ast.Node) bool {
+	return covers(v.deviceTail, n) || slices.ContainsFunc(stack, func(outer ast.Node) bool {
 		loop, _ := outer.(ast.Stmt)
-		return p.regions[loop] != nil && p.regions[loop].Device
+		return v.loops[loop] != nil && v.loops[loop].Device
 	})
+}
+
+// site returns a site in the current instance of fn.
+func (fn *function) site(at context) compile.Site {
+	return compile.Site{
+		Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable,
+		TypeArgs: fn.current.typeArgs(fn.obj), Instance: fn.current.describe(fn.obj),
+	}
 }
 
 // offload asks the compiler for a region for a GPU, unless one covers the site already.
@@ -163,30 +188,28 @@ func (p *planner) decline(fn *function, why string) {
 	})
 }
 
-// offerTail asks the compiler for a region that runs to the end of fn.
-func (p *planner) offerTail(fn *function) *compile.Region {
+// offerTails asks the compiler for regions that run to the end of fn.
+func (p *planner) offerTails(fn *function) {
 	at := p.reach.contextAt(fn, []ast.Node{fn.decl.Body})
 	if p.err != nil || at.sequential {
-		return nil
+		return
 	}
-	site := compile.Site{Decl: fn.decl, Exact: at.exact, Recoverable: at.recoverable, TypeArgs: fn.current.typeArgs(fn.obj)}
-	if p.deviceTails[fn.decl] = p.offload(fn, site); p.err != nil {
-		return nil
+	site := fn.site(at)
+	if fn.current.deviceTail = p.offload(fn, site); p.err != nil {
+		return
 	}
-	site.Offloaded = p.offloaded || p.deviceTails[fn.decl] != nil
+	site.Offloaded, site.DeviceTail = p.offloaded, fn.current.deviceTail
 	var region *compile.Region
-	region, p.err = p.compiler.Compile(site)
-	if region == nil || p.err != nil || p.rewriter.tryCall(p.entry, fn, region.Start, region) != "" {
-		return nil
+	if region, p.err = p.compiler.Compile(site); region != nil && p.err == nil && p.rewriter.tryCall(p.entry, fn, region.Start, region) == "" {
+		fn.current.tail = region
 	}
-	p.tails[fn.decl] = region
-	return region
 }
 
 // offer asks the compiler for a region, and reports whether that covers the loops inside it.
 func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 	at := p.reach.contextAt(fn, append(slices.Clip(stack), loop))
-	site := compile.Site{Decl: fn.decl, Loop: loop, Exact: at.exact, Recoverable: at.recoverable, TypeArgs: fn.current.typeArgs(fn.obj)}
+	site := fn.site(at)
+	site.Loop = loop
 	if labelled, ok := stack[len(stack)-1].(*ast.LabeledStmt); ok {
 		site.Label, _ = p.pkg.Info.Defs[labelled.Label].(*types.Label) // nil for a blank label
 	}
@@ -200,9 +223,12 @@ func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 	default:
 		delete(p.reasons, loop)
 		region := p.compileLoop(fn, site)
-		if p.regions[loop] = region; !p.dropped[p.pkg.Position(loop.Pos())] {
+		if region != nil {
+			fn.current.loops[loop] = region
+		}
+		if !p.dropped[p.pkg.Position(loop.Pos())] {
 			if device := p.offload(fn, site); device != nil {
-				p.regions[loop], device.Otherwise = device, region
+				fn.current.loops[loop], device.Otherwise = device, region
 			}
 		}
 		return region != nil && !region.Partial
@@ -277,38 +303,4 @@ func (p *planner) mustCopy(helper *function) bool {
 	return visited && leadsTo(helper, func(fn *function) []*function { return p.calls[fn] }, p.hasRegion)
 }
 
-func (p *Plan) hasRegion(fn *function) bool {
-	return p.tails[fn.decl] != nil || p.deviceTails[fn.decl] != nil || p.versions[fn.decl] != nil ||
-		slices.ContainsFunc(fn.loops, func(loop ast.Stmt) bool { return p.regions[loop] != nil })
-}
-
-// explain adds to the compiler's notes one for each loop it did not see, and checks //futgen:parallel.
-func (p *planner) explain() {
-	for _, note := range p.compilerNotes() {
-		if !p.dropped[note.Pos] {
-			p.Notes = append(p.Notes, note)
-		}
-	}
-	for _, fn := range p.reach.functions {
-		for _, loop := range fn.loops {
-			pos := p.pkg.Position(loop.Pos())
-			var texts []string
-			parallel := false
-			for _, note := range p.Notes {
-				if note.Pos == pos && !note.Device {
-					texts, parallel = append(texts, note.Text), parallel || note.Parallel
-				}
-			}
-			if len(texts) == 0 {
-				texts = []string{"loop stays Go: " + p.reasons[loop]}
-				if p.reasons[loop] == "" {
-					texts[0] = "loop needs no compiling: it has no effect, is in a sequential part of compiled code, or is only reached when a guard fails"
-				}
-				p.Notes = append(p.Notes, compile.Note{Pos: pos, Text: texts[0]})
-			}
-			if p.pkg.Directives(loop).Parallel && !(parallel && p.isParallelInEachInstance(pos)) {
-				p.Unmet.Addf(pos, "//futgen:parallel is not met: %s", strings.Join(slices.Compact(texts), "; "))
-			}
-		}
-	}
-}
+func (p *Plan) hasRegion(fn *function) bool { return p.versions[fn.decl] != nil }

@@ -32,7 +32,7 @@ type function struct {
 
 	instances     []instance // the likeliest first
 	moreInstances bool       // there are more than maxInstances
-	current       instance   // the one that is being planned
+	current       *version   // the one that is being planned
 }
 
 // A reach is the functions that an entry reaches.

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dave/dst"
@@ -13,15 +14,7 @@ import (
 	"github.com/futgen/futgen/generator/compile"
 )
 
-// guard makes n, the copy of loop with its label if it has one, the fallback of the loop's region.
-// It returns n itself if there is no region.
-func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
-	if isGeneric(c.fn.obj) {
-		return c.dispatch(n, loop)
-	}
-	return c.guardWith(c.regions[loop], n, loop.Pos())
-}
-
+// guardWith makes n the fallback of a region, if there is one, and of those that it leads to.
 func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) dst.Stmt {
 	if region == nil {
 		return n
@@ -37,18 +30,35 @@ func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) ds
 	return try
 }
 
-// guardTail puts the calls of a tail's kernels before the statements that they stand for. That for a GPU is first.
-func (c *copier) guardTail(body *dst.BlockStmt) {
-	for _, region := range []*compile.Region{c.tails[c.fn.decl], c.deviceTails[c.fn.decl]} {
-		if region == nil {
-			continue
+// guardTails puts the call of each tail's kernel before the statements that it stands for. That for a GPU is first.
+func (c *copier) guardTails(body *dst.BlockStmt) {
+	before := map[ast.Stmt][]dst.Stmt{}
+	for _, v := range c.versions[c.fn.decl] {
+		c.instance = v.instance
+		for _, region := range []*compile.Region{v.deviceTail, v.tail} {
+			if region != nil {
+				before[region.Start] = append(before[region.Start], c.tryTail(region))
+			}
 		}
-		at := slices.Index(c.fn.decl.Body.List, region.Start) // the same for both
-		try := c.tryRegion(region, region.Start.Pos())
-		try.Decorations().Start.Append("// " + region.Comment)
-		try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
-		body.List, c.tries[try] = slices.Insert(body.List, at, try), slices.Contains(c.scoped, region)
 	}
+	for at, s := range slices.Backward(c.fn.decl.Body.List) {
+		body.List = slices.Insert(body.List, at, before[s]...)
+	}
+}
+
+func (c *copier) tryTail(region *compile.Region) dst.Stmt {
+	try := c.tryRegion(region, region.Start.Pos())
+	if test := c.instanceTest(region.Start.Pos()); test != "" {
+		block, isBlock := try.(*dst.BlockStmt)
+		if !isBlock {
+			block = &dst.BlockStmt{List: []dst.Stmt{onItsOwnLine(try)}}
+		}
+		try = &dst.IfStmt{Cond: verbatim(test), Body: block}
+	}
+	try.Decorations().Start.Append("// " + region.Comment)
+	try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
+	c.tries[try] = slices.Contains(c.scoped, region)
+	return try
 }
 
 // tryRegion returns the statement that calls a region's kernel at pos. For a tail, it returns if the kernel ran.
@@ -132,8 +142,11 @@ func pathIndex(owner types.Type, field *types.Var) int {
 
 // input returns an argument of a kernel.
 func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
-	op := c.operand(o, !o.Address)
 	runtime := func(fun string, arg dst.Expr) dst.Expr { return call(c.rt(fun), arg) }
+	if o.Var == nil {
+		return runtime("StringOf", verbatim(strconv.Quote(o.Text)))
+	}
+	op := c.operand(o, !o.Address)
 	switch {
 	case o.Address:
 		return runtime("PointerOf", c.addressOf(op.expr))

@@ -32,7 +32,7 @@ func seed(g *guard.Guard, written []*ir.Array) {
 			keepApart(s.Args[0].Array, written)
 		}
 	}
-	g.Before.Assume(g.Before.Op(ir.Lt, loop.Lo(), loop.Hi()), "the loop runs")
+	g.Before.Assume(g.Before.Op(ir.Lt, loop.Lo(), loop.Hi()), ir.LoopRuns)
 	inits := g.Before.Inline(f.Body, slices.Concat([]*ir.Value{loop.Lo()}, loop.Inits(), free)...)
 	later.Apply(body)
 	b := &ir.Builder{Block: body, Pos: loop.Pos}

@@ -39,7 +39,7 @@ func Run(p *ir.Program) error {
 	}
 	i64 := func(n int) *ir.Value { return ir.Int(ir.I64, int64(n)) }
 	period, steps := i64(len(phases)), b.Op(ir.Sub, loop.Hi(), loop.Lo())
-	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, i64(0), steps)), "the loop runs")
+	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, i64(0), steps)), ir.LoopRuns)
 	count := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, steps, i64(1)), period), i64(1))
 	count.Name = "rounds"
 

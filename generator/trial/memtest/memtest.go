@@ -33,7 +33,7 @@ func Check(t *testing.T, names ...string) map[string]*Entry {
 	outcomes := map[string]*Entry{}
 	for _, source := range pkg.Entries {
 		t.Run(source.Name, func(t *testing.T) {
-			region, start, _ := lower.Tail(&lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}, source.Decl, false)
+			region, start, _ := lower.Tail(&lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}, source.Decl, false, 0)
 			if region == nil || start > 0 {
 				t.Fatal("the function is not lowered as a whole")
 			}

@@ -27,7 +27,7 @@ import (
 func (p *Program) lower(pkg *load.Package, entry *load.Entry) (*lower.Region, error) {
 	source := &lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}
 	if p.isChain() {
-		if region, start, _ := lower.Tail(source, entry.Decl, entry.Exact); region != nil && start == 0 {
+		if region, start, _ := lower.Tail(source, entry.Decl, entry.Exact, 0); region != nil && start == 0 {
 			return region, nil
 		}
 		return nil, ir.Decline("it is not one tail")

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
+	"math"
 	"math/bits"
 	"math/cmplx"
 	"math/rand/v2"
@@ -99,5 +100,16 @@ func Inner(z, w []complex128) complex128 {
 func Turn(z []complex128) {
 	for i := range z { // want "is parallel"
 		z[i] = cmplx.Exp(z[i])
+	}
+}
+
+// The sines within it must be Go's own, since nothing allows it an error.
+//
+// call parallel: Plain[float64](n)
+//
+//futgen:entry
+func Bessel(x []float64) {
+	for i := range x { // want "is parallel; not vectorised"
+		x[i] = math.Jn(3, x[i]) // want "."
 	}
 }

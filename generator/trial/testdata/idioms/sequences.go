@@ -162,3 +162,57 @@ func apply(x []float32, f func(float32) float32) {
 func Applied(x []float32, gain float32) {
 	apply(x, func(v float32) float32 { return max(0, v*gain) })
 }
+
+// call vector: Plain[int32](n), Plain[int32](5)
+//
+//futgen:entry
+func Nested(x, y []int32) (sum int32) {
+	for a := range slices.Values(x) { // want "parallel and vectorised"
+		for b := range slices.Values(y) { // want "."
+			sum += a ^ b
+		}
+	}
+	return sum
+}
+
+// call panics: Plain[int32](n+1)
+//
+//futgen:entry
+func Kept(x []int32) (sum int32) {
+	for _, v := range x { // want "."
+		var kept func(int32) bool
+		for w := range func(yield func(int32) bool) { kept = yield } { // want "."
+			sum += w
+		}
+		kept(v)
+	}
+	return sum
+}
+
+// call source: Plain[int32](n)
+//
+//futgen:entry
+func Again(x []int32) {
+	for i, v := range x { // want "is recursive"
+		var halve func(int32) int32
+		halve = func(v int32) int32 {
+			if v > 9 {
+				return halve(v / 2)
+			}
+			return v
+		}
+		x[i] = halve(v)
+	}
+}
+
+func digit(b byte) byte { return "0123456789abcdef"[b] }
+
+// call parallel: make([]byte, 2*n), Plain[uint8](n), 15
+// call any: make([]byte, 2*n), Plain[uint8](n), 31
+//
+//futgen:entry
+func Hex(out, x []byte, mask byte) {
+	for i, b := range x { // want "is parallel"
+		out[2*i], out[2*i+1] = digit(b>>4), digit(bits.Reverse8(b)&mask)
+	}
+}

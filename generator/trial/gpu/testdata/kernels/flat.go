@@ -231,3 +231,39 @@ func Hash(xs []uint32) (h uint32) {
 	}
 	return h
 }
+
+// The test of the argument comes before either tail, and that for a GPU is tried first.
+//
+// call launched: Plain[uint8](n), 4
+// call onhost panics: Plain[uint8](n), 5
+//
+//futgen:entry
+func Digits(xs []uint8, shift uint) []uint8 {
+	if shift > 4 {
+		panic("too far")
+	}
+	out := make([]uint8, len(xs))
+	for i, x := range xs { // want "a map"
+		out[i] = "0123456789abcdef"[x>>shift&15]
+	}
+	return out
+}
+
+// The tail for the CPU holds both loops, and so must offer the second to a GPU itself.
+//
+// call launched: Plain[uint8](n), 256
+// call onhost any: Plain[uint8](n), 7
+//
+//futgen:entry
+func Vetted(xs []uint8, limit int) []uint8 {
+	for _, x := range xs { // want "stays on the CPU"
+		if int(x) >= limit {
+			panic("too large")
+		}
+	}
+	out := make([]uint8, len(xs))
+	for i, x := range xs { // want "a map"
+		out[i] = ^x
+	}
+	return out
+}
