@@ -32,6 +32,7 @@ type Site struct {
 	Decl        *ast.FuncDecl
 	Loop        ast.Stmt     // a for or range statement in Decl
 	Label       *types.Label // the loop's label, if it has one
+	Hoisted     bool         // the copy evaluates the operand of the loop's range clause before it tries a region
 	Exact       bool         // floats must be computed as the source does
 	Recoverable bool         // a panic here might be recovered before it leaves the entry
 	Offloaded   bool         // a region for a GPU already covers it
@@ -46,6 +47,11 @@ type Site struct {
 func (s Site) instantiate(source *lower.Source) *lower.Source {
 	source.TypeArgs = s.TypeArgs
 	return source
+}
+
+// lowerLoop lowers the site's loop.
+func (s Site) lowerLoop(source *lower.Source) (*lower.Region, error) {
+	return lower.Loop(s.instantiate(source), lower.Site{Decl: s.Decl, Loop: s.Loop, Label: s.Label, Exact: s.Exact, Hoisted: s.Hoisted})
 }
 
 // A Region is a kernel function that stands for a loop. The function returns the outputs and

@@ -42,7 +42,7 @@ func (u *Unit) offload(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
 		if site.Loop != nil {
-			lowered, err = lower.Loop(site.instantiate(u.source()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+			lowered, err = site.lowerLoop(u.source())
 			return err
 		}
 		var start int

@@ -28,11 +28,13 @@ type Unit struct {
 	onCPU []Note // why loops have no version for a GPU
 
 	inexact bool
+	// inTails says why loops gained nothing in a tail that was given up. It may be that only a tail can lower them.
+	inTails map[ir.Pos]string
 }
 
 // NewUnit returns an empty unit for the named entry.
 func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
-	return &Unit{Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}}
+	return &Unit{Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}, inTails: map[ir.Pos]string{}}
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
@@ -81,7 +83,7 @@ func (u *Unit) attribute(site Site) (done func()) {
 }
 
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Imported: u.pkg.Imported}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg}
 }
 
 // coldSource is for a region that the source text can take over from.
@@ -94,7 +96,10 @@ func (u *Unit) coldSource() *lower.Source {
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(site.instantiate(u.coldSource()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = site.lowerLoop(u.coldSource())
+		if why := u.inTails[u.pkg.Position(site.Loop.Pos())]; err != nil && why != "" {
+			return ir.Decline("%s", why)
+		}
 		return err
 	}); err != nil {
 		return nil, err
@@ -184,6 +189,11 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		for _, note := range explain(p.Remarks) {
 			if !u.isLoop(site.Decl, note.Pos) { // a loop is offered again, and explained then
 				u.notes = append(u.notes, note)
+			}
+		}
+		for _, r := range p.Remarks {
+			if r.Kind == ir.NotParallel {
+				u.inTails[r.Pos] = r.Text
 			}
 		}
 		return nil, ir.Decline("nothing in it gains")

@@ -7,7 +7,8 @@
 //		guard: y[i] stays in range
 //		GPU: can run there, as a reduction with wide accesses
 //
-// The package knows notes by their words. One that it does not know is printed as it is, without advice.
+// The package knows notes by their words. One that it does not know is printed as it is, without advice. A test
+// lists the reasons in the compiler's source, and fails unless the transcripts of cmd/futgen show each with its advice.
 package explain
 
 import (

@@ -96,6 +96,7 @@ const (
 var (
 	patternList = regexp.MustCompile(`(loop is [a-z, ]+?) \((.*?)\)(;|$)`)
 	pattern     = regexp.MustCompile(`^(?:(least|greatest)|(.+?) (?:into|in|of)) (.+)$`)
+	restOfSlice = regexp.MustCompile(`^last value of (a variable|len\(|cap\()`)
 	variable    = regexp.MustCompile(`(: (?:it can stop early, and )?)` + clause + `( carries a value)|(operations on )(.+?)( must be kept)`)
 	rows        = regexp.MustCompile(`(rows of )(.+?)( for overlap| are used| do not overlap)`)
 	subject     = regexp.MustCompile(`(: (?:[a-z ]+ how far )?)` + clause + ` at ` + position)
@@ -107,7 +108,9 @@ func (v *view) reword(pos ir.Pos, text string) string {
 	text = replace(patternList, text, func(m []string) string {
 		var patterns []string
 		for _, item := range splitList(m[2]) {
-			patterns = include(patterns, v.rewordPattern(pos, item))
+			if len(patterns) == 0 || !restOfSlice.MatchString(item) {
+				patterns = include(patterns, v.rewordPattern(pos, item))
+			}
 		}
 		return m[1] + " (" + strings.Join(patterns, ", ") + ")" + m[3]
 	})

@@ -84,11 +84,12 @@ func (o *outcome) repeats(better *outcome) bool {
 	return slow && strings.HasSuffix(o.Text, ": "+reason)
 }
 
-// outcomes words the notes of the view's entry, but for any that are about no place in the source.
+// outcomes words the notes of the view's entry, but for any that are about no place in the source, or say only that an
+// append moves its slice in order.
 func (v *view) outcomes(notes []compile.Note) (all []*outcome) {
 	at := map[ir.Pos][]*outcome{}
 	for _, note := range notes {
-		if len(v.nodes[note.Pos]) == 0 {
+		if call := v.libraryCall(note.Pos); len(v.nodes[note.Pos]) == 0 || call != nil && calleeName(call) == "append" && rankOf(note) == inOrder {
 			continue
 		}
 		o := &outcome{Note: note, entry: v.entry, rank: rankOf(note)}

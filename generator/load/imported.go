@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,39 +14,58 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
-// Imported returns fn, a function of another package, as the source of that package declares it. It returns nil
-// unless the function may be inlined: its text must mean the same on every platform, and rely on no package variable
-// and on nothing that another module keeps to itself.
-func (p *Package) Imported(fn *types.Func) (*Package, *types.Func) {
-	dep := p.deps[fn.Pkg().Path()]
-	if dep == nil || mustBeCalled(fn) {
-		return nil, nil
+// Imported returns fn, a function of another package, as the source of that package declares it, or else why it may not
+// be inlined. Its text must mean the same on every platform, and use no field that another module keeps to itself.
+func (p *Package) Imported(fn *types.Func) (source *Package, declared *types.Func, why string) {
+	if why := mustBeCalled(fn); why != "" {
+		return nil, nil, why
 	}
-	load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep) }))
-	source := load.(func() *Package)()
-	if source == nil {
-		return nil, nil
+	if dep := p.deps[fn.Pkg().Path()]; dep != nil {
+		load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep) }))
+		source = load.(func() *Package)()
 	}
-	for declared, decl := range source.funcs {
-		if declared.FullName() == fn.Origin().FullName() && source.Decl(declared) != nil && source.isSelfContained(decl) {
-			return source, declared
-		}
+	if source != nil {
+		declared = source.byName[fn.Origin().FullName()]
 	}
-	return nil, nil
+	if declared == nil || source.Decl(declared) == nil {
+		return nil, nil, "it needs code that is not Go, or not the same on every platform"
+	}
+	if field := source.hiddenField(source.Decl(declared)); field != nil {
+		return nil, nil, "it uses the field " + field.Name() + ", which its module keeps to itself"
+	}
+	return source, declared, ""
 }
 
-// mustBeCalled reports, without reading its source, that a function is no candidate for inlining.
-func mustBeCalled(fn *types.Func) bool {
+// mustBeCalled says, without reading its source, why a function is no candidate for inlining. It is empty if it is one.
+func mustBeCalled(fn *types.Func) (why string) {
 	path := fn.Pkg().Path()
-	switch root, _, _ := strings.Cut(path, "/"); root {
-	case "crypto": // its timing matters
-		return true
-	case "fmt", "errors", "internal", "log", "reflect", "runtime", "sync", "time":
-		return true
+	root, _, _ := strings.Cut(path, "/")
+	switch {
+	case slices.Contains(neverInlined, root) || describesPlatform(path):
+		return "it needs package " + path + ", which is always called"
+	case isWordOperation(fn):
+		return "Go has an instruction for " + fn.Name() + ", which futgen lacks"
 	}
-	// Go's compiler has an instruction for each of these.
-	family := strings.TrimRight(fn.Name(), "0123456789")
-	return describesPlatform(path) || path == "math/bits" && strings.Contains(" Add Sub Mul Div Rem ", " "+family+" ")
+	return ""
+}
+
+// neverInlined lists trees of the standard library that have effects, or in the case of crypto whose timing matters.
+var neverInlined = []string{"crypto", "errors", "fmt", "internal", "log", "reflect", "runtime", "sync", "time"}
+
+// isWordOperation reports whether Go's compiler does in one instruction what the text of fn does in many.
+func isWordOperation(fn *types.Func) bool {
+	switch name := strings.TrimSuffix(fn.Name(), "64"); fn.Pkg().Path() {
+	case "math/bits":
+		return slices.Contains([]string{"Add", "Sub", "Mul", "Div", "Rem"}, name)
+	case "encoding/binary":
+		return name == "Uint" || name == "PutUint"
+	}
+	return false
+}
+
+// Imports reports whether the source itself imports pkg, as the output then may.
+func (p *Package) Imports(pkg *types.Package) bool {
+	return slices.ContainsFunc(p.Types.Imports(), func(other *types.Package) bool { return other.Path() == pkg.Path() })
 }
 
 // loadSource type-checks a dependency, or returns nil if that fails.
@@ -68,25 +88,24 @@ func (p *Package) loadSource(dep *packages.Package) *Package {
 		return nil
 	}
 	l.findFuncs()
+	l.byName = map[string]*types.Func{}
+	for fn := range l.funcs {
+		l.byName[fn.FullName()] = fn
+	}
 	l.findVariants(dep.IgnoredFiles)
 	l.findDerived()
 	return l.Package
 }
 
-func (p *Package) isSelfContained(decl *ast.FuncDecl) bool {
+// hiddenField returns an unexported field that decl uses, if it is in another module, or nil.
+func (p *Package) hiddenField(decl *ast.FuncDecl) *types.Var {
 	for n := range ast.Preorder(decl.Body) {
 		id, _ := n.(*ast.Ident)
-		v, ok := p.Info.Uses[id].(*types.Var)
-		if ok && (v.Kind() == types.PackageVar && !isEmpty(v.Type()) || v.IsField() && !v.Exported() && p.foreign) {
-			return false
+		if v, ok := p.Info.Uses[id].(*types.Var); ok && v.IsField() && !v.Exported() && p.foreign {
+			return v
 		}
 	}
-	return true
-}
-
-func isEmpty(t types.Type) bool {
-	s, ok := t.Underlying().(*types.Struct)
-	return ok && s.NumFields() == 0
+	return nil
 }
 
 // exportData imports for a dependency, from what the go command has compiled.

@@ -38,6 +38,7 @@ type Package struct {
 	deps       map[string]*packages.Package // by import path, indirect ones included
 	sources    *sync.Map                    // from some of those to a function that returns their source
 	foreign    bool                         // it is a dependency from another module
+	byName     map[string]*types.Func       // the functions of a dependency, by their full names
 	ownOutput  map[string]*types.Package    // stand-ins for the output that the source imports
 	platforms  platforms
 }

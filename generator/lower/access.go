@@ -50,8 +50,10 @@ func (l *lowerer) variable(v *types.Var) place {
 			return p
 		}
 	}
-	if v.Kind() == types.PackageVar && !l.Portable(v) {
-		l.decline(v.Name(), "differs from platform to platform")
+	if v.Kind() == types.PackageVar {
+		if l.requireReachable(v); !l.Portable(v) {
+			l.decline(v.Name(), "differs from platform to platform")
+		}
 	}
 	return l.outside.place(v)
 }
@@ -142,6 +144,8 @@ func (l *lowerer) sliced(e *ast.SliceExpr) value {
 		p, t := l.throughPointer(l.place(e.X), t)
 		if m, ok := p.(memoryPlace); ok {
 			operand = m.reference(t.Underlying().(*types.Array).Len())
+		} else {
+			l.decline(types.ExprString(e), "slices an array that is held in registers")
 		}
 	} else {
 		operand = l.expr(e.X)

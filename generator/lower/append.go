@@ -136,8 +136,7 @@ func (l *lowerer) appendedIn(loop ast.Stmt) (found []*appended, depth int) {
 	ast.PreorderStack(loop, nil, func(node ast.Node, stack []ast.Node) bool {
 		v, call := l.selfAppend(node)
 		if v == nil || v.Pos() > loop.Pos() && v.Pos() < loop.End() || slices.Contains(l.frame.reserved, call) {
-			_, isLiteral := node.(*ast.FuncLit)
-			return !isLiteral
+			return !isLiteral(node)
 		}
 		place, ok := l.variable(v).(*referencePlace)
 		if !ok {

@@ -52,17 +52,14 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 		if results, ok := l.concurrency(f.object, args); ok {
 			return results
 		}
-		var found bool
-		if f, found = l.declared(f); !found {
-			l.decline("the call of "+qualifiedName(f.object), "cannot be inlined")
-		}
+		f = l.declared(f)
 	}
 	if f.signature().Variadic() && (e == nil || !e.Ellipsis.IsValid()) {
 		args = l.gather(f, args)
 	}
 	defer func(outer *Source) { l.Source = outer }(l.Source)
 	switch l.Source = f.source; {
-	case f.object != nil && l.imported:
+	case l.imported:
 		return l.enterImported(f, args)
 	case f.object != nil && l.onScalarsAlone(f.object):
 		return l.callFunc(f, args)

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -15,7 +16,9 @@ var errorType = types.Universe.Lookup("error").Type()
 // coldFrom returns the first statement from which list is sure to panic or return an error, or else its length.
 func (l *lowerer) coldFrom(list []ast.Stmt) int {
 	k := len(list)
-	if k == 0 || !l.user.ColdPaths || !l.fails(list[k-1]) {
+	if k > 1 && isJump(list[k-1]) && l.setsError(list[k-2]) && l.user.ColdPaths { // as in err = ErrRange; break
+		k--
+	} else if k == 0 || !l.user.ColdPaths || !l.fails(list[k-1]) {
 		return k
 	}
 	for k--; k > 0 && !holdsJump(list[k-1]); {
@@ -37,15 +40,20 @@ func (l *lowerer) fails(s ast.Stmt) bool {
 	return false
 }
 
-func holdsJump(s ast.Stmt) bool {
-	for node := range ast.Preorder(s) {
-		switch node.(type) {
-		case *ast.BranchStmt, *ast.ReturnStmt:
-			return true
-		}
+func (l *lowerer) setsError(s ast.Stmt) bool {
+	a, ok := s.(*ast.AssignStmt)
+	return ok && len(a.Lhs) == 1 && l.Info.TypeOf(a.Lhs[0]) == errorType && l.makesError(a.Rhs[0])
+}
+
+func isJump(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.BranchStmt, *ast.ReturnStmt:
+		return true
 	}
 	return false
 }
+
+func holdsJump(s ast.Stmt) bool { return slices.ContainsFunc(slices.Collect(ast.Preorder(s)), isJump) }
 
 // makesError reports whether e, which is returned as an error, is sure or all but sure not to be nil.
 func (l *lowerer) makesError(e ast.Expr) bool {
@@ -87,6 +95,14 @@ var nilInterface = opaque{zero: true, isInterface: true}
 
 // An errorPlace is a variable of type error, which is nil for as long as the region runs.
 type errorPlace struct{ name string }
+
+// nilError returns the place of an error from outside the region. It is a cold path for that not to start nil.
+func (o *outside) nilError(v *types.Var) errorPlace {
+	isNil := &ir.Value{Type: ir.Bool, Name: v.Name() + " is nil"}
+	o.input(Operand{Var: v, IsNil: true}, isNil)
+	o.l.b.In(&o.prelude).Check(isNil, ir.True, ir.ColdFault)
+	return errorPlace{v.Name()}
+}
 
 func (errorPlace) load(*lowerer) value { return nilInterface }
 

@@ -10,14 +10,14 @@ import (
 
 // rangeFunc lowers a range over a function, as a call of it whose argument runs the loop's body.
 func (l *lowerer) rangeFunc(s *ast.RangeStmt, label *types.Label) {
-	iterator, known := l.full(s.X).(function)
-	if !known {
-		l.decline("the range over "+types.ExprString(s.X), "is over a function that is not known until run time")
-	}
+	l.evaluateCalls(s.X)
+	iterator, receiver := l.callee(ast.Unparen(s.X))
 	home, source, running := l.frame, l.Source, l.scope.declare("running", ir.True)
 	yield := func(args []value) []value {
 		defer func(f *frame, s *Source) { l.frame, l.Source = f, s }(l.frame, l.Source)
 		l.frame, l.Source = home, source
+		home.iterators++
+		defer func() { home.iterators-- }()
 		l.b.Check(l.scope.read(running), ir.True, "range function continued iteration after function for loop body returned false")
 		left := []ast.Expr{s.Key, s.Value}[:len(args)]
 		l.evaluateCalls(left...)
@@ -29,7 +29,7 @@ func (l *lowerer) rangeFunc(s *ast.RangeStmt, label *types.Label) {
 		return []value{scalar{again}}
 	}
 	first := len(l.b.Block.Stmts)
-	l.apply(iterator, []value{function{name: "the loop's body", builtin: yield}}, nil)
+	l.apply(iterator, append(receiver, function{name: "the loop's body", builtin: yield}), nil)
 	l.scope.write(running, ir.False) // should the iterator have kept yield
 
 	// If the iterator is one loop, that loop is what the range statement became.

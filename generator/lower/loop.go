@@ -104,7 +104,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label *types.Label) {
 	}
 	id, _ := s.Value.(*ast.Ident)
 	wantsElements := s.Value != nil && (id == nil || id.Name != "_")
-	seq := l.sequence(s.X, wantsElements)
+	seq := l.sequence(s, wantsElements)
 	loop := l.b.Loop(i64(0), seq.length)
 	l.markLoop(loop, s)
 	l.fillLoop(loop, nil, func() *ir.Value {
@@ -132,22 +132,24 @@ func keyName(s *ast.RangeStmt) string {
 	return "…"
 }
 
-func (l *lowerer) sequence(e ast.Expr, wantsElements bool) sequence {
-	l.evaluateCalls(e)
-	t := l.typeOf(e)
-	if key, ok := scalarType(t); ok {
-		n := l.scalar(e)
-		if key == ir.U64 {
-			n = l.b.Op(ir.Min, n, ir.Const(key, math.MaxInt64)) // no loop gets further
+func (l *lowerer) sequence(s *ast.RangeStmt, wantsElements bool) sequence {
+	t, operand := l.typeOf(s.X), l.outside.hoistedOperand(s)
+	if operand == nil {
+		if l.evaluateCalls(s.X); is[*types.Array](t) || is[*types.Pointer](t) {
+			return l.arraySequence(s.X, wantsElements)
 		}
-		return sequence{length: l.b.Convert(ir.I64, n), keyType: key}
+		operand = l.expr(l.withoutCopy(s.X))
 	}
-	if is[*types.Array](t) || is[*types.Pointer](t) {
-		return l.arraySequence(e, wantsElements)
+	if n, ok := operand.(scalar); ok {
+		length := n.Value
+		if n.Type == ir.U64 {
+			length = l.b.Op(ir.Min, length, ir.Const(n.Type, math.MaxInt64)) // no loop gets further
+		}
+		return sequence{length: l.b.Convert(ir.I64, length), keyType: n.Type}
 	}
-	r, ok := l.expr(e).(reference)
+	r, ok := operand.(reference)
 	if !ok || !is[*types.Slice](t) {
-		l.decline("the range over "+types.ExprString(e), "is over a map or a channel")
+		l.decline("the range over "+types.ExprString(s.X), "is over a map or a channel")
 	}
 	return sequence{length: r.len(), keyType: ir.I64, element: func(i *ir.Value) place { return l.element(r, referent(t), i) }}
 }

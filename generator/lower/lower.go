@@ -13,6 +13,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 
 	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/ir"
@@ -27,8 +28,8 @@ type Source struct {
 	Sizes types.Sizes
 	Declarations
 
-	// Imported, unless it is nil, finds the source of a function of another package, as [load.Package.Imported] does.
-	Imported func(*types.Func) (*load.Package, *types.Func)
+	// Importer, unless it is nil, is the package itself, which finds the functions of others.
+	Importer *load.Package
 	// ColdPaths says that the caller can run the source text instead, should a check with [ir.ColdFault] fail.
 	ColdPaths bool
 	// TypeArgs holds the type parameters of the function that the region is in. Nil stands for a type that is not known.
@@ -52,6 +53,8 @@ type Site struct {
 	Loop  ast.Stmt
 	Label *types.Label // its label, if any
 	Exact bool
+
+	Hoisted bool // the loop's caller evaluates the operand of its range clause, a slice or an integer
 }
 
 // A Region is a lowered loop, with the variables that connect it to the code around it.
@@ -76,13 +79,16 @@ func (r *Region) Capacities() map[int]int {
 	return capacities
 }
 
-// An Operand is a variable, or a field within it, or the address of either. Without a Var it is a constant string.
+// An Operand is a variable, or a field within it, or the address of either.
 type Operand struct {
 	Var     *types.Var
 	Path    []*types.Var
-	Text    string
 	Address bool
 	Result  int // for the address at which a tail writes a result of its function, which one, counting from 1
+
+	IsNil   bool   // it is whether Var, an error, is nil
+	Hoisted bool   // Var stands for the operand of a range clause; see [Site]
+	Text    string // without a Var, the operand is this constant
 }
 
 // An Input is an operand and the region's parameters that receive it, by position: a pointer, a length and a
@@ -107,7 +113,13 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		classes.changed = false
 		l := newUnit(source, classes).newFunc("loop", ir.Region, stmts[0].Pos())
 		l.outside = newOutside(l, site.Decl, stmts)
-		l.frame.typeArgs = source.TypeArgs
+		l.outside.hoisted = site.Hoisted
+		l.frame.typeArgs = maps.Clone(source.TypeArgs)
+		for param, t := range source.TypeArgs {
+			if t != nil { // a slice may hold other parameters
+				l.frame.typeArgs[param] = l.resolve(t)
+			}
+		}
 		l.frame.signature = signatureAround(source.Info, site.Decl, stmts[0])
 		if site.Exact {
 			l.b.Flags |= ir.Exact
@@ -142,6 +154,7 @@ type unit struct {
 	onScalars map[*types.Func]bool
 	active    []ast.Node // the bodies being lowered
 	inlined   []string
+	uninlined string // why a function of another package has stopped the lowering
 	forked    []ir.Pos
 	steps     int
 	whole     *Whole // nil unless the region is for a derivative
@@ -184,6 +197,7 @@ type frame struct {
 	signature *types.Signature
 	results   []place
 	targets   []*jumpTarget
+	iterators int                  // how many are waiting for the body of a range statement
 	callPath  string               // tells this activation from all others
 	reserved  []*ast.CallExpr      // the appends for which room has been made
 	evaluated map[ast.Expr][]value // see evaluateCalls

@@ -14,14 +14,17 @@ import (
 // field by field, and an output if the region assigns to it.
 type outside struct {
 	l        *lowerer
+	frame    *frame // the region's own
 	decl     *ast.FuncDecl
 	stmts    []ast.Stmt // the region's
 	isTail   bool       // so no variable is needed afterwards
+	hoisted  bool       // see [Site]
 	returned []*memory
 	shared   map[*types.Var]bool
 	assigned map[*types.Var]bool // after their declarations
 	places   map[*types.Var]place
 	texts    map[string]reference // the constant strings that are indexed
+	sequence place                // the hoisted operand
 	inputs   []Input
 	scalars  []outsideScalar
 	prelude  ir.Block // the statements that unpack inputs
@@ -35,13 +38,17 @@ type outsideScalar struct {
 
 func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
 	shared, assigned := sharedVariables(l.Info, decl, stmts)
-	return &outside{l: l, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}, texts: map[string]reference{}}
+	return &outside{l: l, frame: l.frame, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}, texts: map[string]reference{}}
 }
 
 func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
 		if t := o.l.resolve(v.Type()); v.Kind() == types.PackageVar || o.shared[v] {
 			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), t)
+		} else if t == errorType && o.l.user.ColdPaths {
+			o.places[v] = o.nilError(v)
+		} else if literal := o.closure(v); literal != nil {
+			o.places[v] = &fixedPlace{v.Name(), function{name: v.Name(), literal: literal, enclosing: o.frame, source: o.l.user}}
 		} else if referent(t) != nil && o.mayMove(v) {
 			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), t)
 		} else {
@@ -71,6 +78,18 @@ func (o *outside) mayMove(v *types.Var) bool {
 		}
 	}
 	return cuts && !o.isNeededLater(v)
+}
+
+// hoistedOperand returns the operand of a range statement, if the region's caller evaluates it, or else nil.
+func (o *outside) hoistedOperand(s *ast.RangeStmt) value {
+	if o == nil || !o.hoisted || s != o.stmts[0] {
+		return nil
+	}
+	if o.sequence == nil {
+		v := types.NewVar(s.X.Pos(), nil, "", o.l.typeOf(s.X))
+		o.sequence = o.byValue(Operand{Var: v, Hoisted: true}, types.ExprString(s.X), v.Type())
+	}
+	return o.sequence.load(o.l)
 }
 
 func (o *outside) input(operand Operand, params ...*ir.Value) {
@@ -154,6 +173,18 @@ func (o *outside) finish() (outputs []Operand) {
 	return outputs
 }
 
+// isExposed reports whether any other function could reach v, by its address or as a literal.
+func (o *outside) isExposed(v *types.Var) (exposed bool) {
+	ast.PreorderStack(o.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		id, _ := n.(*ast.Ident)
+		exposed = exposed || o.l.user.Info.Uses[id] == v && slices.ContainsFunc(stack, isLiteral)
+		return !exposed
+	})
+	return exposed || o.shared[v]
+}
+
+func isLiteral(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok }
+
 // isNeededLater reports whether anything may read v after the region, as it may not a counter declared in C's manner.
 func (o *outside) isNeededLater(v *types.Var) bool {
 	region, needed := o.stmts[0], v.Kind() == types.ResultVar
@@ -222,7 +253,11 @@ func (p *outsidePlace) load(l *lowerer) value {
 }
 
 func (p *outsidePlace) store(l *lowerer, v value) {
-	if !isPlain(p.typ) && !p.o.isTail {
+	switch {
+	case isPlain(p.typ) || p.o.isTail:
+	case is[*types.Slice](p.typ):
+		l.decline("the assignment to "+p.name, "changes a slice from outside the loop")
+	default:
 		l.decline("the assignment to "+p.name, "changes a variable from outside the loop that is not made of numbers")
 	}
 	parts, ok := v.(aggregate)
@@ -268,8 +303,7 @@ func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) (s
 			mark(assigned, n.Key, n.Value)
 		case *ast.Ident:
 			if v, ok := info.Uses[n].(*types.Var); ok && slices.ContainsFunc(stack, func(outer ast.Node) bool {
-				_, isLiteral := outer.(*ast.FuncLit)
-				return isLiteral && v.Pos() < outer.Pos() && (outer.Pos() < region[0].Pos() || outer.End() > region[len(region)-1].End())
+				return isLiteral(outer) && v.Pos() < outer.Pos() && (outer.Pos() < region[0].Pos() || outer.End() > region[len(region)-1].End())
 			}) {
 				captured[v] = true
 			}

@@ -75,6 +75,9 @@ func (l *lowerer) returnStmt(s *ast.ReturnStmt) {
 		if fromTail {
 			l.returnsFromLoop = l.returnsFromLoop || l.scope.innermostLoop() != nil
 		}
+		if fromTail && l.frame.iterators > 0 && l.outside.isExposed(result.variable) {
+			l.decline("the result", "may yet be changed by the function that the loop ranges over")
+		}
 		if fromTail && len(s.Results) == len(l.frame.results) && l.Info.Types[s.Results[k]].IsNil() {
 			p.store(l, zeroOf(result.typ))
 		} else if s.Results != nil {

@@ -56,6 +56,16 @@ func (l *lowerer) inMemoryIfConstant(v value) value {
 	return o.texts[text]
 }
 
+// withoutCopy returns s for []byte(s), which will do where the bytes are only read, and any other e as it is.
+func (l *lowerer) withoutCopy(e ast.Expr) ast.Expr {
+	call, ok := e.(*ast.CallExpr)
+	if ok && l.Info.Types[call.Fun].IsType() && is[*types.Slice](l.typeOf(e)) && types.Identical(referent(l.typeOf(e)), byteType) &&
+		isString(l.typeOf(call.Args[0])) && l.Info.Types[call.Args[0]].Value == nil {
+		return call.Args[0]
+	}
+	return e
+}
+
 // applyRunes lowers a call of a function of package runes.
 func (l *lowerer) applyRunes(name string, args ...value) []value {
 	lib := runesLibrary()

@@ -37,7 +37,7 @@ func (r *reach) effect() (why string) {
 	return why
 }
 
-func (r *reach) effectOf(n ast.Node, stack []ast.Node, use *usage) string {
+func (r *reach) effectOf(n ast.Node, stack []ast.Node, use *usage) (why string) {
 	info := r.pkg.Info
 	if e, ok := n.(ast.Expr); ok && info.Types[e].IsValue() {
 		terms, _ := underlyingTypes(info.TypeOf(e))

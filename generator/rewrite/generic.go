@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/dave/dst"
@@ -36,13 +35,8 @@ func (p *planner) needsWrapper(caller, helper *function, stack []ast.Node) bool 
 	return p.pkg.Info.Selections[selector].Kind() != types.MethodVal || !findUsage(p.pkg.Info, caller.decl).called[selector]
 }
 
-// guard makes n, the copy of loop with its label if it has one, the fallback of the loop's regions in all versions of
-// the function. It returns n itself if there are none.
-func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
-	versions := slices.DeleteFunc(slices.Clone(c.versions[c.fn.decl]), func(v *version) bool { return v.loops[loop] == nil })
-	if len(versions) == 0 {
-		return n
-	}
+// dispatch makes n the fallback of whichever version of loop is for the type arguments.
+func (c *copier) dispatch(versions []*version, n dst.Stmt, loop ast.Stmt) dst.Stmt {
 	if c.instance = versions[0].instance; c.instanceTest(loop.Pos()) == "" { // it is the only one, since it comes last
 		return c.guardWith(versions[0].loops[loop], n, loop.Pos())
 	}

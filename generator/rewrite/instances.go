@@ -53,13 +53,9 @@ func (in instance) typeOf(param *types.TypeParam) types.Type {
 	if kind := in.numberOf(param); kind != types.Invalid {
 		return types.Typ[kind]
 	}
-	slice := sliceOf(param)
-	switch {
-	case slice == nil:
-	case !mentions(slice, isTypeParam):
+	isOpen := func(t types.Type) bool { return isTypeParam(t) && in.numberOf(t) == types.Invalid }
+	if slice := sliceOf(param); slice != nil && !mentions(slice, isOpen) {
 		return slice
-	case in.numberOf(slice.Elem()) != types.Invalid:
-		return types.NewSlice(types.Typ[in.numberOf(slice.Elem())])
 	}
 	return nil
 }

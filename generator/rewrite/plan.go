@@ -68,7 +68,7 @@ func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 		p.forwards = true
 		why = root.obj.Name() + " calls its source, because " + why
 		p.Notes = append(p.Notes, compile.Note{Pos: r.pkg.Position(root.decl.Pos()), Text: why})
-		p.decline(root, why)
+		p.passOver(root, why)
 	} else {
 		p.visit(root)
 	}
@@ -160,13 +160,13 @@ func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
 	name := helper.obj.Name()
 	switch {
 	case p.reach.callsSequentially(caller, stack):
-		p.decline(helper, name+" is called under //futgen:sequential")
+		p.passOver(helper, name+" is called under //futgen:sequential")
 	case p.needsWrapper(caller, helper, stack):
-		p.decline(helper, name+" is a generic method that is used as a value")
+		p.passOver(helper, name+" is a generic method that is used as a value")
 	case callsRecover(p.pkg.Info, helper.decl):
-		p.decline(helper, name+" calls recover")
+		p.passOver(helper, name+" calls recover")
 	case p.rewriter.obstacle(p.entry, helper.decl) != "":
-		p.decline(helper, name+" is called in its own package, because "+p.rewriter.obstacle(p.entry, helper.decl))
+		p.passOver(helper, name+" is called in its own package, because "+p.rewriter.obstacle(p.entry, helper.decl))
 	default:
 		if _, visited := p.calls[helper]; !visited {
 			p.visit(helper)
@@ -176,8 +176,8 @@ func (p *planner) enter(caller, helper *function, stack []ast.Node) bool {
 	return false
 }
 
-// decline records why the loops of fn and of all it calls stay Go, unless they are reached another way.
-func (p *planner) decline(fn *function, why string) {
+// passOver records why the loops of fn and of all it calls stay Go, unless they are reached another way.
+func (p *planner) passOver(fn *function, why string) {
 	leadsTo(fn, func(fn *function) []*function { return fn.callees }, func(fn *function) bool {
 		for _, loop := range fn.loops {
 			if p.reasons[loop] == "" {
@@ -209,7 +209,7 @@ func (p *planner) offerTails(fn *function) {
 func (p *planner) offer(fn *function, loop ast.Stmt, stack []ast.Node) bool {
 	at := p.reach.contextAt(fn, append(slices.Clip(stack), loop))
 	site := fn.site(at)
-	site.Loop = loop
+	site.Loop, site.Hoisted = loop, isHoisted(p.pkg, loop)
 	if labelled, ok := stack[len(stack)-1].(*ast.LabeledStmt); ok {
 		site.Label, _ = p.pkg.Info.Defs[labelled.Label].(*types.Label) // nil for a blank label
 	}

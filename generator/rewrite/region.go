@@ -14,6 +14,19 @@ import (
 	"github.com/futgen/futgen/generator/compile"
 )
 
+// guard makes n, the copy of loop with its label if it has one, the fallback of the loop's regions in all versions of
+// the function. It returns n itself if there are none.
+func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
+	versions := slices.DeleteFunc(slices.Clone(c.versions[c.fn.decl]), func(v *version) bool { return v.loops[loop] == nil })
+	if len(versions) == 0 {
+		return n
+	}
+	if isHoisted(c.pkg, loop) {
+		return &dst.BlockStmt{List: []dst.Stmt{c.hoist(n), onItsOwnLine(c.dispatch(versions, n, loop))}}
+	}
+	return c.dispatch(versions, n, loop)
+}
+
 // guardWith makes n the fallback of a region, if there is one, and of those that it leads to.
 func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) dst.Stmt {
 	if region == nil {
@@ -42,7 +55,9 @@ func (c *copier) guardTails(body *dst.BlockStmt) {
 		}
 	}
 	for at, s := range slices.Backward(c.fn.decl.Body.List) {
-		body.List = slices.Insert(body.List, at, before[s]...)
+		if tries := before[s]; tries != nil { // an entry that only calls its source has no statements
+			body.List = slices.Insert(body.List, at, tries...)
+		}
 	}
 }
 
@@ -126,6 +141,8 @@ func (c *copier) operand(o compile.Operand, onlyRead bool) operand {
 	op := operand{expr: verbatim(o.Var.Name()), typ: o.Var.Type(), addressable: true, inRegisters: onlyRead && c.fitsRegisters(o.Var)}
 	if o.Result > 0 {
 		op.expr = verbatim(c.resultName(o.Result))
+	} else if o.Hoisted {
+		op.expr = verbatim(c.hoistedName())
 	} else if isPackageLevel(o.Var) {
 		op.expr = c.globalExpr(o.Var)
 	}
@@ -148,6 +165,9 @@ func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
 	}
 	op := c.operand(o, !o.Address)
 	switch {
+	case o.IsNil:
+		c.requirePredeclared(pos, "nil")
+		return &dst.BinaryExpr{X: op.expr, Op: token.EQL, Y: verbatim("nil")}
 	case o.Address:
 		return runtime("PointerOf", c.addressOf(op.expr))
 	case isPointer(op.typ):

@@ -167,7 +167,7 @@ func (p *pair) exclude(earlier, later side) bool {
 	return depends != ir.True
 }
 
-func describe(g *guard.Guard, loop *ir.Stmt, write, other Access) string {
+func describe(g *guard.Guard, loop *ir.Stmt, write, other Access) (reason string) {
 	fromData := func(v *ir.Value) bool { return g.Inside(loop)(v) && g.LoopOf(v) == nil }
 	switch {
 	case g.Polys.Of(write.Offset()).Any(fromData) && !other.Writes():

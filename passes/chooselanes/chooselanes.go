@@ -121,7 +121,7 @@ func Obstacle(p *ir.Program, loop *ir.Stmt) string {
 		case p.Library(s.Text, s.Args[0].Type) == nil:
 			return fmt.Sprintf("%s at %s has no vector form", s.Text, s.Pos)
 		case s.Flags&ir.Exact != 0 && s.Approximates():
-			return fmt.Sprintf("%s at %s is marked exact, and its vector form may differ in the last bits", s.Text, s.Pos)
+			return fmt.Sprintf("%s at %s must be exact, and its vector form may differ in the last bits", s.Text, s.Pos)
 		}
 	}
 	return ""

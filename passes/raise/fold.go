@@ -1,11 +1,16 @@
 package raise
 
-import "github.com/futgen/futgen/ir"
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
 
 // A fold is an accumulator to which the loop applies one associative and commutative operator.
 type fold struct {
 	*chain
 	steps []*ir.Stmt
+	sets  []*ir.Value // the constants that some paths assign to a Bool
 }
 
 // Whether float operations that are marked exact count as folds.
@@ -31,6 +36,11 @@ func (f *flow) folds(k int, allowExact bool) *fold {
 			return nil
 		}
 	}
+	// Setting a flag is an Or with true, and clearing it an And with false.
+	absorbing := map[ir.Op]*ir.Value{ir.Or: ir.True, ir.And: ir.False}[r.steps[0].Op]
+	if slices.ContainsFunc(r.sets, func(v *ir.Value) bool { return v != absorbing }) {
+		return nil
+	}
 	return r
 }
 
@@ -48,6 +58,10 @@ func operatorOf(s *ir.Stmt) string {
 // follow walks back from a use to the accumulator, and reports whether every way there applies only operators.
 func (r *fold) follow(use slot) bool {
 	v := *use
+	if v == ir.True || v == ir.False {
+		r.sets = append(r.sets, v)
+		return true
+	}
 	if !r.derives(v) {
 		return false
 	}

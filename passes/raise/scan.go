@@ -35,7 +35,7 @@ func asScan(loop *ir.Stmt) (*ir.Stmt, []reduction) {
 // loop reads may not, unless its author said so.
 func scannable(r reduction) bool {
 	if f, ok := r.(*fold); ok {
-		return !slices.ContainsFunc(f.steps, func(s *ir.Stmt) bool { return regroups(s) && s.Flags&ir.Associative == 0 })
+		return f.sets == nil && !slices.ContainsFunc(f.steps, func(s *ir.Stmt) bool { return regroups(s) && s.Flags&ir.Associative == 0 })
 	}
 	_, ok := r.(*call)
 	return ok

@@ -138,3 +138,19 @@ func TestRoundingIsAllowedAndMistakesAreNot(t *testing.T) {
 		expect(t, "an exact sum", try(Entry{Source: inOrder, FloatBits: 32}, func() float32 { return inLanes(x) }, x), fmt.Sprint("not ", inOrder(x)))
 	}
 }
+
+func TestSumsOfIntegersMayCancel(t *testing.T) {
+	variance := func(sum func([]float32) float32) func([]uint16, float32) float32 {
+		return func(p []uint16, gain float32) float32 {
+			var values, squares []float32
+			for _, v := range p {
+				values, squares = append(values, float32(v)), append(squares, float32(v)*float32(v))
+			}
+			mean := sum(values) / float32(len(p))
+			return gain * (sum(squares)/float32(len(p)) - mean*mean)
+		}
+	}
+	p, e := slices.Repeat([]uint16{3000, 3001, 3002, 3003, 3004, 3005, 3006}, 1400), Entry{Source: variance(inOrder), FloatBits: 32, Inexact: true}
+	expect(t, "a variance", try(e, func() float32 { return variance(inLanes)(p, 1) }, p, float32(1)), "")
+	expect(t, "a wild one", try(e, func() float32 { return 1e9 }, p, float32(1)), fmt.Sprint("not ", variance(inOrder)(p, 1)))
+}

@@ -52,8 +52,8 @@ func TestInPlace(t *testing.T) {
 	lines := []string{
 		"method same: true regions: 4 vector: true",
 		"generic same: true regions: 1 vector: true",
-		"regrouped: true",
-		"exact same: true regions: 2 vector: true",
+		"exact same: true regions: 1 vector: true",
+		"regrouped same: false regions: 1 vector: true",
 		"once", // an entry with effects is not run twice
 	}
 	expect(t, p, ".", "", append(lines, "allocates: false")...)

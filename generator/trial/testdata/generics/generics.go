@@ -101,3 +101,14 @@ func Offset[T float32 | complex128](x []T) {
 		x[i] += T(7) + T(0.1)
 	}
 }
+
+type Point[T any] struct{ X, Y T }
+
+// call parallel [Celsius,[]Point[Celsius]]: Wild[Point[Celsius]](n), 2
+//
+//futgen:entry
+func Move[T ~float32, P ~[]Point[T]](points P, by T) {
+	for i := range points { // want "is parallel"
+		points[i].X += by
+	}
+}

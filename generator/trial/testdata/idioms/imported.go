@@ -55,7 +55,7 @@ func Peaks(m [][]int32) (sum int32) {
 //futgen:entry
 func Noise(x []float64) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for i := range x { // want `the call of rand.Rand.Float64 at \S+ cannot be inlined`
+	for i := range x { // want `the call of rand.Rand.Float64 at \S+ cannot be inlined, as it uses the field src`
 		x[i] = r.Float64()
 	}
 }

@@ -60,7 +60,7 @@ func Above(x []int32, limit int32) (kept []int32) {
 //
 //futgen:entry
 func AppendOdd(dst, x []int32) []int32 {
-	for _, v := range x { // want `stays Go: the assignment to dst at \S+ changes a variable from outside the loop that is not made of numbers`
+	for _, v := range x { // want `stays Go: the assignment to dst at \S+ changes a slice from outside the loop`
 		if v&1 != 0 {
 			dst = append(dst, v)
 		}
@@ -103,7 +103,7 @@ func Pack(dst, x []uint16) (kept int) {
 //futgen:entry
 func InPlace(x []int64) []int64 {
 	kept := x[:0]
-	for _, v := range x { // want `stays Go: the assignment to kept at \S+ changes a variable from outside the loop that is not made of numbers`
+	for _, v := range x { // want `stays Go: the assignment to kept at \S+ changes a slice from outside the loop`
 		if v >= 0 {
 			kept = append(kept, v)
 		}

@@ -52,21 +52,27 @@ func (c column[T]) clamp(limit T) {
 	}
 }
 
+// roots has only exact loops, of which the first can have vectors.
+//
 //futgen:entry as=fastRoots
-func roots(y, x []float32, _ int) (_, regrouped float32) {
-	var exact float32
+func roots(y, x []float32, _ int) (_, sum float32) {
 	//futgen:exact
 	for i, v := range x {
 		y[i] = float32(Sqrt(float64(v)))
 	}
 	//futgen:exact
 	for _, v := range y {
-		exact += v
+		sum += v
 	}
+	return y[0], sum
+}
+
+//futgen:entry as=fastTotal
+func total(y []float32) (sum float32) {
 	for _, v := range y {
-		regrouped += v
+		sum += v
 	}
-	return exact, regrouped
+	return sum
 }
 
 //futgen:entry as=Noisy
@@ -100,10 +106,10 @@ func main() {
 	report("generic", slices.Equal(a.values, b.values))
 
 	x, y, z := ramp[float32](n), make([]float32, n), make([]float32, n)
-	exact, regrouped := fastRoots(y, x, 0)
-	want, _ := roots(z, x, 0)
-	fmt.Println("regrouped:", regrouped != want)
-	report("exact", exact == want && slices.Equal(y, z))
+	_, got := fastRoots(y, x, 0)
+	_, want := roots(z, x, 0)
+	report("exact", got == want && slices.Equal(y, z))
+	report("regrouped", fastTotal(y) == want)
 
 	Noisy(make([]int32, 3))
 	small := column[float32]{x[:8]}
