@@ -28,7 +28,7 @@ type Unit struct {
 	onCPU []Note // why loops have no version for a GPU
 
 	inexact bool
-	// inTails says why loops gained nothing in a tail that was given up. It may be that only a tail can lower them.
+	// inTails says why loops gained nothing in a tail that was given up. Only a tail can lower one that returns.
 	inTails map[ir.Pos]string
 }
 
@@ -97,7 +97,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
 		lowered, err = site.lowerLoop(u.coldSource())
-		if why := u.inTails[u.pkg.Position(site.Loop.Pos())]; err != nil && why != "" {
+		if why := u.inTails[u.pkg.Position(site.Loop.Pos())]; why != "" && err != nil && returns(site.Loop) {
 			return ir.Decline("%s", why)
 		}
 		return err
@@ -245,6 +245,10 @@ func (u *Unit) emitNests(tail *ir.Program, inner []*ir.Program, explain func(*ir
 		}
 	}
 	return nil
+}
+
+func returns(loop ast.Stmt) bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(loop)), func(n ast.Node) bool { _, ok := n.(*ast.ReturnStmt); return ok })
 }
 
 // isLoop reports whether a loop of decl starts at pos.

@@ -45,7 +45,7 @@ func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
 		if t := o.l.resolve(v.Type()); v.Kind() == types.PackageVar || o.shared[v] {
 			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), t)
-		} else if t == errorType && o.l.user.ColdPaths {
+		} else if t == errorType && o.l.user.ColdPaths && !o.isTail { // a tail can start after its last test
 			o.places[v] = o.nilError(v)
 		} else if literal := o.closure(v); literal != nil {
 			o.places[v] = &fixedPlace{v.Name(), function{name: v.Name(), literal: literal, enclosing: o.frame, source: o.l.user}}
