@@ -131,6 +131,7 @@ func (e *exportData) Import(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer f.Close()
+	//lint:ignore SA1019 before Go 1.28 the file is an archive, which Read does not open
 	data, err := gcexportdata.NewReader(bufio.NewReader(f))
 	if err != nil {
 		return nil, err

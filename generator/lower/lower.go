@@ -88,7 +88,7 @@ type Operand struct {
 
 	IsNil   bool   // it is whether Var, an error, is nil
 	Hoisted bool   // Var stands for the operand of a range clause; see [Site]
-	Text    string // without a Var, the operand is this constant
+	Text    string // unless it is empty, Var stands for this constant
 }
 
 // An Input is an operand and the region's parameters that receive it, by position: a pointer, a length and a

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 
 	"github.com/futgen/futgen/ir"
@@ -48,7 +49,7 @@ func (l *lowerer) inMemoryIfConstant(v value) value {
 	o, text := l.outside, constant.StringVal(c.constant)
 	if _, passed := o.texts[text]; !passed {
 		data, n := &ir.Value{Type: ir.Ptr, Name: "text"}, i64(int64(len(text)))
-		o.input(Operand{Text: text}, data, &ir.Value{Type: ir.I64}, &ir.Value{Type: ir.I64})
+		o.input(Operand{Var: types.NewVar(token.NoPos, nil, "", types.Typ[types.String]), Text: text}, data, &ir.Value{Type: ir.I64}, &ir.Value{Type: ir.I64})
 		m := l.memoryAt("constant "+text, "a constant string", true)
 		m.Alone = true
 		o.texts[text] = l.newReference(l.b.In(&o.prelude), m, types.Typ[types.String], data, n, n)

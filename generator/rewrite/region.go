@@ -160,7 +160,7 @@ func pathIndex(owner types.Type, field *types.Var) int {
 // input returns an argument of a kernel.
 func (c *copier) input(o compile.Operand, pos token.Pos) dst.Expr {
 	runtime := func(fun string, arg dst.Expr) dst.Expr { return call(c.rt(fun), arg) }
-	if o.Var == nil {
+	if o.Text != "" {
 		return runtime("StringOf", verbatim(strconv.Quote(o.Text)))
 	}
 	op := c.operand(o, !o.Address)
