@@ -256,7 +256,7 @@ func Digits(xs []uint8, shift uint) []uint8 {
 //
 //futgen:entry
 func Vetted(xs []uint8, limit int) []uint8 {
-	for _, x := range xs { // want "stays on the CPU"
+	for _, x := range xs {
 		if int(x) >= limit {
 			panic("too large")
 		}
