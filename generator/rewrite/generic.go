@@ -53,11 +53,13 @@ func (c *copier) dispatch(versions []*version, n dst.Stmt, loop ast.Stmt) dst.St
 		}
 	}
 	cases.List = append(cases.List, &dst.CaseClause{Body: []dst.Stmt{otherwise}})
-	return &dst.BlockStmt{List: []dst.Stmt{
+	whole := &dst.BlockStmt{List: []dst.Stmt{
 		onItsOwnLine(&dst.AssignStmt{Lhs: []dst.Expr{verbatim(flag)}, Tok: token.DEFINE, Rhs: []dst.Expr{verbatim("false")}}),
 		&dst.SwitchStmt{Body: cases},
 		&dst.IfStmt{Cond: verbatim(flag), Body: &dst.BlockStmt{List: []dst.Stmt{n}}},
 	}}
+	c.synchroniseCases(whole, cases.List)
+	return whole
 }
 
 // instanceTest returns the condition under which the type arguments are like those of the copier's instance.

@@ -63,16 +63,21 @@ func (c *copier) guardTails(body *dst.BlockStmt) {
 
 func (c *copier) tryTail(region *compile.Region) dst.Stmt {
 	try := c.tryRegion(region, region.Start.Pos())
+	scoped := slices.Contains(c.scoped, region)
+	c.tries[try] = scoped
 	if test := c.instanceTest(region.Start.Pos()); test != "" {
 		block, isBlock := try.(*dst.BlockStmt)
 		if !isBlock {
 			block = &dst.BlockStmt{List: []dst.Stmt{onItsOwnLine(try)}}
 		}
+		if c.scope != "" && !scoped { // only for this instance, since another's tail for a GPU may follow
+			block.List = slices.Insert(block.List, 0, c.sync())
+		}
 		try = &dst.IfStmt{Cond: verbatim(test), Body: block}
+		c.tries[try] = true
 	}
 	try.Decorations().Start.Append("// " + region.Comment)
 	try.Decorations().Before, try.Decorations().After = dst.NewLine, dst.EmptyLine
-	c.tries[try] = slices.Contains(c.scoped, region)
 	return try
 }
 
