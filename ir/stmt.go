@@ -44,6 +44,7 @@ const (
 	Wide                          // an access that a thread makes for several consecutive iterations at once
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 	Stream                        // a Store that fills memory which its nest does not read, so that the caches need not keep it
+	Biased                        // a float Min or Max whose derivative goes to the first operand in a tie
 )
 
 // A Stmt applies an operation to values.
@@ -95,6 +96,9 @@ func (s *Stmt) Speculable() bool {
 func (s *Stmt) Repeatable() bool {
 	return s.Speculable() || s.Op.IsScalar() || s.Op == Load || s.Op == Check || s.Op == Call && s.Callee.Kind == Operator
 }
+
+// Commutes reports whether the two operands of s may be swapped.
+func (s *Stmt) Commutes() bool { return s.Op.IsCommutative() && s.Flags&Biased == 0 }
 
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {

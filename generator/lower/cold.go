@@ -94,24 +94,24 @@ func isNilInterface(v value) bool {
 var nilInterface = opaque{zero: true, isInterface: true}
 
 // An errorPlace is a variable of type error, which is nil for as long as the region runs.
-type errorPlace struct{ name string }
+type errorPlace struct{}
 
 // nilError returns the place of an error from outside the region. It is a cold path for that not to start nil.
 func (o *outside) nilError(v *types.Var) errorPlace {
 	isNil := &ir.Value{Type: ir.Bool, Name: v.Name() + " is nil"}
 	o.input(Operand{Var: v, IsNil: true}, isNil)
 	o.l.b.In(&o.prelude).Check(isNil, ir.True, ir.ColdFault)
-	return errorPlace{v.Name()}
+	return errorPlace{}
 }
 
 func (errorPlace) load(*lowerer) value { return nilInterface }
 
-func (p errorPlace) store(l *lowerer, v value) {
+func (errorPlace) store(l *lowerer, v value) {
 	switch {
 	case isNilInterface(v):
 	case l.user.ColdPaths:
 		l.b.Check(ir.False, ir.False, ir.ColdFault)
 	default:
-		l.decline("the assignment to "+p.name, "is of a value that is not compiled")
+		l.decline("an error other than nil", "is not compiled")
 	}
 }
