@@ -80,6 +80,9 @@ func Const(t Type, bits uint64) *Value {
 // Int returns the integer constant n of type t, wrapped to its width.
 func Int(t Type, n int64) *Value { return Const(t, uint64(n)) }
 
+// Int64 returns the constant n of type I64, which is that of indices and sizes.
+func Int64(n int64) *Value { return Int(I64, n) }
+
 // Float returns the constant x, rounded to the float type t.
 func Float(t Type, x float64) *Value {
 	if t == F32 {

@@ -93,7 +93,7 @@ func (l *lowerer) indexed(e *ast.IndexExpr) place {
 		array := t.Underlying().(*types.Array)
 		index := l.index(e.Index)
 		if !index.IsConst() || index.Bits() >= uint64(array.Len()) {
-			index = l.checkIndex(index, i64(array.Len()))
+			index = l.checkIndex(index, ir.Int64(array.Len()))
 		}
 		return l.arrayElement(p, array, index)
 	}

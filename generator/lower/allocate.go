@@ -21,7 +21,7 @@ func (l *lowerer) allocate(m *memory, elem types.Type, length, capacity *ir.Valu
 		l.decline("the allocation", "is of elements that are empty, or large and full of pointers")
 	}
 	// The check is a certificate that the allocation is safe. It outlives an allocation that fusion removes.
-	count := l.b.Check(l.unsigned(ir.Le, capacity, i64(ir.MaxAllocation/size)), capacity, ir.SizeFault)
+	count := l.b.Check(l.unsigned(ir.Le, capacity, ir.Int64(ir.MaxAllocation/size)), capacity, ir.SizeFault)
 	data := l.b.Typed(ir.Alloc, ir.Ptr, count)
 	data.Def.Size, l.allocates = size, true
 	if !isPointerFree(elem) {
@@ -75,17 +75,17 @@ func (l *lowerer) sliceLiteral(e *ast.CompositeLit) value {
 		}
 		values = append(values, l.expr(element))
 	}
-	n := i64(int64(len(values)))
+	n := ir.Int64(int64(len(values)))
 	r := l.allocate(l.newMemory("a new slice"), elem, n, n)
 	for k, v := range values {
-		l.element(r, elem, i64(int64(k))).store(l, v)
+		l.element(r, elem, ir.Int64(int64(k))).store(l, v)
 	}
 	return r
 }
 
 // repeat builds a loop over the indices below n.
 func (l *lowerer) repeat(n *ir.Value, body func(i *ir.Value)) *ir.Stmt {
-	loop := l.b.Loop(i64(0), n)
+	loop := l.b.Loop(ir.Int64(0), n)
 	l.fillLoop(loop, nil, func() *ir.Value {
 		body(loop.Index())
 		return ir.True
@@ -134,7 +134,7 @@ func (l *lowerer) copyBuiltin(e *ast.CallExpr) value {
 	elem, n := referent(l.typeOf(e.Args[0])), l.b.Op(ir.Min, dst.len(), src.len())
 	src = l.detached(src, dst, elem, n)
 	l.requireApart(dst, src, "the copy")
-	l.copyElements(dst, i64(0), src, elem, n)
+	l.copyElements(dst, ir.Int64(0), src, elem, n)
 	return scalar{n}
 }
 
@@ -147,7 +147,7 @@ func (l *lowerer) clearBuiltin(e *ast.CallExpr) value {
 
 // concatenate lowers slices.Concat, and slices.Clone, which differs in when its result is nil.
 func (l *lowerer) concatenate(e *ast.CallExpr, args []value, clone bool) value {
-	elem, total := referent(l.typeOf(e)), i64(0)
+	elem, total := referent(l.typeOf(e)), ir.Int64(0)
 	var parts []reference
 	for _, arg := range args {
 		r, ok := arg.(reference)
@@ -156,12 +156,12 @@ func (l *lowerer) concatenate(e *ast.CallExpr, args []value, clone bool) value {
 		}
 		parts, total = append(parts, r), l.b.Op(ir.Add, total, r.len())
 	}
-	out, at := l.allocate(l.newMemory(types.ExprString(e)), elem, total, total), i64(0)
+	out, at := l.allocate(l.newMemory(types.ExprString(e)), elem, total, total), ir.Int64(0)
 	for _, part := range parts {
 		l.copyElements(out, at, part, elem, part.len())
 		at = l.b.Op(ir.Add, at, part.len())
 	}
-	isNil := l.b.Op(ir.Eq, total, i64(0))
+	isNil := l.b.Op(ir.Eq, total, ir.Int64(0))
 	if clone {
 		isNil = l.b.Op(ir.Eq, parts[0].view[dataField], ir.Zero(ir.Ptr))
 	}

@@ -39,7 +39,7 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 	elem, r := referent(l.typeOf(e)), l.reference(e.Args[0])
 	var values []value
 	var spread reference
-	added := i64(int64(len(e.Args) - 1))
+	added := ir.Int64(int64(len(e.Args) - 1))
 	if e.Ellipsis.IsValid() {
 		spread = l.reference(e.Args[1])
 		added = spread.len()
@@ -64,7 +64,7 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 		l.copyElements(r, r.len(), spread, elem, added)
 	}
 	for k, v := range values {
-		l.element(r, elem, l.b.Op(ir.Add, r.len(), i64(int64(k)))).store(l, v)
+		l.element(r, elem, l.b.Op(ir.Add, r.len(), ir.Int64(int64(k)))).store(l, v)
 	}
 	r.view[lenField] = l.b.Op(ir.Add, r.len(), added)
 	return r
@@ -73,7 +73,7 @@ func (l *lowerer) appendBuiltin(e *ast.CallExpr) value {
 // hasNoRoom reports whether r is known to be nil, or new and without capacity.
 func hasNoRoom(r reference) bool {
 	data := r.view[dataField]
-	return r.cap() == i64(0) && (data.IsConst() || data.Op() == ir.Alloc)
+	return r.cap() == ir.Int64(0) && (data.IsConst() || data.Op() == ir.Alloc)
 }
 
 // withMemory gives a nil slice a memory to grow into.
@@ -97,17 +97,17 @@ func (l *lowerer) reserve(r reference, elem types.Type, n *ir.Value) reference {
 			data.Def.Flags |= ir.Uninit
 		}
 		if r.view[dataField].IsConst() {
-			grown.view[dataField] = l.b.Op(ir.Select, l.b.Op(ir.Eq, n, i64(0)), ir.Zero(ir.Ptr), data)
+			grown.view[dataField] = l.b.Op(ir.Select, l.b.Op(ir.Eq, n, ir.Int64(0)), ir.Zero(ir.Ptr), data)
 		}
-		grown.view[lenField] = i64(0)
+		grown.view[lenField] = ir.Int64(0)
 		return grown
 	}
 	r.widen()
 	result, need := l.newPlace("", types.NewSlice(elem), r), l.b.Op(ir.Add, r.len(), n)
 	l.when(l.b.Op(ir.Lt, r.cap(), need), func() {
-		grown := l.allocate(r.memory, elem, r.len(), l.b.Op(ir.Max, need, l.b.Op(ir.Mul, r.cap(), i64(2))))
+		grown := l.allocate(r.memory, elem, r.len(), l.b.Op(ir.Max, need, l.b.Op(ir.Mul, r.cap(), ir.Int64(2))))
 		grown.view[countField] = grown.cap()
-		if move := l.copyElements(grown, i64(0), r, elem, r.len()); l.scope.innermostLoop() != nil {
+		if move := l.copyElements(grown, ir.Int64(0), r, elem, r.len()); l.scope.innermostLoop() != nil {
 			move.Flags |= ir.Sequential // it is rare, and not worth a kernel
 		}
 		result.store(l, grown)
@@ -284,7 +284,7 @@ func (l *lowerer) likelyLimit(loop ast.Stmt) *ir.Value {
 		return nil
 	}
 	if r, ok := l.variable(l.measured(test.Y)).load(l).(reference); ok {
-		return l.b.Op(ir.Add, r.len(), i64(1))
+		return l.b.Op(ir.Add, r.len(), ir.Int64(1))
 	}
 	return nil
 }
@@ -293,10 +293,10 @@ func (l *lowerer) likelyLimit(loop ast.Stmt) *ir.Value {
 func limitIterations(b *ir.Block, limit *ir.Value) {
 	for _, loop := range b.Stmts {
 		if loop.Op == ir.While {
-			count, _ := loop.Carry(i64(0))
+			count, _ := loop.Carry(ir.Int64(0))
 			body := &ir.Builder{Block: loop.Body(), Pos: loop.Pos}
 			body.Check(body.Op(ir.Lt, count, limit), ir.True, ir.ColdFault)
-			loop.Nexts()[len(loop.Results)-1] = body.Op(ir.Add, count, i64(1))
+			loop.Nexts()[len(loop.Results)-1] = body.Op(ir.Add, count, ir.Int64(1))
 		}
 	}
 }
@@ -355,7 +355,7 @@ func (l *lowerer) fillSpareRoom(old, now reference, elem types.Type) {
 	}
 	old.widen()
 	l.when(l.b.Op(ir.Lt, old.cap(), now.len()), func() {
-		loop := l.copyElements(old, i64(0), now, elem, old.cap())
+		loop := l.copyElements(old, ir.Int64(0), now, elem, old.cap())
 		loop.Args[0], loop.Flags = old.len(), loop.Flags|ir.Sequential|ir.Rare
 	})
 }

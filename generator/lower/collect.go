@@ -38,14 +38,14 @@ func (l *lowerer) collect(loop ast.Stmt, a *appended, lower func()) bool {
 			l.when(l.element(c.taken, boolean, i).load(l).(scalar).Value, func() { do(i) })
 		})
 	}
-	count := l.scope.declare("count", i64(0))
-	eachTaken(func(*ir.Value) { l.scope.write(count, l.b.Op(ir.Add, l.scope.read(count), i64(1))) })
+	count := l.scope.declare("count", ir.Int64(0))
+	eachTaken(func(*ir.Value) { l.scope.write(count, l.b.Op(ir.Add, l.scope.read(count), ir.Int64(1))) })
 	old := a.place.load(l).(reference)
 	now := l.reserve(old, elem, l.scope.read(count))
 	length := l.scope.declare("len("+a.place.name+")", now.len())
 	eachTaken(func(i *ir.Value) {
 		l.element(now, elem, l.scope.read(length)).store(l, l.element(c.values, elem, i).load(l))
-		l.scope.write(length, l.b.Op(ir.Add, l.scope.read(length), i64(1)))
+		l.scope.write(length, l.b.Op(ir.Add, l.scope.read(length), ir.Int64(1)))
 	})
 	now.view[lenField] = l.scope.read(length)
 	a.place.store(l, now)
@@ -89,7 +89,7 @@ func (l *lowerer) positions(loop ast.Stmt) (size *ir.Value, position func() *ir.
 	if !ok {
 		return nil, nil
 	}
-	return l.b.Op(ir.Add, r.len(), i64(1)), func() *ir.Value { return l.variable(counter).load(l).(scalar).Value }
+	return l.b.Op(ir.Add, r.len(), ir.Int64(1)), func() *ir.Value { return l.variable(counter).load(l).(scalar).Value }
 }
 
 // measured returns the local variable x of len(x), or nil.

@@ -241,7 +241,7 @@ func (l *lowerer) isNil(e ast.Expr) *ir.Value {
 	switch v := l.expr(e).(type) {
 	case reference:
 		if is[*types.Pointer](l.typeOf(e)) {
-			return l.b.Op(ir.Eq, v.len(), i64(0))
+			return l.b.Op(ir.Eq, v.len(), ir.Int64(0))
 		}
 		if is[*types.Slice](l.typeOf(e)) {
 			return l.b.Op(ir.Eq, v.view[dataField], ir.Zero(ir.Ptr))
@@ -350,9 +350,9 @@ func (l *lowerer) conversion(e *ast.CallExpr) value {
 	if !ok || !toArray || !is[*types.Slice](from) || array.Len() == 0 {
 		l.unsupported(e)
 	}
-	long := l.unsigned(ir.Le, i64(array.Len()), r.len())
+	long := l.unsigned(ir.Le, ir.Int64(array.Len()), r.len())
 	r.view[offsetField] = l.b.Check(long, r.view[offsetField], "cannot convert slice to array or pointer to array: too short")
-	p := l.element(r, arrayType, i64(0))
+	p := l.element(r, arrayType, ir.Int64(0))
 	if is[*types.Pointer](to) {
 		return addressOf(p)
 	}

@@ -77,8 +77,8 @@ func (l *lowerer) concurrency(fn *types.Func, args []value) ([]value, bool) {
 	switch name := fn.FullName(); {
 	case !l.user.ColdPaths || l.outside == nil || !l.outside.isTail:
 		return nil, false
-	case name == "runtime.NumCPU", name == "runtime.GOMAXPROCS" && args[0].(scalar).Value == i64(0):
-		return []value{scalar{l.lib(name, ir.I64, []*ir.Value{i64(0)})}}, true
+	case name == "runtime.NumCPU", name == "runtime.GOMAXPROCS" && args[0].(scalar).Value == ir.Int64(0):
+		return []value{scalar{l.lib(name, ir.I64, []*ir.Value{ir.Int64(0)})}}, true
 	case len(args) == 0:
 		return nil, false
 	}
@@ -89,16 +89,16 @@ func (l *lowerer) concurrency(fn *types.Func, args []value) ([]value, bool) {
 	}
 	add := func(n *ir.Value) {
 		count := l.b.Op(ir.Add, l.scope.read(group.counter), n)
-		l.b.Check(l.b.Op(ir.Le, i64(0), count), ir.True, ir.ColdFault)
+		l.b.Check(l.b.Op(ir.Le, ir.Int64(0), count), ir.True, ir.ColdFault)
 		l.scope.write(group.counter, count)
 	}
 	switch fn.Name() {
 	case "Add":
 		add(args[1].(scalar).Value)
 	case "Done":
-		add(i64(-1))
+		add(ir.Int64(-1))
 	case "Wait":
-		l.b.Check(l.b.Op(ir.Eq, l.scope.read(group.counter), i64(0)), ir.True, ir.ColdFault)
+		l.b.Check(l.b.Op(ir.Eq, l.scope.read(group.counter), ir.Int64(0)), ir.True, ir.ColdFault)
 	case "Go":
 		f, known := args[1].(function)
 		if !known {

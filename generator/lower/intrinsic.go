@@ -94,15 +94,15 @@ func (l *lowerer) math(fn *types.Func, args []*ir.Value) *ir.Value {
 	case "NaN":
 		return ir.Float(ir.F64, math.NaN())
 	case "Inf":
-		return b.Op(ir.Select, b.Op(ir.Le, i64(0), args[0]), infinity(1), infinity(-1))
+		return b.Op(ir.Select, b.Op(ir.Le, ir.Int64(0), args[0]), infinity(1), infinity(-1))
 	case "IsNaN":
 		return b.Op(ir.Ne, args[0], args[0])
 	case "IsInf":
-		positive := b.Op(ir.And, b.Op(ir.Le, i64(0), args[1]), b.Op(ir.Eq, args[0], infinity(1)))
-		negative := b.Op(ir.And, b.Op(ir.Le, args[1], i64(0)), b.Op(ir.Eq, args[0], infinity(-1)))
+		positive := b.Op(ir.And, b.Op(ir.Le, ir.Int64(0), args[1]), b.Op(ir.Eq, args[0], infinity(1)))
+		negative := b.Op(ir.And, b.Op(ir.Le, args[1], ir.Int64(0)), b.Op(ir.Eq, args[0], infinity(-1)))
 		return b.Op(ir.Or, positive, negative)
 	case "Signbit":
-		return b.Op(ir.Lt, b.Typed(ir.Bitcast, ir.I64, args[0]), i64(0))
+		return b.Op(ir.Lt, b.Typed(ir.Bitcast, ir.I64, args[0]), ir.Int64(0))
 	case "Copysign":
 		magnitude := b.Typed(ir.Bitcast, ir.U64, b.Op(ir.Abs, args[0]))
 		sign := b.Op(ir.And, b.Typed(ir.Bitcast, ir.U64, args[1]), ir.Const(ir.U64, 1<<63))

@@ -105,7 +105,7 @@ func (l *lowerer) rangeStmt(s *ast.RangeStmt, label *types.Label) {
 	id, _ := s.Value.(*ast.Ident)
 	wantsElements := s.Value != nil && (id == nil || id.Name != "_")
 	seq := l.sequence(s, wantsElements)
-	loop := l.b.Loop(i64(0), seq.length)
+	loop := l.b.Loop(ir.Int64(0), seq.length)
 	l.markLoop(loop, s)
 	l.fillLoop(loop, nil, func() *ir.Value {
 		left, values := []ast.Expr{s.Key}, []value{scalar{l.b.Convert(seq.keyType, loop.Index())}}
@@ -160,7 +160,7 @@ func (l *lowerer) arraySequence(e ast.Expr, wantsElements bool) sequence {
 	if !byValue {
 		array = referent(t).Underlying().(*types.Array)
 	}
-	seq := sequence{length: i64(array.Len()), keyType: ir.I64}
+	seq := sequence{length: ir.Int64(array.Len()), keyType: ir.I64}
 	if !wantsElements {
 		if l.holdsCall(e) { // or else the length is a constant, and Go does not evaluate e
 			l.expr(e)

@@ -34,10 +34,10 @@ func (l *lowerer) newReference(b *ir.Builder, m *memory, t types.Type, data, len
 	m.Layout = referent(t).Underlying().String()
 	at := target{m, 0, l.sizeOf(referent(t))}
 	if is[*types.Pointer](t) {
-		length = b.Op(ir.Select, b.Op(ir.Ne, data, ir.Zero(ir.Ptr)), i64(1), i64(0))
-		return reference{target: at, view: view{data, i64(1), i64(1), i64(0), length, length}}
+		length = b.Op(ir.Select, b.Op(ir.Ne, data, ir.Zero(ir.Ptr)), ir.Int64(1), ir.Int64(0))
+		return reference{target: at, view: view{data, ir.Int64(1), ir.Int64(1), ir.Int64(0), length, length}}
 	}
-	return reference{target: at, view: view{data, length, capacity, i64(0), length, capacity}}
+	return reference{target: at, view: view{data, length, capacity, ir.Int64(0), length, capacity}}
 }
 
 // element is the place of r's element at an index that is known to be in range.
@@ -45,19 +45,19 @@ func (l *lowerer) element(r reference, elem types.Type, index *ir.Value) memoryP
 	if r.memory == nil {
 		l.decline("the access", "is through a nil slice or pointer")
 	}
-	offset := l.b.Op(ir.Add, r.view[offsetField], l.b.Op(ir.Mul, index, i64(l.sizeOf(elem))))
+	offset := l.b.Op(ir.Add, r.view[offsetField], l.b.Op(ir.Mul, index, ir.Int64(l.sizeOf(elem))))
 	return memoryPlace{r.target, elem, r.view[dataField], r.view[countField], offset, r.memory.Name}
 }
 
 // reference is a slice of n elements, or a pointer, that starts at p.
 func (p memoryPlace) reference(n int64) reference {
-	return reference{target: p.target, view: view{p.data, p.count, p.count, p.offset, i64(n), i64(n)}}
+	return reference{target: p.target, view: view{p.data, p.count, p.count, p.offset, ir.Int64(n), ir.Int64(n)}}
 }
 
 func (p memoryPlace) part(l *lowerer, k int) place {
 	l.requirePortable(p.typ)
 	if array, ok := p.typ.Underlying().(*types.Array); ok {
-		return l.element(p.reference(array.Len()), array.Elem(), i64(int64(k))).named(p.text)
+		return l.element(p.reference(array.Len()), array.Elem(), ir.Int64(int64(k))).named(p.text)
 	}
 	if part := complexPart(p.typ); part != nil {
 		return p.field(l, l.partOffset(p.typ, k), part)
@@ -78,7 +78,7 @@ func (l *lowerer) partOffset(t types.Type, k int) int64 {
 }
 
 func (p memoryPlace) field(l *lowerer, offset int64, t types.Type) memoryPlace {
-	p.column, p.offset, p.typ = p.column+offset, l.b.Op(ir.Add, p.offset, i64(offset)), t
+	p.column, p.offset, p.typ = p.column+offset, l.b.Op(ir.Add, p.offset, ir.Int64(offset)), t
 	return p
 }
 
@@ -169,7 +169,7 @@ func (p memoryPlace) store(l *lowerer, v value) {
 // header returns the words in which memory holds a slice, string or pointer of type t.
 func (l *lowerer) header(r reference, t types.Type) []*ir.Value {
 	data := r.view[dataField]
-	if offset := r.view[offsetField]; offset != i64(0) {
+	if offset := r.view[offsetField]; offset != ir.Int64(0) {
 		capacity := r.cap()
 		if is[*types.Basic](t) {
 			capacity = r.len()
@@ -203,9 +203,9 @@ func (l *lowerer) deref(pointer value, elem types.Type) place {
 	case address:
 		return pointer.place
 	case reference:
-		valid := l.b.Op(ir.Ne, pointer.len(), i64(0))
+		valid := l.b.Op(ir.Ne, pointer.len(), ir.Int64(0))
 		pointer.view[offsetField] = l.b.Check(valid, pointer.view[offsetField], "invalid memory address or nil pointer dereference")
-		return l.element(pointer, elem, i64(0))
+		return l.element(pointer, elem, ir.Int64(0))
 	}
 	l.decline("the pointer", "cannot be followed at compile time")
 	return nil
@@ -235,11 +235,11 @@ func (l *lowerer) reslice(r reference, elem types.Type, lo, hi, limit *ir.Value)
 		r.widen()
 	}
 	if lo == nil {
-		lo = i64(0)
+		lo = ir.Int64(0)
 	} else {
 		require(lo, hi)
 	}
-	r.view[offsetField] = l.b.Op(ir.Add, offset, l.b.Op(ir.Mul, lo, i64(l.sizeOf(elem))))
+	r.view[offsetField] = l.b.Op(ir.Add, offset, l.b.Op(ir.Mul, lo, ir.Int64(l.sizeOf(elem))))
 	r.view[lenField], r.view[capField] = l.b.Op(ir.Sub, hi, lo), l.b.Op(ir.Sub, limit, lo)
 	return r
 }

@@ -107,7 +107,7 @@ func (o *outside) inMemory(operand Operand, name string, t types.Type) memoryPla
 	data := &ir.Value{Type: ir.Ptr, Name: name}
 	o.input(operand, data)
 	r := o.l.newReference(o.l.b.In(&o.prelude), o.memory(operand, name), types.NewPointer(t), data, nil, nil)
-	return memoryPlace{r.target, t, data, i64(1), i64(0), name}
+	return memoryPlace{r.target, t, data, ir.Int64(1), ir.Int64(0), name}
 }
 
 func (o *outside) memory(operand Operand, name string) *memory {

@@ -121,7 +121,9 @@ func (p chosenPlace) part(l *lowerer, k int) place {
 	return chosenPlace{p.index, parts}
 }
 
-func (p chosenPlace) picks(l *lowerer, i int) *ir.Value { return l.b.Op(ir.Eq, p.index, i64(int64(i))) }
+func (p chosenPlace) picks(l *lowerer, i int) *ir.Value {
+	return l.b.Op(ir.Eq, p.index, ir.Int64(int64(i)))
+}
 
 func (p chosenPlace) load(l *lowerer) value {
 	v := p.options[0].load(l)

@@ -114,7 +114,7 @@ func (l *lowerer) declaration(decl *ast.GenDecl) {
 		for k, name := range spec.Names {
 			v := l.Info.Defs[name].(*types.Var)
 			if t := l.resolve(v.Type()); values == nil && isWaitGroup(t) {
-				l.frame.places[v] = groupPlace{l.scope.declare(v.Name(), i64(0))}
+				l.frame.places[v] = groupPlace{l.scope.declare(v.Name(), ir.Int64(0))}
 			} else if values == nil {
 				l.declare(v, zeroOf(t))
 			} else {
@@ -166,7 +166,7 @@ func (l *lowerer) increment(s *ast.IncDecStmt) {
 	if s.Tok == token.DEC {
 		op = token.SUB
 	}
-	l.update(s.X, op, func(t ir.Type) *ir.Value { return ir.Eval(ir.Convert, t, i64(1)) })
+	l.update(s.X, op, func(t ir.Type) *ir.Value { return ir.Eval(ir.Convert, t, ir.Int64(1)) })
 }
 
 // update is e op= operand.

@@ -143,6 +143,6 @@ func (p *resultPlace) write(l *lowerer, k int) {
 	m := l.memoryAt(fmt.Sprint("result ", k), "result", false)
 	l.outside.returned = append(l.outside.returned, m)
 	for _, at := range p.offsets {
-		memoryPlace{target{m, at, l.sizeOf(p.typ)}, nil, data, i64(1), i64(at), "result"}.storeScalar(l, l.scope.read(p.words[at]))
+		memoryPlace{target{m, at, l.sizeOf(p.typ)}, nil, data, ir.Int64(1), ir.Int64(at), "result"}.storeScalar(l, l.scope.read(p.words[at]))
 	}
 }

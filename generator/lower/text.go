@@ -25,14 +25,14 @@ func (l *lowerer) equalText(x, y value) *ir.Value {
 		return nil
 	}
 	text := constant.StringVal(c.constant)
-	equal := l.scope.declare("", l.b.Op(ir.Eq, r.len(), i64(int64(len(text)))))
+	equal := l.scope.declare("", l.b.Op(ir.Eq, r.len(), ir.Int64(int64(len(text)))))
 	if text == "" || r.memory == nil {
 		return l.scope.read(equal)
 	}
 	l.when(l.scope.read(equal), func() {
 		all := ir.True
 		for k := range len(text) {
-			b := l.element(r, byteType, i64(int64(k))).load(l).(scalar)
+			b := l.element(r, byteType, ir.Int64(int64(k))).load(l).(scalar)
 			all = l.b.Op(ir.And, all, l.b.Op(ir.Eq, b.Value, ir.Const(ir.U8, uint64(text[k]))))
 		}
 		l.scope.write(equal, all)
@@ -48,7 +48,7 @@ func (l *lowerer) inMemoryIfConstant(v value) value {
 	}
 	o, text := l.outside, constant.StringVal(c.constant)
 	if _, passed := o.texts[text]; !passed {
-		data, n := &ir.Value{Type: ir.Ptr, Name: "text"}, i64(int64(len(text)))
+		data, n := &ir.Value{Type: ir.Ptr, Name: "text"}, ir.Int64(int64(len(text)))
 		o.input(Operand{Var: types.NewVar(token.NoPos, nil, "", types.Typ[types.String]), Text: text}, data, &ir.Value{Type: ir.I64}, &ir.Value{Type: ir.I64})
 		m := l.memoryAt("constant "+text, "a constant string", true)
 		m.Alone = true
@@ -77,8 +77,8 @@ func (l *lowerer) applyRunes(name string, args ...value) []value {
 func (l *lowerer) rangeString(s *ast.RangeStmt, label *types.Label) {
 	l.evaluateCalls(s.X)
 	text := l.reference(s.X)
-	next := l.scope.declare("the place of the next rune", i64(0))
-	loop := l.b.Loop(i64(0), text.len())
+	next := l.scope.declare("the place of the next rune", ir.Int64(0))
+	loop := l.b.Loop(ir.Int64(0), text.len())
 	l.markLoop(loop, s)
 	l.fillLoop(loop, nil, func() *ir.Value {
 		again, index := l.scope.declare("", ir.True), scalar{loop.Index()}

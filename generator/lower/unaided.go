@@ -56,7 +56,7 @@ func (l *lowerer) unaidedCall(f function, args []value) ([]value, bool) {
 		return []value{scalar{l.lib("math.Lgamma", ir.F64, flatten(nil, args[0]))}, opaque{}}, true
 	case "math.Copysign": // no derivative passes through bits
 		size, sign := l.b.Op(ir.Abs, args[0].(scalar).Value), l.b.Typed(ir.Bitcast, ir.I64, args[1].(scalar).Value)
-		return []value{scalar{l.b.Op(ir.Select, l.b.Op(ir.Lt, sign, i64(0)), l.b.Op(ir.Neg, size), size)}}, true
+		return []value{scalar{l.b.Op(ir.Select, l.b.Op(ir.Lt, sign, ir.Int64(0)), l.b.Op(ir.Neg, size), size)}}, true
 	case "slices.Min":
 		return l.extreme(ir.Min, f, args[0])
 	case "slices.Max":
@@ -72,7 +72,7 @@ func (l *lowerer) extreme(op ir.Op, f function, list value) ([]value, bool) {
 		return nil, false
 	}
 	at := func(i *ir.Value) *ir.Value { return l.element(r, elem, i).load(l).(scalar).Value }
-	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, i64(0), r.len()), i64(0), panicWith(qualifiedName(f.object)+": empty list"))))
+	best := l.scope.declare("best", at(l.panicUnless(l.b.Op(ir.Lt, ir.Int64(0), r.len()), ir.Int64(0), panicWith(qualifiedName(f.object)+": empty list"))))
 	l.repeat(r.len(), func(i *ir.Value) { l.scope.write(best, l.b.Op(op, l.scope.read(best), at(i))) })
 	return []value{scalar{l.scope.read(best)}}, true
 }
@@ -84,7 +84,7 @@ func (l *lowerer) gather(f function, args []value) []value {
 	if signature.Recv() != nil {
 		first++
 	}
-	elem, n := referent(signature.Params().At(signature.Params().Len()-1).Type()), i64(int64(len(args)-first))
+	elem, n := referent(signature.Params().At(signature.Params().Len()-1).Type()), ir.Int64(int64(len(args)-first))
 	if !l.isUnaided() || !isPlain(elem) {
 		l.decline("the call of "+f.name, "gathers its arguments into a slice")
 	}
@@ -93,7 +93,7 @@ func (l *lowerer) gather(f function, args []value) []value {
 		list = l.allocate(l.newMemory("arguments"), elem, n, n)
 	}
 	for k, arg := range args[first:] {
-		l.element(list, elem, i64(int64(k))).store(l, arg)
+		l.element(list, elem, ir.Int64(int64(k))).store(l, arg)
 	}
 	return append(args[:first:first], list)
 }
@@ -104,7 +104,7 @@ func (l *lowerer) detached(src, dst reference, elem types.Type, n *ir.Value) ref
 		return src
 	}
 	copied := l.allocate(l.newMemory("a copy"), elem, n, n)
-	l.copyElements(copied, i64(0), src, elem, n)
+	l.copyElements(copied, ir.Int64(0), src, elem, n)
 	return copied
 }
 
@@ -120,8 +120,8 @@ func (l *lowerer) allocateArray(v *types.Var, t types.Type, init value) place {
 	if leaves(t) <= maxLeaves && !slices.ContainsFunc(slices.Collect(ast.Preorder(l.active[len(l.active)-1])), isSliced) {
 		return nil
 	}
-	elem, n := t.Underlying().(*types.Array).Elem(), i64(t.Underlying().(*types.Array).Len())
-	p := l.element(l.allocate(l.newMemory(v.Name()), elem, n, n), t, i64(0))
+	elem, n := t.Underlying().(*types.Array).Elem(), ir.Int64(t.Underlying().(*types.Array).Len())
+	p := l.element(l.allocate(l.newMemory(v.Name()), elem, n, n), t, ir.Int64(0))
 	if p.data.Name = v.Name(); !isOpaqueZero(init) {
 		p.store(l, init)
 	}

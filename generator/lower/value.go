@@ -71,9 +71,7 @@ const (
 func (r reference) len() *ir.Value { return r.view[lenField] }
 func (r reference) cap() *ir.Value { return r.view[capField] }
 
-var nilReference = reference{view: view{ir.Zero(ir.Ptr), i64(0), i64(0), i64(0), i64(0), i64(0)}}
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
+var nilReference = reference{view: view{ir.Zero(ir.Ptr), ir.Int64(0), ir.Int64(0), ir.Int64(0), ir.Int64(0), ir.Int64(0)}}
 
 func zeroOf(t types.Type) value {
 	if s, ok := scalarType(t); ok {

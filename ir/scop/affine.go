@@ -28,8 +28,6 @@ type parameter struct {
 	value *ir.Value
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // parameter returns the variable for a product of invariants, and requires that it is small.
 func (n *Nest) parameter(m poly.Monomial) (variable, bool) {
 	at := slices.IndexFunc(n.params, func(p parameter) bool { return p.Compare(m) == 0 })
@@ -42,7 +40,7 @@ func (n *Nest) parameter(m poly.Monomial) (variable, bool) {
 		if !ok {
 			return variable{}, false
 		}
-		n.claim.Require(b.Op(ir.And, b.Op(ir.Le, i64(-maxParameter), value), b.Op(ir.Le, value, i64(maxParameter))))
+		n.claim.Require(b.Op(ir.And, b.Op(ir.Le, ir.Int64(-maxParameter), value), b.Op(ir.Le, value, ir.Int64(maxParameter))))
 		at, n.params, n.Params = len(n.params), append(n.params, parameter{m, value}), append(n.Params, product.String())
 	}
 	return variable{schedule.Param(at), maxParameter}, true
@@ -125,7 +123,7 @@ func (n *Nest) conditions(c *ir.Value, truth bool) (affine.Set, bool) {
 		y, yOK := n.expr(c.Arg(1))
 		return affine.Set{compare(op, x, y, truth)}, xOK && yOK
 	case !n.g.Varies(c):
-		flag := n.g.Before.Op(ir.Select, c, i64(1), i64(0))
+		flag := n.g.Before.Op(ir.Select, c, ir.Int64(1), ir.Int64(0))
 		flag.Name = c.Name
 		e, ok := n.expr(flag)
 		return affine.Set{compare(ir.Lt, affine.Expr{}, e, truth)}, ok
@@ -149,15 +147,15 @@ func isParameter(v affine.Var) bool { return v < 0 }
 
 // value builds an expression, given the values of its indices.
 func (n *Nest) value(b *ir.Builder, e affine.Expr, indices map[affine.Var]*ir.Value) *ir.Value {
-	sum := i64(0)
+	sum := ir.Int64(0)
 	for v, coef := range e.Terms() {
 		x := indices[v]
 		if isParameter(v) {
 			x = n.params[schedule.Param(0)-v].value
 		}
-		sum = b.Op(ir.Add, sum, b.Op(ir.Mul, x, i64(coef)))
+		sum = b.Op(ir.Add, sum, b.Op(ir.Mul, x, ir.Int64(coef)))
 	}
-	return b.Op(ir.Add, sum, i64(e.Const()))
+	return b.Op(ir.Add, sum, ir.Int64(e.Const()))
 }
 
 // holds builds the test that all constraints hold.
@@ -168,7 +166,7 @@ func (n *Nest) holds(b *ir.Builder, constraints affine.Set, indices map[affine.V
 		if c.Equality {
 			op = ir.Eq
 		}
-		all = b.Op(ir.And, all, b.Op(op, i64(0), n.value(b, c.Expr, indices)))
+		all = b.Op(ir.And, all, b.Op(op, ir.Int64(0), n.value(b, c.Expr, indices)))
 	}
 	return all
 }

@@ -111,9 +111,9 @@ func extend(b *ir.Builder, op ir.Op, end *ir.Value, by poly.Poly) *ir.Value {
 // newSurvey makes a survey without a range, which is known only once the whole nest has been seen.
 func (n *Nest) newSurvey(load *ir.Stmt, field int64) *survey {
 	window := load.Args[1]
-	s := &survey{Stmt: n.g.Before.Loop(i64(0), i64(0)), array: load.Args[0].Array, window: window, field: field}
+	s := &survey{Stmt: n.g.Before.Loop(ir.Int64(0), ir.Int64(0)), array: load.Args[0].Array, window: window, field: field}
 	b := n.g.Before.In(s.Body())
-	length := b.Op(ir.Load, load.Args[0], window, b.Op(ir.Add, b.Op(ir.Mul, s.Index(), i64(window.Def.Size)), i64(field)))
+	length := b.Op(ir.Load, load.Args[0], window, b.Op(ir.Add, b.Op(ir.Mul, s.Index(), ir.Int64(window.Def.Size)), ir.Int64(field)))
 	fold := func(op ir.Op, name string) *ir.Value {
 		sofar, result := s.Carry(ir.Identity(op, ir.I64))
 		s.Nexts()[len(s.Results)-1], result.Name = b.Op(op, sofar, length), name+" of "+s.array.Name
@@ -128,9 +128,9 @@ func (n *Nest) finishSurveys() {
 	b := n.g.Before
 	var results []*ir.Value
 	for _, s := range n.surveys {
-		stride := i64(s.window.Def.Size)
-		s.Args[0] = b.Op(ir.Max, b.Op(ir.Div, s.first, stride), i64(0))
-		s.Args[1] = b.Op(ir.Min, b.Op(ir.Add, b.Op(ir.Div, s.last, stride), i64(1)), s.window.Arg(1))
+		stride := ir.Int64(s.window.Def.Size)
+		s.Args[0] = b.Op(ir.Max, b.Op(ir.Div, s.first, stride), ir.Int64(0))
+		s.Args[1] = b.Op(ir.Min, b.Op(ir.Add, b.Op(ir.Div, s.last, stride), ir.Int64(1)), s.window.Arg(1))
 		if results = append(results, s.Results...); s.equal {
 			n.claim.Require(b.Op(ir.Eq, s.shortest, s.longest))
 		}

@@ -44,7 +44,7 @@ func (n *Nest) findScratch(at int) {
 	if len(loops) == 0 {
 		return
 	}
-	b, bytes := n.g.Before, i64(0)
+	b, bytes := n.g.Before, ir.Int64(0)
 	for _, a := range x.accesses {
 		_, last, ok := n.claim.Extent(n.g.Polys.Of(a.Offset()))
 		if !ok {
@@ -92,7 +92,7 @@ type private struct {
 func (n *Nest) allocate(b *ir.Builder, scope *schedule.Scope) private {
 	x := n.arrays[scope.Array]
 	// The extent ignores branches, so it could be far beyond the slice.
-	n.claim.Require(n.g.Before.Op(ir.Le, x.scratch.bytes, i64(maxScratch)))
+	n.claim.Require(n.g.Before.Op(ir.Le, x.scratch.bytes, ir.Int64(maxScratch)))
 	storage := b.Typed(ir.Alloc, ir.Ptr, x.scratch.bytes)
 	storage.Name, storage.Def.Size, storage.Def.Flags = "private "+x.Name, 1, ir.Uninit|ir.Pooled
 	return private{scope, storage}
@@ -102,7 +102,7 @@ func (n *Nest) allocate(b *ir.Builder, scope *schedule.Scope) private {
 func (n *Nest) base(b *ir.Builder, p private, m ir.Subst) *ir.Value {
 	x, last := n.arrays[p.Array], ir.True
 	for _, loop := range x.scratch.loops[:len(p.Copies)] {
-		last = b.Op(ir.And, last, b.Op(ir.Eq, b.Op(ir.Add, m.Of(loop.Index()), i64(1)), loop.Hi()))
+		last = b.Op(ir.And, last, b.Op(ir.Eq, b.Op(ir.Add, m.Of(loop.Index()), ir.Int64(1)), loop.Hi()))
 	}
 	return b.Op(ir.Select, last, x.piece.Pointer, p.storage)
 }

@@ -25,7 +25,7 @@ func (n *Nest) Extent(statement int, e affine.Expr) *ir.Value {
 		return ir.Float(ir.F64, 1)
 	}
 	count := b.Op(ir.Sub, n.limit(b, upper, ir.Min, nil), n.limit(b, lower, ir.Max, nil))
-	return b.Convert(ir.F64, b.Op(ir.Max, count, i64(0)))
+	return b.Convert(ir.F64, b.Op(ir.Max, count, ir.Int64(0)))
 }
 
 // Footprint builds an estimate, an F64, of the bytes that the nest touches.

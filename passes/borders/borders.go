@@ -164,13 +164,13 @@ func split(g *guard.Guard, loop *ir.Stmt, path guard.Path, rows bool) *interior 
 // are one group of iterations, which starts from the neutral values.
 func addBorders(b *ir.Builder, whole, interior *ir.Stmt, asScrema bool) []*ir.Value {
 	inits := withScalars(interior.Results, b.Inline(interior.Neutral()))
-	sides := b.Loop(i64(0), i64(2))
+	sides := b.Loop(ir.Int64(0), ir.Int64(2))
 	sides.Index().Name, sides.Flags = "side", ir.Border
 	for _, init := range inits {
 		sides.Carry(init)
 	}
 	inside := b.In(sides.Body())
-	leading := inside.Op(ir.Eq, sides.Index(), i64(0))
+	leading := inside.Op(ir.Eq, sides.Index(), ir.Int64(0))
 	lo, hi := inside.Op(ir.Select, leading, whole.Lo(), interior.Hi()), inside.Op(ir.Select, leading, interior.Lo(), whole.Hi())
 	whole.Args, whole.Flags = append([]*ir.Value{lo, hi}, sides.Carried()...), whole.Flags&^ir.Nest
 	if !asScrema {
@@ -191,5 +191,3 @@ func withScalars(values, scalars []*ir.Value) []*ir.Value {
 	}
 	return values
 }
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }

@@ -100,9 +100,9 @@ func (in *interior) ends(b *ir.Builder) (first, end *ir.Value) {
 		case c.step > 0:
 			first = b.Op(ir.Max, first, b.Op(ir.Neg, b.FloorDiv(rest, c.step)))
 		case c.step < 0:
-			end = b.Op(ir.Min, end, b.Op(ir.Add, b.FloorDiv(rest, -c.step), i64(1)))
+			end = b.Op(ir.Min, end, b.Op(ir.Add, b.FloorDiv(rest, -c.step), ir.Int64(1)))
 		default:
-			end = b.Op(ir.Select, b.Op(ir.Lt, rest, i64(0)), in.loop.Lo(), end)
+			end = b.Op(ir.Select, b.Op(ir.Lt, rest, ir.Int64(0)), in.loop.Lo(), end)
 		}
 	}
 	for _, c := range in.usual {

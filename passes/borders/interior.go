@@ -242,7 +242,7 @@ func (in *interior) compare(s *ir.Stmt) *ir.Value {
 		if !in.decide(limit, s.Args, room) {
 			return nil
 		}
-		return ir.Eval(s.Op, ir.Bool, i64(side), i64(0))
+		return ir.Eval(s.Op, ir.Bool, ir.Int64(side), ir.Int64(0))
 	}
 	for _, side := range []int64{1, -1} {
 		if v := settle(side, little); v != nil {

@@ -56,8 +56,8 @@ func block(c *contraction, s *shape) {
 
 // blockRows builds the number of rows in a block.
 func (bl *blocker) blockRows(b *ir.Builder) *ir.Value {
-	balanced := b.Op(ir.Min, b.Op(ir.Max, divideUp(b, bl.rows.length(b), i64(wantedBlocks)), i64(minBlockRows)), i64(maxBlockRows))
-	worthSharing := b.Op(ir.Div, i64(sharedSteps), b.Op(ir.Mul, bl.columns.length(b), bl.depth.length(b)))
+	balanced := b.Op(ir.Min, b.Op(ir.Max, divideUp(b, bl.rows.length(b), ir.Int64(wantedBlocks)), ir.Int64(minBlockRows)), ir.Int64(maxBlockRows))
+	worthSharing := b.Op(ir.Div, ir.Int64(sharedSteps), b.Op(ir.Mul, bl.columns.length(b), bl.depth.length(b)))
 	return roundUp(b, b.Op(ir.Max, balanced, worthSharing), stripRows)
 }
 
@@ -66,7 +66,7 @@ func (bl *blocker) shareBatch() {
 	f, batch := bl.g.Func, bl.g.Loop
 	b, all := &ir.Builder{Block: &ir.Block{}, Pos: batch.Pos}, span{batch.Lo(), batch.Hi()}
 	isSmall := b.Op(ir.Lt, divideUp(b, bl.rows.length(b), bl.blockRows(b)), all.length(b))
-	pieces, body, piece := eachPiece(b, "products", all, b.Op(ir.Select, isSmall, i64(1), all.length(b)))
+	pieces, body, piece := eachPiece(b, "products", all, b.Op(ir.Select, isSmall, ir.Int64(1), all.length(b)))
 	results := distribute(pieces, piece, batch)
 	replace(f, batch, b.Block.Stmts...)
 	body.Append(batch)
@@ -75,13 +75,13 @@ func (bl *blocker) shareBatch() {
 
 // packRight copies the right operands into panels, whose padding is zero.
 func (bl *blocker) packRight(b *ir.Builder) {
-	width, depth := i64(bl.width), bl.depth.length(b)
+	width, depth := ir.Int64(bl.width), bl.depth.length(b)
 	count := divideUp(b, bl.padded, width)
 	// A gang takes a cache line of each row. With five lines to a row, those spread over all of the cache.
-	bl.panels = matrices(b, "panels", bl.right, b.Op(ir.Mul, count, depth), i64(bl.width+bl.width/4))
+	bl.panels = matrices(b, "panels", bl.right, b.Op(ir.Mul, count, depth), ir.Int64(bl.width+bl.width/4))
 
 	// A task takes every panel for a few k. So it reads whole rows if they lie along j, and whole cache lines if not.
-	tasks, b, slab := eachPiece(b, "task", bl.depth, roundUp(b, divideUp(b, i64(sharedElements), bl.padded), laneMultiple))
+	tasks, b, slab := eachPiece(b, "task", bl.depth, roundUp(b, divideUp(b, ir.Int64(sharedElements), bl.padded), laneMultiple))
 	share(tasks)
 	panel, b, columns := eachPiece(b, "panel", bl.columns, width)
 	k, b := each(b, bl.fold.Index().Name, slab)
@@ -102,16 +102,16 @@ func (bl *blocker) packRight(b *ir.Builder) {
 func (bl *blocker) multiply(b *ir.Builder, rows span) {
 	height := roundUp(b, rows.length(b), stripRows)
 	// An odd number of cache lines from row to row keeps the rows from competing for a place in the cache.
-	bl.totals = newMatrix(b, "totals", bl.old.Type, height, b.Op(ir.Or, bl.padded, i64(laneMultiple)))
-	bl.strips = matrices(b, "strips", bl.left, height, i64(leftStride))
+	bl.totals = newMatrix(b, "totals", bl.old.Type, height, b.Op(ir.Or, bl.padded, ir.Int64(laneMultiple)))
+	bl.strips = matrices(b, "strips", bl.left, height, ir.Int64(leftStride))
 	bl.seed(b, rows, height)
 
-	first, last := bl.columnsOf(b, rows.lo), bl.columnsOf(b, b.Op(ir.Sub, rows.hi, i64(1)))
+	first, last := bl.columnsOf(b, rows.lo), bl.columnsOf(b, b.Op(ir.Sub, rows.hi, ir.Int64(1)))
 	from := b.Op(ir.Sub, b.Op(ir.Min, first.lo, last.lo), bl.columns.lo)
 	to := roundUp(b, b.Op(ir.Sub, b.Op(ir.Max, first.hi, last.hi), bl.columns.lo), laneMultiple)
 
-	depth, width := bl.depth.length(b), i64(bl.width)
-	_, b, slab := eachPiece(b, "slab", bl.depth, roundUp(b, divideUp(b, depth, divideUp(b, depth, i64(slabDepth))), roundSteps))
+	depth, width := bl.depth.length(b), ir.Int64(bl.width)
+	_, b, slab := eachPiece(b, "slab", bl.depth, roundUp(b, divideUp(b, depth, divideUp(b, depth, ir.Int64(slabDepth))), roundSteps))
 	bl.packLeft(b, rows, height, slab)
 	panel, b := each(b, "panel", span{b.Op(ir.Div, from, width), divideUp(b, to, width)})
 	column := b.Op(ir.Mul, panel.Index(), width)
@@ -119,18 +119,18 @@ func (bl *blocker) multiply(b *ir.Builder, rows span) {
 	panelRow := b.Op(ir.Add, b.Op(ir.Mul, panel.Index(), depth), b.Op(ir.Sub, slab.lo, bl.depth.lo))
 	lane, b := eachApart(b, "lane", upTo(lanes))
 	lane.Flags |= ir.Lanes
-	strip, b := each(b, "strip", upTo(b.Op(ir.Div, height, i64(stripRows))))
-	bl.tile(b, b.Op(ir.Mul, strip.Index(), i64(stripRows)), b.Op(ir.Add, column, lane.Index()), bl.panels[0].element(b, panelRow, lane.Index()), slab.length(b))
+	strip, b := each(b, "strip", upTo(b.Op(ir.Div, height, ir.Int64(stripRows))))
+	bl.tile(b, b.Op(ir.Mul, strip.Index(), ir.Int64(stripRows)), b.Op(ir.Add, column, lane.Index()), bl.panels[0].element(b, panelRow, lane.Index()), slab.length(b))
 }
 
 // seed gives the totals their first values.
 func (bl *blocker) seed(b *ir.Builder, rows span, height *ir.Value) {
 	count := b.Op(ir.Mul, height, bl.totals.stride)
 	if !bl.ahead.inside[bl.start] {
-		bl.totals.fill(b, i64(0), count, bl.start)
+		bl.totals.fill(b, ir.Int64(0), count, bl.start)
 		return
 	}
-	bl.totals.fill(b, i64(0), count, ir.Zero(bl.old.Type))
+	bl.totals.fill(b, ir.Int64(0), count, ir.Zero(bl.old.Type))
 	i, b := each(b, bl.row.Index().Name, rows)
 	j, b := eachApart(b, bl.column.Index().Name, bl.columnsOf(b, i.Index()))
 	start := bl.ahead.compute(b, point{bl.row: i.Index(), bl.column: j.Index(), bl.fold: bl.depth.lo}, bl.path.Block(), bl.start)[0]
@@ -162,10 +162,10 @@ func (bl *blocker) packLeft(b *ir.Builder, rows span, height *ir.Value, slab spa
 
 // tile takes the totals of one strip and column through one slab. Its right operands start at an element of the panels.
 func (bl *blocker) tile(b *ir.Builder, row, column, rightStart, depth *ir.Value) {
-	corner, leftStart := bl.totals.element(b, row, column), bl.strips[0].element(b, row, i64(0))
+	corner, leftStart := bl.totals.element(b, row, column), bl.strips[0].element(b, row, ir.Int64(0))
 	var elements, totals []*ir.Value
 	for r := range int64(stripRows) {
-		elements = append(elements, bl.totals.element(b, i64(r), corner))
+		elements = append(elements, bl.totals.element(b, ir.Int64(r), corner))
 		totals = append(totals, bl.totals.load(b, elements[r]))
 	}
 	run := func(rounds span, length int64) {
@@ -174,15 +174,15 @@ func (bl *blocker) tile(b *ir.Builder, row, column, rightStart, depth *ir.Value)
 			loop.Carry(total)
 		}
 		for n := range length {
-			bl.step(body, loop.Nexts(), leftStart, rightStart, body.Op(ir.Add, body.Op(ir.Mul, loop.Index(), i64(length)), i64(n)))
+			bl.step(body, loop.Nexts(), leftStart, rightStart, body.Op(ir.Add, body.Op(ir.Mul, loop.Index(), ir.Int64(length)), ir.Int64(n)))
 		}
 		totals = loop.Results
 	}
 	rest := upTo(depth)
 	if len(bl.steps) <= shortStep {
-		rounds := b.Op(ir.Div, depth, i64(roundSteps))
+		rounds := b.Op(ir.Div, depth, ir.Int64(roundSteps))
 		run(upTo(rounds), roundSteps)
-		rest.lo = b.Op(ir.Mul, rounds, i64(roundSteps))
+		rest.lo = b.Op(ir.Mul, rounds, ir.Int64(roundSteps))
 	}
 	run(rest, 1)
 	for r, total := range totals {
@@ -198,7 +198,7 @@ func (bl *blocker) step(b *ir.Builder, totals []*ir.Value, leftStart, rightStart
 	}
 	for r := range totals {
 		for n, v := range bl.left {
-			m[v] = bl.strips[n].load(b, bl.strips[n].element(b, i64(int64(r)), b.Op(ir.Add, leftStart, k)))
+			m[v] = bl.strips[n].load(b, bl.strips[n].element(b, ir.Int64(int64(r)), b.Op(ir.Add, leftStart, k)))
 		}
 		m[bl.old] = totals[r]
 		for _, s := range bl.steps {

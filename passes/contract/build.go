@@ -6,15 +6,13 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // divideUp builds how many pieces of a size cover n, which is not negative.
 func divideUp(b *ir.Builder, n, size *ir.Value) *ir.Value {
-	return b.Op(ir.Div, b.Op(ir.Add, n, b.Op(ir.Sub, size, i64(1))), size)
+	return b.Op(ir.Div, b.Op(ir.Add, n, b.Op(ir.Sub, size, ir.Int64(1))), size)
 }
 
 func roundUp(b *ir.Builder, n *ir.Value, multiple int64) *ir.Value {
-	return b.Op(ir.Mul, divideUp(b, n, i64(multiple)), i64(multiple))
+	return b.Op(ir.Mul, divideUp(b, n, ir.Int64(multiple)), ir.Int64(multiple))
 }
 
 // each adds a loop over a span, and returns it and a builder for its body.
@@ -38,7 +36,7 @@ func eachPiece(b *ir.Builder, name string, whole span, size *ir.Value) (*ir.Stmt
 	return loop, b, span{first, b.Op(ir.Min, b.Op(ir.Add, first, size), whole.hi)}
 }
 
-func upTo(n *ir.Value) span { return span{i64(0), n} }
+func upTo(n *ir.Value) span { return span{ir.Int64(0), n} }
 
 // share marks a loop over pieces for several cores.
 func share(pieces *ir.Stmt) {
@@ -95,7 +93,7 @@ func (m matrix) element(b *ir.Builder, row, column *ir.Value) *ir.Value {
 }
 
 func (m matrix) offset(b *ir.Builder, element *ir.Value) *ir.Value {
-	return b.Op(ir.Mul, element, i64(int64(m.elem().Size())))
+	return b.Op(ir.Mul, element, ir.Int64(int64(m.elem().Size())))
 }
 
 func (m matrix) load(b *ir.Builder, element *ir.Value) *ir.Value {

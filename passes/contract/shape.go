@@ -45,7 +45,7 @@ func (s *shape) isBox() bool { return s.loSlope == 0 && s.hiSlope == 0 }
 // columnsOf builds the columns of a row.
 func (s *shape) columnsOf(b *ir.Builder, row *ir.Value) span {
 	shift := func(bound *ir.Value, slope int64) *ir.Value {
-		return b.Op(ir.Add, bound, b.Op(ir.Mul, b.Op(ir.Sub, row, s.widest), i64(slope)))
+		return b.Op(ir.Add, bound, b.Op(ir.Mul, b.Op(ir.Sub, row, s.widest), ir.Int64(slope)))
 	}
 	return span{shift(s.columns.lo, s.loSlope), shift(s.columns.hi, s.hiSlope)}
 }
@@ -127,7 +127,7 @@ func (s *surveyor) survey(loop *ir.Stmt) {
 	case sloped:
 		at := func(bound *ir.Value, slope int64) *ir.Value {
 			_, fixed := s.g.Polys.Of(bound).Partition(s.g.Varies)
-			return b.Op(ir.Add, fixed.Emit(b), b.Op(ir.Mul, s.widest, i64(slope)))
+			return b.Op(ir.Add, fixed.Emit(b), b.Op(ir.Mul, s.widest, ir.Int64(slope)))
 		}
 		own = span{at(own.lo, s.loSlope), at(own.hi, s.hiSlope)}
 	case !s.g.Invariant(own.lo, own.hi):
@@ -142,16 +142,16 @@ func (s *surveyor) survey(loop *ir.Stmt) {
 	if loop == s.fold && len(ir.Scalars(s.column.Results)) > 0 {
 		least = minDepthIfCarried
 	}
-	s.assumeLarge(b.Op(ir.Le, i64(least), own.length(b)))
+	s.assumeLarge(b.Op(ir.Le, ir.Int64(least), own.length(b)))
 	isSmall := func(v *ir.Value) *ir.Value {
-		return b.Op(ir.And, b.Op(ir.Lt, i64(-maxIndex), v), b.Op(ir.Lt, v, i64(maxIndex)))
+		return b.Op(ir.And, b.Op(ir.Lt, ir.Int64(-maxIndex), v), b.Op(ir.Lt, v, ir.Int64(maxIndex)))
 	}
 	b.Assume(b.Op(ir.And, isSmall(own.lo), isSmall(own.hi)), "the indices of the product do not overflow")
 
 	s.spans[loop], s.anchor[loop] = own, own.lo
 	if loop == s.row {
 		if s.hiSlope > s.loSlope {
-			s.anchor[loop] = b.Op(ir.Sub, own.hi, i64(1))
+			s.anchor[loop] = b.Op(ir.Sub, own.hi, ir.Int64(1))
 		}
 		s.widest = s.anchor[loop]
 	}
@@ -167,8 +167,8 @@ func (s *surveyor) assumeFull() {
 	if s.encloses(s.column, s.fold) {
 		least = 0
 	}
-	narrowest := b.Op(ir.Sub, s.columns.length(b), b.Op(ir.Sub, s.spans[s.row].length(b), i64(1)))
-	b.Assume(b.Op(ir.Le, i64(least), narrowest), "the rows of the triangle are not empty")
+	narrowest := b.Op(ir.Sub, s.columns.length(b), b.Op(ir.Sub, s.spans[s.row].length(b), ir.Int64(1)))
+	b.Assume(b.Op(ir.Le, ir.Int64(least), narrowest), "the rows of the triangle are not empty")
 }
 
 func (s *surveyor) boundsAt(b *ir.Builder, loop *ir.Stmt, at point) span {
@@ -199,9 +199,9 @@ func (s *surveyor) assumeWorthwhile() {
 	s.assumeLarge(b.Op(ir.Le, ir.Float(ir.F64, minSteps), volume(b, s.rows, s.columns, s.depth)))
 	s.assumeLarge(b.Op(ir.Le, ir.Float(ir.F64, minPacked), volume(b, s.columns, s.depth)))
 	if s.transposes() {
-		s.assumeLarge(b.Op(ir.Or, b.Op(ir.Le, i64(minRowsIfTransposed), s.rows.length(b)), b.Op(ir.Lt, s.depth.length(b), i64(longDepth))))
+		s.assumeLarge(b.Op(ir.Or, b.Op(ir.Le, ir.Int64(minRowsIfTransposed), s.rows.length(b)), b.Op(ir.Lt, s.depth.length(b), ir.Int64(longDepth))))
 	}
-	b.Assume(b.Op(ir.And, b.Op(ir.Le, s.columns.length(b), i64(maxColumns)), b.Op(ir.Le, volume(b, s.columns, s.depth), ir.Float(ir.F64, maxPacked))),
+	b.Assume(b.Op(ir.And, b.Op(ir.Le, s.columns.length(b), ir.Int64(maxColumns)), b.Op(ir.Le, volume(b, s.columns, s.depth), ir.Float(ir.F64, maxPacked))),
 		"the packed operand is not huge")
 }
 

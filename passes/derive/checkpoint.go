@@ -84,12 +84,12 @@ func segment(a *analysis, loop *ir.Stmt, states []*state) (outer *ir.Stmt) {
 		// No segment is empty, since it would replace a state that the function leaves alone.
 		if !isRegular(loop) {
 			length = b.Convert(ir.I64, least)
-			outer = b.Loop(i64(0), b.Op(ir.Select, b.Op(ir.Lt, lo, hi), i64(endless), i64(0)))
+			outer = b.Loop(ir.Int64(0), b.Op(ir.Select, b.Op(ir.Lt, lo, hi), ir.Int64(endless), ir.Int64(0)))
 			return
 		}
-		steps := b.Op(ir.Max, b.Op(ir.Sub, hi, lo), i64(0))
-		length = b.Op(ir.Add, b.Convert(ir.I64, b.Op(ir.Sqrt, b.Op(ir.Mul, b.Convert(ir.F64, steps), least))), i64(1))
-		outer = b.Loop(i64(0), b.Op(ir.Div, b.Op(ir.Add, steps, b.Op(ir.Sub, length, i64(1))), length))
+		steps := b.Op(ir.Max, b.Op(ir.Sub, hi, lo), ir.Int64(0))
+		length = b.Op(ir.Add, b.Convert(ir.I64, b.Op(ir.Sqrt, b.Op(ir.Mul, b.Convert(ir.F64, steps), least))), ir.Int64(1))
+		outer = b.Loop(ir.Int64(0), b.Op(ir.Div, b.Op(ir.Add, steps, b.Op(ir.Sub, length, ir.Int64(1))), length))
 	})
 	home.Stmts = slices.DeleteFunc(home.Stmts, func(s *ir.Stmt) bool { return s == loop })
 	outer.Index().Name, outer.Flags = "segment", loop.Flags&(ir.Exact|ir.Sequential)
@@ -105,8 +105,8 @@ func segment(a *analysis, loop *ir.Stmt, states []*state) (outer *ir.Stmt) {
 	if isRegular(loop) {
 		loop.Args[0] = b.Op(ir.Add, lo, b.Op(ir.Mul, index, length))
 	} else { // each segment is longer than the last, by the length of the first
-		length = b.Op(ir.Mul, b.Op(ir.Add, index, i64(1)), length)
-		loop.Args[0] = b.Op(ir.Add, lo, b.Op(ir.Div, b.Op(ir.Mul, index, length), i64(2)))
+		length = b.Op(ir.Mul, b.Op(ir.Add, index, ir.Int64(1)), length)
+		loop.Args[0] = b.Op(ir.Add, lo, b.Op(ir.Div, b.Op(ir.Mul, index, length), ir.Int64(2)))
 	}
 	loop.Args[1] = b.Op(ir.Min, b.Op(ir.Add, loop.Lo(), length), hi)
 	for _, st := range states {

@@ -104,13 +104,13 @@ func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
 func (st *state) copy(b *ir.Builder, original, local *ir.Value, in bool) {
 	count := local.Arg(1)
 	if original.Arg(1).IsConst() { // the window of a Go pointer holds one element even if that is nil
-		count = b.Op(ir.Select, b.Op(ir.Eq, original.Arg(0), null), i64(0), count)
+		count = b.Op(ir.Select, b.Op(ir.Eq, original.Arg(0), null), ir.Int64(0), count)
 	}
-	loop := b.Loop(i64(0), count)
+	loop := b.Loop(ir.Int64(0), count)
 	b = b.In(loop.Body())
 	for _, c := range st.columns {
-		element := b.Op(ir.Mul, loop.Index(), i64(st.size))
-		offset, name := b.Op(ir.Add, element, i64(c.offset)), c.array.Name
+		element := b.Op(ir.Mul, loop.Index(), ir.Int64(st.size))
+		offset, name := b.Op(ir.Add, element, ir.Int64(c.offset)), c.array.Name
 		if c.array.Elem == ir.Ptr {
 			st.copyRow(b, c, original, local, element, in)
 		} else if in {
@@ -137,8 +137,8 @@ func (st *state) pointerMap() string {
 
 // copyRow builds the copying of the row whose pointer is in column c of the element at an offset.
 func (st *state) copyRow(b *ir.Builder, c column, original, local, element *ir.Value, in bool) {
-	at := b.Op(ir.Add, element, i64(c.offset))
-	count := load(b, st.length.array, original, b.Op(ir.Add, element, i64(st.length.offset)), c.array.Name)
+	at := b.Op(ir.Add, element, ir.Int64(c.offset))
+	count := load(b, st.length.array, original, b.Op(ir.Add, element, ir.Int64(st.length.offset)), c.array.Name)
 	row := window(b, load(b, c.array, original, at, c.array.Name), count, st.rows.size)
 	var own *ir.Value
 	if in {

@@ -45,14 +45,14 @@ func count(t *tree, polys *poly.Table, loop *ir.Stmt) {
 		}
 		t.insertBefore(loop, func(b *ir.Builder) {
 			for _, v := range []*ir.Value{from, to} {
-				shifted := b.Convert(ir.U64, b.Op(ir.Add, v, i64(maxCounter)))
+				shifted := b.Convert(ir.U64, b.Op(ir.Add, v, ir.Int64(maxCounter)))
 				b.Check(b.Op(ir.Lt, shifted, ir.Int(ir.U64, 2*maxCounter)), v, "loop bound out of range for a derivative")
 			}
 			if test.Op == ir.Lt {
-				to = b.Op(ir.Sub, to, i64(1))
+				to = b.Op(ir.Sub, to, ir.Int64(1))
 			}
-			trips := b.Op(ir.Div, b.Op(ir.Add, b.Op(ir.Sub, to, from), i64(speed)), i64(speed))
-			loop.Op, loop.Args, loop.Blocks = ir.Loop, append([]*ir.Value{i64(0), trips}, loop.Args...), loop.Blocks[:1]
+			trips := b.Op(ir.Div, b.Op(ir.Add, b.Op(ir.Sub, to, from), ir.Int64(speed)), ir.Int64(speed))
+			loop.Op, loop.Args, loop.Blocks = ir.Loop, append([]*ir.Value{ir.Int64(0), trips}, loop.Args...), loop.Blocks[:1]
 			loop.Body().Params = append([]*ir.Value{{Type: ir.I64}}, loop.Body().Params...)
 		})
 		return

@@ -128,8 +128,6 @@ func tidy(f *ir.Func) {
 
 var null = ir.Zero(ir.Ptr)
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 func arrayOf(access *ir.Stmt) *ir.Array { return access.Args[0].Array }
 
 // anyVersion stands for whichever version of an array is current, until ir.Rethread finds it.

@@ -59,7 +59,7 @@ func hoistHeaders(a *analysis) bool {
 		}
 		key := word{around[0], arrayOf(s), w, offset}
 		if loaded[key] == nil {
-			a.insertBefore(key.nest, func(b *ir.Builder) { loaded[key] = loadIfSafe(b, s, i64(offset)) })
+			a.insertBefore(key.nest, func(b *ir.Builder) { loaded[key] = loadIfSafe(b, s, ir.Int64(offset)) })
 		}
 		hoisted[s.Result()] = loaded[key]
 	}
@@ -70,7 +70,7 @@ func hoistHeaders(a *analysis) bool {
 // loadIfSafe builds a load like s, or a zero if the offset is outside its window.
 func loadIfSafe(b *ir.Builder, s *ir.Stmt, offset *ir.Value) *ir.Value {
 	w := s.Args[1]
-	inside := b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, b.Op(ir.Mul, w.Arg(1), i64(w.Def.Size))))
+	inside := b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, b.Op(ir.Mul, w.Arg(1), ir.Int64(w.Def.Size))))
 	x := b.If(b.Op(ir.And, inside, b.Op(ir.Ne, w.Arg(0), null)),
 		func(b *ir.Builder) []*ir.Value { return []*ir.Value{load(b, arrayOf(s), w, offset, s.Text)} },
 		func(*ir.Builder) []*ir.Value { return []*ir.Value{ir.Zero(s.Result().Type)} })[0]

@@ -75,7 +75,7 @@ func (r run) recall(b *ir.Builder, v *ir.Value) *ir.Value {
 	}
 	size := int64(v.Type.Size())
 	base := window(b, part(t.pointer), part(t.count), size)
-	saved := load(b, t.array, base, b.Op(ir.Mul, position(b, t.loops, r.values), i64(size)), t.array.Name)
+	saved := load(b, t.array, base, b.Op(ir.Mul, position(b, t.loops, r.values), ir.Int64(size)), t.array.Name)
 	saved.Name, saved.Def.Flags = v.Name, ir.Replayed
 	return saved
 }
@@ -87,7 +87,7 @@ func countWhiles(f *ir.Func) {
 	whiles := slices.DeleteFunc(slices.Collect(f.Body.All()), func(s *ir.Stmt) bool { return s.Op != ir.While })
 	for _, s := range slices.Backward(whiles) {
 		inits, body, test := s.Args, s.Body(), s.Test()
-		loop := &ir.Stmt{Op: ir.Loop, Args: append([]*ir.Value{i64(0), i64(endless)}, inits...), Blocks: []*ir.Block{body}, Pos: s.Pos, Flags: s.Flags}
+		loop := &ir.Stmt{Op: ir.Loop, Args: append([]*ir.Value{ir.Int64(0), ir.Int64(endless)}, inits...), Blocks: []*ir.Block{body}, Pos: s.Pos, Flags: s.Flags}
 		for _, v := range s.Results {
 			loop.AddResult(v)
 		}

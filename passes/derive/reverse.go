@@ -112,7 +112,7 @@ func (r *reverser) planLoop(loop *ir.Stmt) {
 	}
 	if !isRegular(loop) {
 		r.carry(loop, loop.Lo(), "end")
-		atEnd(func(b *ir.Builder) { setLastNext(loop, b.Op(ir.Add, loop.Index(), i64(1))) })
+		atEnd(func(b *ir.Builder) { setLastNext(loop, b.Op(ir.Add, loop.Index(), ir.Int64(1))) })
 		plan.end = lastResult(loop)
 	}
 	r.loops[loop] = plan
@@ -230,7 +230,7 @@ func (r *reverser) sweep(b *ir.Builder, loop *ir.Stmt, adj adjoints, real bool) 
 	}
 	in, index := b.In(back.Body()), back.Index()
 	if !plan.unordered {
-		index = in.Op(ir.Sub, in.Op(ir.Sub, in.Op(ir.Add, back.Lo(), back.Hi()), i64(1)), index)
+		index = in.Op(ir.Sub, in.Op(ir.Sub, in.Op(ir.Add, back.Lo(), back.Hi()), ir.Int64(1)), index)
 	}
 	r.values[loop.Index()] = index
 	iteration := run{r, body, !real}

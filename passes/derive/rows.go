@@ -37,7 +37,7 @@ func (a *analysis) isOwnPart(store, cut *ir.Stmt) bool {
 	stride, rest := a.stride(a.polys.Of(cut.Args[2]), loop)
 	for _, s := range accessesIn(loop.Body()) {
 		if at := a.gap(store, s); s.Op == ir.Store && s.Args[1] == store.Args[1] && (at == lengthAt || at == capacityAt && a.isLoaded[arrayOf(s)]) {
-			spare, ok := stride.Minus(a.polys.Of(s.Args[3]).Times(a.polys.Of(i64(cut.Size)))).Constant()
+			spare, ok := stride.Minus(a.polys.Of(s.Args[3]).Times(a.polys.Of(ir.Int64(cut.Size)))).Constant()
 			if fits = ok && spare >= 0; !fits {
 				return false
 			}

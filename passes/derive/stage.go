@@ -41,11 +41,11 @@ func (st *state) skipsAhead(access *ir.Stmt) bool {
 
 // enterPrefix is like enter. If the nest only reads elements like s[j], it copies no more of them than j can reach.
 func (st *state) enterPrefix(b *ir.Builder) {
-	reach := i64(0)
+	reach := ir.Int64(0)
 	for _, s := range st.accesses {
 		loops := st.loops(st.blockOf[s], st.blockOf[st.loop])
 		k := slices.IndexFunc(loops, func(loop *ir.Stmt) bool {
-			past, ok := st.polys.Of(s.Args[2]).Minus(st.polys.Of(loop.Index()).Times(st.polys.Of(i64(st.size)))).Constant()
+			past, ok := st.polys.Of(s.Args[2]).Minus(st.polys.Of(loop.Index()).Times(st.polys.Of(ir.Int64(st.size)))).Constant()
 			return ok && past < st.size && !st.variesIn(st.loop)(loop.Hi())
 		})
 		if k < 0 {

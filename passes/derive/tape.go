@@ -128,7 +128,7 @@ func (r *reverser) save(v *ir.Value, home *ir.Block) {
 	}
 	write := func(b *ir.Builder) {
 		size := int64(v.Type.Size())
-		store(b, t.array, window(b, pointer, count, size), b.Op(ir.Mul, position(b, t.loops, nil), i64(size)), v, name)
+		store(b, t.array, window(b, pointer, count, size), b.Op(ir.Mul, position(b, t.loops, nil), ir.Int64(size)), v, name)
 	}
 	if v.Def != nil {
 		r.insertAfter(v.Def, write)
@@ -177,22 +177,22 @@ func (r *reverser) makeFixed(t *tape, outermost *ir.Stmt) {
 		outermost = t.loops[0]
 	}
 	r.insertBefore(outermost, func(b *ir.Builder) {
-		t.count = i64(1)
+		t.count = ir.Int64(1)
 		volume := ir.Float(ir.F64, 1)
 		for _, loop := range t.loops {
-			n := b.Op(ir.Max, b.Op(ir.Sub, loop.Hi(), loop.Lo()), i64(0))
+			n := b.Op(ir.Max, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(0))
 			t.count, volume = b.Op(ir.Mul, t.count, n), b.Op(ir.Mul, volume, b.Convert(ir.F64, n))
 		}
 		// A size that has wrapped around must fail, and not make a short block.
 		const most = ir.MaxAllocation / 8
-		t.count = b.Op(ir.Select, b.Op(ir.Le, volume, ir.Float(ir.F64, most)), t.count, i64(2*most))
+		t.count = b.Op(ir.Select, b.Op(ir.Le, volume, ir.Float(ir.F64, most)), t.count, ir.Int64(2*most))
 		t.pointer = t.allocate(b, t.count)
 	})
 }
 
 // position builds the number of the current iteration of a box of loops, in a copy of them that m describes.
 func position(b *ir.Builder, box []*ir.Stmt, m ir.Subst) *ir.Value {
-	at := i64(0)
+	at := ir.Int64(0)
 	for _, loop := range box {
 		lo, hi := m.Of(loop.Lo()), m.Of(loop.Hi())
 		at = b.Op(ir.Add, b.Op(ir.Mul, at, b.Op(ir.Sub, hi, lo)), b.Op(ir.Sub, m.Of(loop.Index()), lo))
@@ -205,8 +205,8 @@ func position(b *ir.Builder, box []*ir.Stmt, m ir.Subst) *ir.Value {
 func (r *reverser) makeGrowing(t *tape) (pointer, count *ir.Value) {
 	loop := t.loops[0]
 	var first *ir.Value
-	r.insertBefore(loop, func(b *ir.Builder) { first = t.allocate(b, i64(firstCapacity)) })
-	old, capacity := r.carry(loop, first, t.array.Name), r.carry(loop, i64(firstCapacity), "capacity")
+	r.insertBefore(loop, func(b *ir.Builder) { first = t.allocate(b, ir.Int64(firstCapacity)) })
+	old, capacity := r.carry(loop, first, t.array.Name), r.carry(loop, ir.Int64(firstCapacity), "capacity")
 	size, n := int64(t.array.Elem.Size()), len(loop.Results)
 	t.pointer, t.count = loop.Results[n-2], loop.Results[n-1]
 	var block []*ir.Value
@@ -215,10 +215,10 @@ func (r *reverser) makeGrowing(t *tape) (pointer, count *ir.Value) {
 			doubled := b.Op(ir.Add, capacity, capacity)
 			grown := t.allocate(b, doubled)
 			from, to := window(b, old, capacity, size), window(b, grown, doubled, size)
-			move := b.Loop(i64(0), capacity)
+			move := b.Loop(ir.Int64(0), capacity)
 			move.Flags |= ir.Sequential | ir.Rare // it is not worth a kernel
 			b = b.In(move.Body())
-			offset := b.Op(ir.Mul, move.Index(), i64(size))
+			offset := b.Op(ir.Mul, move.Index(), ir.Int64(size))
 			store(b, t.array, to, offset, load(b, t.array, from, offset, t.array.Name), t.array.Name)
 			return []*ir.Value{grown, doubled}
 		}, func(*ir.Builder) []*ir.Value { return []*ir.Value{old, capacity} })

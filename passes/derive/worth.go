@@ -63,7 +63,7 @@ func stepsPerCopy(b *ir.Builder, states []*state) *ir.Value {
 
 // elements builds the number of elements in the largest block, as an F64.
 func (st *state) elements(b *ir.Builder) *ir.Value {
-	most := i64(0)
+	most := ir.Int64(0)
 	for _, w := range st.fixed {
 		most = b.Op(ir.Max, most, w.Arg(1))
 	}

@@ -58,7 +58,7 @@ func allocate(t *tree, holder *ir.Value) bool {
 		header := &ir.Memory{Name: holder.Name, Fresh: true, Alone: true}
 		for k, word := range []*ir.Value{block, length, length} {
 			array := &ir.Array{Name: holder.Name, Elem: word.Type, Memory: header}
-			store(b, array, headers[0].Args[1], i64(8*int64(k)), word, holder.Name)
+			store(b, array, headers[0].Args[1], ir.Int64(8*int64(k)), word, holder.Name)
 			t.body.Yield = append(t.body.Yield, anyVersion(array))
 		}
 	})
@@ -95,14 +95,14 @@ func zeroBorders(a *analysis, shadows map[*ir.Memory]bool) {
 		a.insertBefore(loop, func(b *ir.Builder) {
 			n := block.Arg(0)
 			edge := func(index *ir.Value) *ir.Value {
-				return b.Op(ir.Max, b.Op(ir.Min, b.Op(ir.Add, index, i64(shift/size)), n), i64(0))
+				return b.Op(ir.Max, b.Op(ir.Min, b.Op(ir.Add, index, ir.Int64(shift/size)), n), ir.Int64(0))
 			}
 			first := edge(loop.Lo())
-			for _, border := range [][2]*ir.Value{{i64(0), first}, {b.Op(ir.Max, first, edge(loop.Hi())), n}} {
+			for _, border := range [][2]*ir.Value{{ir.Int64(0), first}, {b.Op(ir.Max, first, edge(loop.Hi())), n}} {
 				fill := b.Loop(border[0], border[1])
 				fill.Flags |= ir.Sequential | ir.Rare // it is short, and not worth a kernel
 				in := b.In(fill.Body())
-				store(in, arrayOf(s), window(in, block, n, size), in.Op(ir.Mul, fill.Index(), i64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
+				store(in, arrayOf(s), window(in, block, n, size), in.Op(ir.Mul, fill.Index(), ir.Int64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
 			}
 		})
 	}

@@ -69,13 +69,13 @@ func holds(inner *ir.Stmt) func(*ir.Stmt) bool {
 	return func(s *ir.Stmt) bool { return kernel.Has(s, func(s *ir.Stmt) bool { return s == inner }) }
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
-func isModest(b *ir.Builder, count *ir.Value) *ir.Value { return b.Op(ir.Le, count, i64(maxCount)) }
+func isModest(b *ir.Builder, count *ir.Value) *ir.Value {
+	return b.Op(ir.Le, count, ir.Int64(maxCount))
+}
 
 // slab builds the allocation of count elements like those of alloc.
 func slab(b *ir.Builder, alloc *ir.Stmt, count *ir.Value, flags ir.Flags) *ir.Value {
-	b.Assume(b.Op(ir.Le, count, i64(ir.MaxAllocation/max(alloc.Size, 1))), "the rows fit in memory")
+	b.Assume(b.Op(ir.Le, count, ir.Int64(ir.MaxAllocation/max(alloc.Size, 1))), "the rows fit in memory")
 	all := b.Typed(ir.Alloc, ir.Ptr, count)
 	all.Name, all.Def.Size, all.Def.Text, all.Def.Flags = "all "+alloc.Result().Name, alloc.Size, alloc.Text, flags
 	return all
@@ -83,15 +83,15 @@ func slab(b *ir.Builder, alloc *ir.Stmt, count *ir.Value, flags ir.Flags) *ir.Va
 
 // part builds the pointer to the elements of a slab from start on.
 func part(b *ir.Builder, all, start *ir.Value) *ir.Value {
-	p := b.Op(ir.Offset, all, all.Arg(0), b.Op(ir.Mul, start, i64(all.Def.Size)), i64(1))
+	p := b.Op(ir.Offset, all, all.Arg(0), b.Op(ir.Mul, start, ir.Int64(all.Def.Size)), ir.Int64(1))
 	p.Def.Size = all.Def.Size
 	return p
 }
 
 func perWorker(b *ir.Builder, loop, alloc *ir.Stmt, count *ir.Value) {
-	count = b.Op(ir.Max, count, i64(0))
+	count = b.Op(ir.Max, count, ir.Int64(0))
 	b.Assume(isModest(b, count), "a temporary is of modest size")
-	workers := b.Op(ir.Min, kernel.Trips(b, loop, 0), i64(ir.MaxWorkers))
+	workers := b.Op(ir.Min, kernel.Trips(b, loop, 0), ir.Int64(ir.MaxWorkers))
 	all := slab(b, alloc, b.Op(ir.Mul, workers, count), ir.Uninit|ir.Pooled)
 	inside := b.In(&ir.Block{})
 	own := part(inside, all, inside.Op(ir.Mul, inside.Typed(ir.Worker, ir.I64), count))
@@ -112,7 +112,7 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	starts := b.Op(ir.Window, pointer, n)
 	starts.Name, starts.Def.Size = "starts", 8
 	slot := func(b *ir.Builder, each *ir.Stmt) *ir.Value {
-		return b.Op(ir.Mul, b.Op(ir.Sub, each.Index(), loop.Lo()), i64(8))
+		return b.Op(ir.Mul, b.Op(ir.Sub, each.Index(), loop.Lo()), ir.Int64(8))
 	}
 
 	b.Append(sizer)
@@ -120,7 +120,7 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	inside.Op(ir.Store, version, starts, slot(inside, sizer), inside.Check(isModest(inside, count), count, "a row is too long"))
 
 	scan := b.Loop(loop.Lo(), loop.Hi())
-	start, total := scan.Carry(i64(0))
+	start, total := scan.Carry(ir.Int64(0))
 	start.Name, total.Name = "start", "total"
 	inside = b.In(scan.Body())
 	at := slot(inside, scan)
@@ -128,7 +128,7 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	inside.Op(ir.Store, version, starts, at, start)
 	combine := &ir.Block{Params: []*ir.Value{start.Like(), start.Like()}}
 	combine.Yield = []*ir.Value{b.In(combine).Op(ir.Add, combine.Params...)}
-	scan.Op, scan.Flags, scan.Blocks = ir.Screma, ir.Prefix, append(scan.Blocks, &ir.Block{Yield: []*ir.Value{i64(0)}}, combine)
+	scan.Op, scan.Flags, scan.Blocks = ir.Screma, ir.Prefix, append(scan.Blocks, &ir.Block{Yield: []*ir.Value{ir.Int64(0)}}, combine)
 
 	all := slab(b, alloc, total, alloc.Flags&(ir.Uninit|ir.Pooled))
 	inside = b.In(&ir.Block{})
@@ -149,7 +149,7 @@ func sizerOf(loop, alloc *ir.Stmt) (sizer *ir.Stmt, count *ir.Value) {
 	head.Op, head.Flags, head.Blocks = ir.Loop, 0, head.Blocks[:1]
 	count = endAt(head.Body(), own[alloc.Result()].Def)
 	copy(head.Nexts(), head.Carried())
-	head.Carry(i64(0))
+	head.Carry(ir.Int64(0))
 	head.Nexts()[len(head.Results)-1] = count
 
 	sizer = slice.Accumulators(head)
@@ -170,7 +170,7 @@ func endAt(b *ir.Block, alloc *ir.Stmt) (count *ir.Value) {
 	at := slices.IndexFunc(b.Stmts, holds(alloc))
 	if at < 0 {
 		b.Stmts = nil
-		return i64(0)
+		return ir.Int64(0)
 	}
 	s := b.Stmts[at]
 	if b.Stmts = b.Stmts[:at]; s == alloc {
@@ -180,5 +180,5 @@ func endAt(b *ir.Block, alloc *ir.Stmt) (count *ir.Value) {
 		arm.Yield = []*ir.Value{endAt(arm, alloc)}
 	}
 	b.Stmts, s.Results = append(b.Stmts, s), nil
-	return s.AddResult(i64(0))
+	return s.AddResult(ir.Int64(0))
 }

@@ -168,5 +168,3 @@ func (g *graph) replace(s *ir.Stmt, with ...*ir.Stmt) {
 	at := slices.Index(b.Stmts, s)
 	b.Stmts = slices.Replace(b.Stmts, at, at+1, with...)
 }
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }

@@ -89,7 +89,7 @@ func (g *graph) anyPair(x, y *ir.Stmt, test func(a, b *ir.Stmt) bool) bool {
 // canMerge reports whether each iteration of second may run right after that iteration of first.
 func (g *graph) canMerge(first, second *ir.Stmt) bool {
 	sameRange := g.equal(first.Lo(), second.Lo()) &&
-		(g.equal(first.Hi(), second.Hi()) || first.Lo() == i64(0) && g.counts(first, second.Hi()))
+		(g.equal(first.Hi(), second.Hi()) || first.Lo() == ir.Int64(0) && g.counts(first, second.Hi()))
 	return sameRange && !usesResult(second, first) && !g.anyPair(first, second, func(a, b *ir.Stmt) bool {
 		return g.conflict(a, b) && !g.inStep(first, a, second, b) &&
 			!g.endsBefore(first, a, second, b) && !g.endsBefore(second, b, first, a)

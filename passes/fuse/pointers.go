@@ -157,7 +157,7 @@ func (g *graph) separate(a, b *ir.Stmt) (separation, bool) {
 func (g *graph) assume(windows separation) {
 	b := &ir.Builder{Block: &ir.Block{}, Pos: g.program.Region().Pos}
 	extent := func(w *ir.Value) *ir.Value {
-		return b.Op(ir.Span, w.Arg(0), i64(0), b.Op(ir.Mul, w.Arg(1), i64(w.Def.Size)))
+		return b.Op(ir.Span, w.Arg(0), ir.Int64(0), b.Op(ir.Mul, w.Arg(1), ir.Int64(w.Def.Size)))
 	}
 	x, y := windows[0], windows[1]
 	b.Assume(b.Op(ir.Disjoint, extent(x), extent(y)), fmt.Sprintf("%s and %s do not overlap", x.Arg(0).Name, y.Arg(0).Name))

@@ -21,7 +21,7 @@ type column struct {
 
 func (g *graph) findProducers() {
 	for _, loop := range g.stmts {
-		if loop.Op != ir.Loop || loop.Lo() != i64(0) || loop.Again() != ir.True {
+		if loop.Op != ir.Loop || loop.Lo() != ir.Int64(0) || loop.Again() != ir.True {
 			continue
 		}
 		for _, s := range loop.Body().Stmts {
@@ -59,7 +59,7 @@ func unclamped(n *ir.Value) *ir.Value {
 	switch {
 	case n.Op() == ir.Check:
 		return unclamped(n.Arg(1))
-	case n.Op() == ir.Max && n.Arg(1) == i64(0):
+	case n.Op() == ir.Max && n.Arg(1) == ir.Int64(0):
 		return unclamped(n.Arg(0))
 	}
 	return n
@@ -83,7 +83,7 @@ func (p *producer) elementAt(b *ir.Builder, load *ir.Stmt) (element, bool) {
 	index, rest := divide(b, offsetOf(load), size, maxDivisionDepth)
 	for _, c := range slices.Backward(p.columns) {
 		if index != nil && arrayOf(c.store) == arrayOf(load) && (rest-c.offset)%size == 0 {
-			return element{p, b.Op(ir.Add, index, i64((rest-c.offset)/size)), c.store.Args[3]}, true
+			return element{p, b.Op(ir.Add, index, ir.Int64((rest-c.offset)/size)), c.store.Args[3]}, true
 		}
 	}
 	return element{}, false
@@ -98,7 +98,7 @@ func divide(b *ir.Builder, v *ir.Value, size int64, depth int) (quotient *ir.Val
 	case size == 1:
 		return v, 0
 	case v.IsConst():
-		return i64(v.Int() / size), v.Int() % size
+		return ir.Int64(v.Int() / size), v.Int() % size
 	case depth == 0:
 	case op == ir.Check:
 		if x, rest := divide(b, v.Arg(1), size, depth-1); x != nil {

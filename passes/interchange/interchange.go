@@ -154,7 +154,6 @@ func (n *nest) isSeparable() bool {
 
 // build adds the new loops, for when there is at least one row, and returns the scalar results.
 func (n *nest) build(b *ir.Builder) []*ir.Value {
-	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 	modest := func(v *ir.Value) *ir.Value {
 		return b.Check(b.Op(ir.Le, b.Convert(ir.U64, v), ir.Int(ir.U64, maxSide)), v, "too many rows or columns")
 	}
@@ -167,9 +166,9 @@ func (n *nest) build(b *ir.Builder) []*ir.Value {
 	pointer.Name, all.Name, pointer.Def.Size, all.Def.Size = n.alloc.Result().Name, n.alloc.Result().Name, n.alloc.Size, n.alloc.Size
 	start := func(b *ir.Builder, k *ir.Value) *ir.Value {
 		if !n.kept {
-			return i64(0)
+			return ir.Int64(0)
 		}
-		return b.Op(ir.Mul, b.Op(ir.Mul, b.Op(ir.Sub, k, n.outer.Lo()), n.width), i64(n.alloc.Size))
+		return b.Op(ir.Mul, b.Op(ir.Mul, b.Op(ir.Sub, k, n.outer.Lo()), n.width), ir.Int64(n.alloc.Size))
 	}
 	rowAt := func(b *ir.Builder, k *ir.Value) *ir.Value {
 		row := b.Op(ir.Offset, pointer, count, start(b, k), n.width)
@@ -196,7 +195,7 @@ func (n *nest) build(b *ir.Builder) []*ir.Value {
 
 	n.columns(b, all, start)
 	results := slices.Clone(rest.Results)
-	results[n.k] = rowAt(b, b.Op(ir.Sub, n.outer.Hi(), i64(1)))
+	results[n.k] = rowAt(b, b.Op(ir.Sub, n.outer.Hi(), ir.Int64(1)))
 	return ir.Scalars(results)
 }
 

@@ -26,7 +26,7 @@ const (
 // It reports whether the cost model prefers that to lanes on the inner loops.
 func copyBins(p *ir.Program, g *guard.Guard) bool {
 	var updates []*ir.Stmt // one for each array
-	total := i64(0)
+	total := ir.Int64(0)
 	for s := range g.Loop.All() {
 		switch {
 		case s.Fold == 0:
@@ -40,7 +40,7 @@ func copyBins(p *ir.Program, g *guard.Guard) bool {
 		return false
 	}
 	b := g.Before
-	worthwhile := b.Op(ir.And, b.Op(ir.Le, total, i64(fewBins)), b.Op(ir.Le, i64(4*binCopies), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())))
+	worthwhile := b.Op(ir.And, b.Op(ir.Le, total, ir.Int64(fewBins)), b.Op(ir.Le, ir.Int64(4*binCopies), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())))
 	t := newTiler(g, binsTile)
 	t.either(worthwhile, func(b *ir.Builder) []*ir.Value { return t.withCopies(b, updates) })
 	if !slices.Contains(chooselanes.Best(p, t.lanes), t.lanes) {
@@ -59,30 +59,30 @@ func isSameInEveryIteration(g *guard.Guard, offset *ir.Value) bool {
 // slotsOf builds how many scalars would fit in the window of an access.
 func slotsOf(b *ir.Builder, access *ir.Stmt) *ir.Value {
 	window := access.Args[1].Def
-	return b.Op(ir.Mul, window.Args[1], i64(window.Size/int64(access.Args[0].Array.Elem.Size())))
+	return b.Op(ir.Mul, window.Args[1], ir.Int64(window.Size/int64(access.Args[0].Array.Elem.Size())))
 }
 
 // withCopies builds the version of a tile whose lanes update copies of the bins.
 func (t *tiler) withCopies(b *ir.Builder, updates []*ir.Stmt) []*ir.Value {
 	copies := map[*ir.Array]buffer{}
 	for _, u := range updates {
-		elem, count := u.Args[0].Array.Elem, b.Op(ir.Mul, slotsOf(b, u), i64(binCopies))
+		elem, count := u.Args[0].Array.Elem, b.Op(ir.Mul, slotsOf(b, u), ir.Int64(binCopies))
 		array, memory := b.Scratch("bins", elem, count)
 		copies[u.Args[0].Array] = buffer{array, memory}
-		each := b.Loop(i64(0), count)
+		each := b.Loop(ir.Int64(0), count)
 		each.MakeMap()
 		in := b.In(each.Body())
-		in.Op(ir.Store, array, memory, in.Op(ir.Mul, each.Index(), i64(int64(elem.Size()))), ir.Identity(u.Fold, elem))
+		in.Op(ir.Store, array, memory, in.Op(ir.Mul, each.Index(), ir.Int64(int64(elem.Size()))), ir.Identity(u.Fold, elem))
 	}
 
-	strips := b.Loop(i64(0), b.Op(ir.Div, b.Op(ir.Add, b.Op(ir.Sub, t.last, t.first), i64(binCopies-1)), i64(binCopies)))
+	strips := b.Loop(ir.Int64(0), b.Op(ir.Div, b.Op(ir.Add, b.Op(ir.Sub, t.last, t.first), ir.Int64(binCopies-1)), ir.Int64(binCopies)))
 	strips.Index().Name = "strip"
 	for _, v := range t.tiles.Carried() {
 		strips.Carry(v)
 	}
 	in := b.In(strips.Body())
-	first := in.Op(ir.Add, t.first, in.Op(ir.Mul, strips.Index(), i64(binCopies)))
-	last := in.Op(ir.Add, first, in.Op(ir.Min, i64(binCopies), in.Op(ir.Sub, t.last, first)))
+	first := in.Op(ir.Add, t.first, in.Op(ir.Mul, strips.Index(), ir.Int64(binCopies)))
+	last := in.Op(ir.Add, first, in.Op(ir.Min, ir.Int64(binCopies), in.Op(ir.Sub, t.last, first)))
 	t.lanes = t.overTile(in, ir.Subst{})
 	t.lanes.Args = append([]*ir.Value{first, last}, strips.Carried()...)
 	copy(strips.Nexts(), t.lanes.Results)
@@ -102,15 +102,15 @@ func (t *tiler) withCopies(b *ir.Builder, updates []*ir.Stmt) []*ir.Value {
 
 // lane builds the offset of one lane's copy of the bin at an offset.
 func (buf buffer) lane(b *ir.Builder, offset, lane *ir.Value) *ir.Value {
-	return b.Op(ir.Add, b.Op(ir.Mul, offset, i64(binCopies)), b.Op(ir.Mul, lane, i64(int64(buf.array.Array.Elem.Size()))))
+	return b.Op(ir.Add, b.Op(ir.Mul, offset, ir.Int64(binCopies)), b.Op(ir.Mul, lane, ir.Int64(int64(buf.array.Array.Elem.Size()))))
 }
 
 // gather combines the copies into the bins of an update, and writes only those that some lane changed.
 func (buf buffer) gather(b *ir.Builder, update *ir.Stmt) {
-	elem, slots := buf.array.Array.Elem, b.Loop(i64(0), slotsOf(b, update))
+	elem, slots := buf.array.Array.Elem, b.Loop(ir.Int64(0), slotsOf(b, update))
 	b = b.In(slots.Body())
-	offset, neutral := b.Op(ir.Mul, slots.Index(), i64(int64(elem.Size()))), ir.Identity(update.Fold, elem)
-	lanes := b.Loop(i64(0), i64(binCopies))
+	offset, neutral := b.Op(ir.Mul, slots.Index(), ir.Int64(int64(elem.Size()))), ir.Identity(update.Fold, elem)
+	lanes := b.Loop(ir.Int64(0), ir.Int64(binCopies))
 	soFar, total := lanes.Carry(neutral)
 	in, combine := b.In(lanes.Body()), b.In(&ir.Block{Params: []*ir.Value{soFar.Like(), soFar.Like()}})
 	lanes.Nexts()[0] = in.Op(update.Fold, soFar, in.Op(ir.Load, buf.array, buf.memory, buf.lane(in, offset, lanes.Index())))

@@ -15,20 +15,18 @@ type tiler struct {
 	lanes       *ir.Stmt
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // newTiler starts a loop over tiles of some iterations.
 func newTiler(g *guard.Guard, size int64) *tiler {
 	loop, before := g.Loop, g.Before
 	n := before.Op(ir.Sub, loop.Hi(), loop.Lo())
-	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, i64(1)), i64(size)), i64(1))
+	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, ir.Int64(1)), ir.Int64(size)), ir.Int64(1))
 
 	t := &tiler{g: g, tiles: ir.Subst{}.CloneStmt(loop)}
-	t.tiles.Args[0], t.tiles.Args[1], t.tiles.Index().Name = i64(0), count, "tile"
+	t.tiles.Args[0], t.tiles.Args[1], t.tiles.Index().Name = ir.Int64(0), count, "tile"
 	t.tiles.Body().Stmts = nil
 	b := before.In(t.tiles.Body())
-	t.first = b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, t.tiles.Index(), i64(size)))
-	t.last = b.Op(ir.Add, t.first, b.Op(ir.Min, i64(size), b.Op(ir.Sub, loop.Hi(), t.first)))
+	t.first = b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, t.tiles.Index(), ir.Int64(size)))
+	t.last = b.Op(ir.Add, t.first, b.Op(ir.Min, ir.Int64(size), b.Op(ir.Sub, loop.Hi(), t.first)))
 	return t
 }
 
@@ -44,7 +42,7 @@ func (t *tiler) either(c *ir.Value, version func(*ir.Builder) []*ir.Value) {
 // areShort builds whether there are enough rows to transpose, and none is too long.
 func areShort(g *guard.Guard, rows []row) *ir.Value {
 	b := g.Before
-	short := b.Op(ir.Le, i64(tileSize/4), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
+	short := b.Op(ir.Le, ir.Int64(tileSize/4), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
 	for _, r := range rows {
 		length := b.Op(ir.Sub, b.Op(ir.Max, r.along.Hi(), r.along.Lo()), r.along.Lo())
 		short = b.Op(ir.And, short, b.Op(ir.Le, b.Convert(ir.U64, length), ir.Const(ir.U64, longestRow)))
@@ -73,14 +71,14 @@ func (t *tiler) overTile(b *ir.Builder, m ir.Subst) *ir.Stmt {
 type buffer struct{ array, memory *ir.Value }
 
 func newBuffer(b *ir.Builder, like *ir.Value, rows int64) buffer {
-	array, memory := b.Scratch("tile", like.Type, i64(rows*tileSize))
+	array, memory := b.Scratch("tile", like.Type, ir.Int64(rows*tileSize))
 	return buffer{array, memory}
 }
 
 // at builds the operands of an access to a buffer, for a row of it and an iteration of the original loop.
 func (t *tiler) at(b *ir.Builder, buf buffer, row, index *ir.Value) []*ir.Value {
-	element := b.Op(ir.Add, b.Op(ir.Mul, row, i64(tileSize)), b.Op(ir.Sub, index, t.first))
-	return []*ir.Value{buf.array, buf.memory, b.Op(ir.Mul, element, i64(int64(buf.array.Array.Elem.Size())))}
+	element := b.Op(ir.Add, b.Op(ir.Mul, row, ir.Int64(tileSize)), b.Op(ir.Sub, index, t.first))
+	return []*ir.Value{buf.array, buf.memory, b.Op(ir.Mul, element, ir.Int64(int64(buf.array.Array.Elem.Size())))}
 }
 
 // transposed builds the version of a tile that packs its rows.
@@ -153,8 +151,8 @@ func (t *tiler) dissect(b *ir.Builder, cut int, inLanes ir.Subst) []*ir.Value {
 				continue
 			}
 			buf := newBuffer(b, v, 1)
-			store.Op(ir.Store, append(t.at(store, buf, i64(0), lanes.Index()), inLanes[v])...)
-			passed[inRest[v]] = load.Op(ir.Load, t.at(load, buf, i64(0), rest.Index())...)
+			store.Op(ir.Store, append(t.at(store, buf, ir.Int64(0), lanes.Index()), inLanes[v])...)
+			passed[inRest[v]] = load.Op(ir.Load, t.at(load, buf, ir.Int64(0), rest.Index())...)
 		}
 	}
 	rest.Body().Stmts = append(load.Block.Stmts, rest.Body().Stmts[cut:]...)

@@ -130,8 +130,8 @@ func (m *mapper) mirror() ir.Subst {
 		if r.written {
 			access = ir.Partial
 		}
-		count := m.fold(ir.Max, append(r.counts, i64(0)))
-		b.Stmt(ir.MirrorRows, r.table.root, b.Op(ir.Max, lo, i64(r.field)), hi, i64(r.stride), i64(r.at), count, i64(int64(access))).Size = r.size
+		count := m.fold(ir.Max, append(r.counts, ir.Int64(0)))
+		b.Stmt(ir.MirrorRows, r.table.root, b.Op(ir.Max, lo, ir.Int64(r.field)), hi, ir.Int64(r.stride), ir.Int64(r.at), count, ir.Int64(int64(access))).Size = r.size
 	}
 	return onDevice
 }
@@ -149,7 +149,7 @@ func (m *mapper) fold(op ir.Op, values []*ir.Value) *ir.Value {
 // extent builds the ends of some bytes that hold all the uses of one root, and that are within its slice.
 func (m *mapper) extent(uses []use) (lo, hi *ir.Value) {
 	if len(uses) == 0 {
-		return i64(0), i64(0)
+		return ir.Int64(0), ir.Int64(0)
 	}
 	g, b, claim := m.g, m.g.Before, m.g.Claim()
 	var limits, lows, highs []poly.Poly
@@ -179,10 +179,10 @@ func (m *mapper) extent(uses []use) (lo, hi *ir.Value) {
 	}
 	limit := emit(ir.Max, limits)
 	if !affine {
-		return i64(0), limit
+		return ir.Int64(0), limit
 	}
 	holds := claim.Condition()
-	return b.Op(ir.Select, holds, b.Op(ir.Max, emit(ir.Min, lows), i64(0)), i64(0)),
+	return b.Op(ir.Select, holds, b.Op(ir.Max, emit(ir.Min, lows), ir.Int64(0)), ir.Int64(0)),
 		b.Op(ir.Select, holds, b.Op(ir.Min, emit(ir.Max, highs), limit), limit)
 }
 
@@ -191,7 +191,7 @@ func (m *mapper) access(uses []use, lo, hi *ir.Value) *ir.Value {
 	b := m.g.Before
 	var arrays []*ir.Array
 	coverages := map[*ir.Array][]*ir.Value{}
-	covered, whole, written := i64(0), ir.WriteOnly, false
+	covered, whole, written := ir.Int64(0), ir.WriteOnly, false
 	if m.g.Func.Retreats { // the source may then return early, and what it leaves alone must not be lost
 		whole = ir.Updated
 	}
@@ -213,11 +213,11 @@ func (m *mapper) access(uses []use, lo, hi *ir.Value) *ir.Value {
 	}
 	switch {
 	case !written:
-		return i64(int64(ir.ReadOnly))
+		return ir.Int64(int64(ir.ReadOnly))
 	case arrays == nil:
-		return i64(int64(ir.Partial))
+		return ir.Int64(int64(ir.Partial))
 	}
-	return b.Op(ir.Select, b.Op(ir.Eq, covered, b.Op(ir.Sub, hi, lo)), i64(int64(whole)), i64(int64(ir.Partial)))
+	return b.Op(ir.Select, b.Op(ir.Eq, covered, b.Op(ir.Sub, hi, lo)), ir.Int64(int64(whole)), ir.Int64(int64(ir.Partial)))
 }
 
 // coverage builds how many different bytes a store is sure to write, or returns nil. Iterations of a Screma never
@@ -229,7 +229,7 @@ func (m *mapper) coverage(store use) *ir.Value {
 	if !store.direct || store.Fold != 0 || store.Flags&mayRepeat != 0 || len(varying) > 0 {
 		return nil
 	}
-	bytes := i64(int64(store.Args[0].Array.Elem.Size()))
+	bytes := ir.Int64(int64(store.Args[0].Array.Elem.Size()))
 	for _, step := range store.path[1:] {
 		switch loop := step.Stmt; {
 		case loop.Op == ir.If:
@@ -239,5 +239,5 @@ func (m *mapper) coverage(store use) *ir.Value {
 			bytes = b.Op(ir.Mul, bytes, b.Op(ir.Sub, b.Op(ir.Max, loop.Hi(), loop.Lo()), loop.Lo()))
 		}
 	}
-	return b.Op(ir.Select, when, bytes, i64(0))
+	return b.Op(ir.Select, when, bytes, ir.Int64(0))
 }

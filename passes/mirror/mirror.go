@@ -27,7 +27,7 @@ func Run(p *ir.Program) error {
 
 	// The guard's analyses see the device's part as one nest.
 	b := &ir.Builder{Block: &ir.Block{Stmts: prologue}, Pos: f.Pos}
-	whole := b.Loop(i64(0), i64(1))
+	whole := b.Loop(ir.Int64(0), ir.Int64(1))
 	whole.Flags, whole.Body().Stmts, body.Stmts = ir.Nest, device, b.Block.Stmts
 	g, err := guard.Open(f)
 	if err != nil {
@@ -64,8 +64,6 @@ func Run(p *ir.Program) error {
 	body.Stmts = append(b.Block.Stmts, epilogue...)
 	return nil
 }
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 
 // aroundBegin puts the estimate, which ends with Begin, before the tests for overlap, which may take long.
 func aroundBegin(prologue, estimate []*ir.Stmt) []*ir.Stmt {

@@ -62,7 +62,7 @@ func (d *divider) canLead(s *ir.Stmt) bool {
 	case ir.Load:
 		// The elements of a slice may lie on the device alone. A header or a variable does not.
 		array, base := s.Args[0].Array, s.Args[1]
-		isVariable := base.Op() == ir.Window && base.Arg(1) == i64(1)
+		isVariable := base.Op() == ir.Window && base.Arg(1) == ir.Int64(1)
 		return !d.guarded && (array.Header || isVariable && !ir.MayMeet([]*ir.Array{array}, d.written))
 	}
 	return d.isArithmetic(s)

@@ -50,7 +50,7 @@ func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
 func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {
 	if b := g.Before; loop.Op.IsCounted() && loop.Again() == ir.True {
 		if _, most, ok := g.Claim().Extent(g.Polys.Of(loop.Hi()).Minus(g.Polys.Of(loop.Lo()))); ok {
-			return b.Convert(ir.F64, b.Op(ir.Max, most.Emit(b), i64(0)))
+			return b.Convert(ir.F64, b.Op(ir.Max, most.Emit(b), ir.Int64(0)))
 		}
 	}
 	return ir.Float(ir.F64, lanes.Trips(loop))
@@ -58,10 +58,10 @@ func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {
 
 // expected builds the bytes that the region is known to allocate for its results.
 func expected(g *guard.Guard) *ir.Value {
-	b, total := g.Before, i64(0)
+	b, total := g.Before, ir.Int64(0)
 	for _, s := range g.Loop.Body().Stmts {
 		if s.Op == ir.Alloc && s.Flags&ir.Pooled == 0 && g.Invariant(s.Args[0]) {
-			total = b.Op(ir.Add, total, b.Op(ir.Mul, s.Args[0], i64(s.Size)))
+			total = b.Op(ir.Add, total, b.Op(ir.Mul, s.Args[0], ir.Int64(s.Size)))
 		}
 	}
 	return total

@@ -140,15 +140,14 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 		windows = append(windows, a.Row.Args[1])
 	}
 	limit := largestWindow(g, windows)
-	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 	lo, hi := h.ends()
 	if h.wholeWindows {
-		lo = i64(field)
+		lo = ir.Int64(field)
 		trips := b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())
-		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, i64(stride*rowsPerIteration)), trips), "most rows of "+first.Piece.Memory.Name+" are used")
+		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, ir.Int64(stride*rowsPerIteration)), trips), "most rows of "+first.Piece.Memory.Name+" are used")
 	}
 	b.Assume(b.Op(ir.Ne, first.Piece.Pointer, ir.Zero(ir.Ptr)), first.Piece.Memory.Name+" exists")
-	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, i64(field)), b.Op(ir.Min, hi, limit), i64(stride), i64(countAt), count)
+	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, ir.Int64(field)), b.Op(ir.Min, hi, limit), ir.Int64(stride), ir.Int64(countAt), count)
 	rows.Def.Size = size
 	return rows
 }

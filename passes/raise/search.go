@@ -34,19 +34,18 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 			return ir.Decline("it can stop early, and %s carries a value from one iteration to the next", nameOf(param))
 		}
 	}
-	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
 	b, lo, hi := g.Before, loop.Lo(), loop.Hi()
-	b.Assume(b.Op(ir.Le, i64(firstStretch), b.Op(ir.Sub, hi, lo)), "the search is long enough to gain")
+	b.Assume(b.Op(ir.Le, ir.Int64(firstStretch), b.Op(ir.Sub, hi, lo)), "the search is long enough to gain")
 
 	driver := b.Stmt(ir.While)
 	driver.Blocks, driver.Flags = []*ir.Block{{Yield: []*ir.Value{ir.True}}, {}}, ir.Nest
 	from, start := driver.Carry(lo)
-	size, _ := driver.Carry(i64(firstStretch))
-	growth, _ := driver.Carry(i64(2))
+	size, _ := driver.Carry(ir.Int64(firstStretch))
+	growth, _ := driver.Carry(ir.Int64(2))
 	from.Name, start.Name, size.Name, growth.Name = "from", "from", "size", "growth"
 	test := b.In(driver.Test())
 	driver.Test().Yield = []*ir.Value{test.Op(ir.And,
-		test.Op(ir.Lt, driver.Test().Params[0], hi), test.Op(ir.Le, i64(leastStretch), driver.Test().Params[1]))}
+		test.Op(ir.Lt, driver.Test().Params[0], hi), test.Op(ir.Le, ir.Int64(leastStretch), driver.Test().Params[1]))}
 
 	step := b.In(driver.Body())
 	n := step.Op(ir.Min, size, step.Op(ir.Sub, hi, from))
@@ -54,11 +53,11 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 	hit := anyHit(step, loop, from, to)
 	copy(driver.Nexts(), []*ir.Value{
 		step.Op(ir.Select, hit, from, to),
-		step.Op(ir.Select, hit, step.Op(ir.Div, n, i64(narrowing)), step.Op(ir.Mul, n, growth)),
-		step.Op(ir.Select, hit, i64(1), growth),
+		step.Op(ir.Select, hit, step.Op(ir.Div, n, ir.Int64(narrowing)), step.Op(ir.Mul, n, growth)),
+		step.Op(ir.Select, hit, ir.Int64(1), growth),
 	})
 	// Without a hit the last iteration runs again, for the values that it leaves.
-	loop.Args[0], loop.Flags = b.Op(ir.Min, start, b.Op(ir.Sub, hi, i64(1))), loop.Flags&^ir.Nest
+	loop.Args[0], loop.Flags = b.Op(ir.Min, start, b.Op(ir.Sub, hi, ir.Int64(1))), loop.Flags&^ir.Nest
 	g.Close()
 	p.Remark(loop.Pos, ir.Raised, "search")
 	return nil

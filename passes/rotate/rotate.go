@@ -37,26 +37,25 @@ func Run(p *ir.Program) error {
 	if len(phases) < 2 {
 		return nil
 	}
-	i64 := func(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-	period, steps := i64(int64(len(phases))), b.Op(ir.Sub, loop.Hi(), loop.Lo())
-	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, i64(0), steps)), ir.LoopRuns)
-	count := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, steps, i64(1)), period), i64(1))
+	period, steps := ir.Int64(int64(len(phases))), b.Op(ir.Sub, loop.Hi(), loop.Lo())
+	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, ir.Int64(0), steps)), ir.LoopRuns)
+	count := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, steps, ir.Int64(1)), period), ir.Int64(1))
 	count.Name = "rounds"
 
 	last, finals := b.Op(ir.Rem, steps, period), slices.Clone(phases[0])
 	for k, phase := range phases[1:] {
 		for at, v := range phase {
 			if v.Type != ir.Version {
-				finals[at] = b.Op(ir.Select, b.Op(ir.Eq, last, i64(int64(k+1))), v, finals[at])
+				finals[at] = b.Op(ir.Select, b.Op(ir.Eq, last, ir.Int64(int64(k+1))), v, finals[at])
 			}
 		}
 	}
 
-	rounds := b.In(&ir.Block{}).Loop(i64(0), count)
+	rounds := b.In(&ir.Block{}).Loop(ir.Int64(0), count)
 	rounds.Flags, rounds.Index().Name = loop.Flags, "round"
 	for k, phase := range phases {
 		b := b.In(rounds.Body())
-		done := b.Op(ir.Add, b.Op(ir.Mul, rounds.Index(), period), i64(int64(k)))
+		done := b.Op(ir.Add, b.Op(ir.Mul, rounds.Index(), period), ir.Int64(int64(k)))
 		step := func(b *ir.Builder) []*ir.Value {
 			m := ir.Subst{loop.Index(): b.Op(ir.Add, loop.Lo(), done)}
 			m.Bind(loop.Carried(), phase)

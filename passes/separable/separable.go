@@ -59,18 +59,18 @@ func isInScan(nest, loop *ir.Stmt) bool {
 func separate(loop *ir.Stmt, st *stencil, down, across []int64) []*ir.Stmt {
 	t, lo, hi := st.root.Result().Type, loop.Lo(), loop.Hi()
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
-	count := b.Op(ir.Select, b.Op(ir.Lt, lo, hi), b.Op(ir.Add, b.Op(ir.Sub, hi, lo), i64(int64(len(across)-1))), i64(0))
+	count := b.Op(ir.Select, b.Op(ir.Lt, lo, hi), b.Op(ir.Add, b.Op(ir.Sub, hi, lo), ir.Int64(int64(len(across)-1))), ir.Int64(0))
 	sums, memory := b.Scratch("columns", t, count)
-	size := i64(int64(t.Size()))
+	size := ir.Int64(int64(t.Size()))
 
-	columns := b.Loop(i64(0), count)
+	columns := b.Loop(ir.Int64(0), count)
 	columns.MakeMap()
 	columns.Flags = ir.Lanes
 	inside := b.In(columns.Body())
 	sum := weigh(inside, t, down, func(r int) *ir.Value {
 		row := st.rows[r]
-		step := i64(int64(row.load.Result().Type.Size()))
-		start := inside.Op(ir.Add, row.start.Emit(inside), inside.Op(ir.Mul, inside.Op(ir.Add, lo, i64(st.left)), step))
+		step := ir.Int64(int64(row.load.Result().Type.Size()))
+		start := inside.Op(ir.Add, row.start.Emit(inside), inside.Op(ir.Mul, inside.Op(ir.Add, lo, ir.Int64(st.left)), step))
 		element := inside.Op(ir.Load, row.load.Args[0], row.load.Args[1], inside.Op(ir.Add, start, inside.Op(ir.Mul, columns.Index(), step)))
 		element.Def.Text = row.load.Text
 		return inside.Convert(t, element)
@@ -80,7 +80,7 @@ func separate(loop *ir.Stmt, st *stencil, down, across []int64) []*ir.Stmt {
 	inside = b.In(&ir.Block{})
 	at := inside.Op(ir.Mul, inside.Op(ir.Sub, loop.Index(), lo), size)
 	sum = weigh(inside, t, across, func(k int) *ir.Value {
-		return inside.Op(ir.Load, sums, memory, inside.Op(ir.Add, at, i64(int64(k*t.Size()))))
+		return inside.Op(ir.Load, sums, memory, inside.Op(ir.Add, at, ir.Int64(int64(k*t.Size()))))
 	})
 	for _, other := range st.others {
 		sum = inside.Op(ir.Add, sum, inside.Op(ir.Mul, inside.Convert(t, other.value), ir.Int(t, other.weight)))
@@ -108,5 +108,3 @@ func weigh(b *ir.Builder, t ir.Type, weights []int64, element func(k int) *ir.Va
 	}
 	return total
 }
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }

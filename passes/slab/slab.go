@@ -120,7 +120,7 @@ func mayStop(loop *ir.Stmt, rows []*ir.Stmt) bool {
 func always(b *ir.Builder, loop *ir.Stmt, rows []*ir.Stmt) {
 	trips := tripsOf(b, loop)
 	for _, row := range rows {
-		count := b.Op(ir.Select, atMost(b, countOf(row), i64(ir.MaxAllocation/row.Size)), countOf(row), i64(0))
+		count := b.Op(ir.Select, atMost(b, countOf(row), ir.Int64(ir.MaxAllocation/row.Size)), countOf(row), ir.Int64(0))
 		carve(b, loop, row, b.Check(fits(b, trips, count, ir.MaxAllocation/row.Size), b.Op(ir.Mul, trips, count), ir.SizeFault))
 	}
 	b.Append(loop)
@@ -161,7 +161,7 @@ func carve(b *ir.Builder, loop, row *ir.Stmt, total *ir.Value) {
 	body, before := loop.Body(), b.In(&ir.Block{})
 	first := before.Op(ir.Mul, before.Op(ir.Sub, loop.Index(), loop.Lo()), count)
 	row.Op, row.Flags, row.Text = ir.Offset, 0, ""
-	row.Args = []*ir.Value{slab, total, before.Op(ir.Mul, first, i64(row.Size)), count}
+	row.Args = []*ir.Value{slab, total, before.Op(ir.Mul, first, ir.Int64(row.Size)), count}
 	body.Stmts = slices.Insert(body.Stmts, slices.Index(body.Stmts, row), before.Block.Stmts...)
 }
 
@@ -171,13 +171,11 @@ func tripsOf(b *ir.Builder, loop *ir.Stmt) *ir.Value {
 
 // fits builds whether neither trips nor count is negative, and their product is at most limit.
 func fits(b *ir.Builder, trips, count *ir.Value, limit int64) *ir.Value {
-	most := b.Op(ir.Div, i64(limit), b.Op(ir.Max, count, i64(1)))
-	return b.Op(ir.And, atMost(b, count, i64(limit)), atMost(b, trips, most))
+	most := b.Op(ir.Div, ir.Int64(limit), b.Op(ir.Max, count, ir.Int64(1)))
+	return b.Op(ir.And, atMost(b, count, ir.Int64(limit)), atMost(b, trips, most))
 }
 
 // atMost builds whether x lies between zero and limit.
 func atMost(b *ir.Builder, x, limit *ir.Value) *ir.Value {
 	return b.Op(ir.Le, b.Convert(ir.U64, x), b.Convert(ir.U64, limit))
 }
-
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }

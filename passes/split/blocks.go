@@ -73,8 +73,6 @@ func (bl *blocker) take(v *ir.Value) *ir.Value {
 	return param
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // grain builds the size of a block, when n iterations are shared.
 func (bl *blocker) grain(n *ir.Value) *ir.Value {
 	b := bl.b
@@ -83,7 +81,7 @@ func (bl *blocker) grain(n *ir.Value) *ir.Value {
 		grain.Def.Flags |= s.Flags & ir.Scatter
 	}
 	if bl.loop.Flags&ir.Lanes != 0 {
-		grain = b.Op(ir.And, b.Op(ir.Add, grain, i64(laneMultiple-1)), i64(-laneMultiple))
+		grain = b.Op(ir.And, b.Op(ir.Add, grain, ir.Int64(laneMultiple-1)), ir.Int64(-laneMultiple))
 	}
 	grain.Name = "grain"
 	return grain
@@ -91,7 +89,7 @@ func (bl *blocker) grain(n *ir.Value) *ir.Value {
 
 // count builds the number of blocks in a range that is not empty.
 func count(b *ir.Builder, lo, hi, grain *ir.Value) *ir.Value {
-	n := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, hi, lo), i64(1)), grain), i64(1))
+	n := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, hi, lo), ir.Int64(1)), grain), ir.Int64(1))
 	n.Name = "blocks"
 	return n
 }
@@ -104,7 +102,7 @@ type blockLoop struct {
 }
 
 func eachBlock(b *ir.Builder, lo, hi, grain *ir.Value, inits ...*ir.Value) blockLoop {
-	each := b.Loop(i64(0), count(b, lo, hi, grain))
+	each := b.Loop(ir.Int64(0), count(b, lo, hi, grain))
 	each.Index().Name = "block"
 	for _, init := range inits {
 		each.Carry(init)

@@ -36,7 +36,7 @@ func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
 		if g.Varies(s.Args[1]) {
 			h.rows, h.slots = findRows(g, s)
 		} else {
-			h.pointer, h.slots = window.Args[0], b.Op(ir.Mul, window.Args[1], i64(window.Size/int64(array.Elem.Size())))
+			h.pointer, h.slots = window.Args[0], b.Op(ir.Mul, window.Args[1], ir.Int64(window.Size/int64(array.Elem.Size())))
 		}
 		h.slots.Name, found = "slots", append(found, h)
 	}
@@ -48,7 +48,7 @@ func standInForBins(loop *ir.Stmt, histograms []bins) ir.Subst {
 	real := ir.Subst{}
 	for _, h := range histograms {
 		if real[h.standIn] = h.pointer; h.rows != nil {
-			real[h.rows.standIn] = i64(0)
+			real[h.rows.standIn] = ir.Int64(0)
 			h.redirect(loop)
 			continue
 		}
@@ -63,7 +63,7 @@ func standInForBins(loop *ir.Stmt, histograms []bins) ir.Subst {
 
 // leastGrain builds the number of iterations that justify one copy of the bins.
 func leastGrain(b *ir.Builder, work *ir.Value, slots []*ir.Value) *ir.Value {
-	total := i64(0)
+	total := ir.Int64(0)
 	for _, n := range slots {
 		total = b.Op(ir.Add, total, n)
 	}
@@ -91,12 +91,12 @@ func (bl *blocker) histogram() []*ir.Value {
 		slots = append(slots, bl.take(h.slots))
 	}
 	n := b.Op(ir.Sub, bl.hi, bl.lo)
-	grain := b.Op(ir.Max, bl.grain(n), b.Op(ir.Max, count(b, i64(0), n, i64(maxCopies)), b.Convert(ir.I64, leastGrain(b, bl.work, slots))))
+	grain := b.Op(ir.Max, bl.grain(n), b.Op(ir.Max, count(b, ir.Int64(0), n, ir.Int64(maxCopies)), b.Convert(ir.I64, leastGrain(b, bl.work, slots))))
 	blocks := count(b, bl.lo, bl.hi, grain)
 
 	var copies []private
 	for k, h := range bl.histograms {
-		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], i64(slotPadding))}
+		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], ir.Int64(slotPadding))}
 		if h.rows != nil {
 			c.rows = h.rows.takenBy(bl)
 		}
@@ -137,28 +137,28 @@ func (c private) neutral() *ir.Value { return ir.Identity(c.op, c.array.Elem) }
 // of builds the pointer to a block's copy.
 func (c private) of(b *ir.Builder, block *ir.Value) *ir.Value {
 	size := int64(c.array.Elem.Size())
-	p := b.Op(ir.Offset, c.memory, c.total, b.Op(ir.Mul, b.Op(ir.Mul, block, c.stride), i64(size)), i64(1))
+	p := b.Op(ir.Offset, c.memory, c.total, b.Op(ir.Mul, b.Op(ir.Mul, block, c.stride), ir.Int64(size)), ir.Int64(1))
 	p.Name, p.Def.Size = "own", size
 	return p
 }
 
 func (c private) eachSlot(b *ir.Builder, version, slots *ir.Value, body func(b *ir.Builder, version, offset *ir.Value) *ir.Value) *ir.Value {
-	loop := b.Loop(i64(0), slots)
+	loop := b.Loop(ir.Int64(0), slots)
 	param, result := loop.Carry(version)
 	b = b.In(loop.Body())
-	loop.Nexts()[0] = body(b, param, b.Op(ir.Mul, loop.Index(), i64(int64(c.array.Elem.Size()))))
+	loop.Nexts()[0] = body(b, param, b.Op(ir.Mul, loop.Index(), ir.Int64(int64(c.array.Elem.Size()))))
 	return result
 }
 
 func (c private) merge(b *ir.Builder, version, shared, blocks *ir.Value) *ir.Value {
-	each := b.Loop(i64(0), blocks)
+	each := b.Loop(ir.Int64(0), blocks)
 	each.Index().Name = "block"
 	param, result := each.Carry(version)
 	b = b.In(each.Body())
 	if own := c.of(b, each.Index()); c.rows != nil {
 		each.Nexts()[0] = c.mergeRows(b, param, own)
 	} else {
-		each.Nexts()[0] = c.mergeSlots(b, param, shared, own, i64(0), c.slots)
+		each.Nexts()[0] = c.mergeSlots(b, param, shared, own, ir.Int64(0), c.slots)
 	}
 	return result
 }

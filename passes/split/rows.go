@@ -27,18 +27,18 @@ func findRows(g *guard.Guard, store *ir.Stmt) (rows *binRows, slots *ir.Value) {
 	rows.stride, rows.field, _ = depend.Slot(g, row)
 	if length := longest.Def; g.Varies(longest) {
 		_, at, _ := depend.Slot(g, length)
-		each := b.Loop(i64(0), rows.count)
+		each := b.Loop(ir.Int64(0), rows.count)
 		var soFar *ir.Value
-		soFar, longest = each.Carry(i64(0))
+		soFar, longest = each.Carry(ir.Int64(0))
 		in := b.In(each.Body())
-		offset := in.Op(ir.Add, in.Op(ir.Mul, each.Index(), i64(rows.stride)), i64(at))
+		offset := in.Op(ir.Add, in.Op(ir.Mul, each.Index(), ir.Int64(rows.stride)), ir.Int64(at))
 		each.Nexts()[0] = in.Op(ir.Max, soFar, in.Op(ir.Load, length.Args[0], rows.table, offset))
 	}
-	words := b.Op(ir.Div, b.Op(ir.Mul, longest, i64(window.Size)), i64(8*rows.stride))
-	rows.spread = b.Op(ir.Mul, b.Op(ir.Add, words, i64(1)), i64(8))
+	words := b.Op(ir.Div, b.Op(ir.Mul, longest, ir.Int64(window.Size)), ir.Int64(8*rows.stride))
+	rows.spread = b.Op(ir.Mul, b.Op(ir.Add, words, ir.Int64(1)), ir.Int64(8))
 	rows.spread.Name = "spread"
-	span := b.Op(ir.Add, b.Op(ir.Mul, rows.count, i64(rows.stride)), i64(rows.field))
-	return rows, b.Op(ir.Mul, span, b.Op(ir.Div, rows.spread, i64(int64(store.Args[0].Array.Elem.Size()))))
+	span := b.Op(ir.Add, b.Op(ir.Mul, rows.count, ir.Int64(rows.stride)), ir.Int64(rows.field))
+	return rows, b.Op(ir.Mul, span, b.Op(ir.Div, rows.spread, ir.Int64(int64(store.Args[0].Array.Elem.Size()))))
 }
 
 // redirect makes the accesses to the rows go to the histogram's stand-in, unless the spread is zero.
@@ -52,7 +52,7 @@ func (h bins) redirect(loop *ir.Stmt) {
 		row, b := s.Args[1], &ir.Builder{Block: &ir.Block{}, Pos: s.Pos}
 		if _, known := places[row]; !known {
 			after, home := b.In(&ir.Block{}), loop.BlockOf(row.Def)
-			shared := after.Op(ir.Eq, h.rows.standIn, i64(0))
+			shared := after.Op(ir.Eq, h.rows.standIn, ir.Int64(0))
 			places[row] = place{after.Op(ir.Select, shared, row, h.standIn), after.Op(ir.Mul, row.Arg(2), h.rows.standIn)}
 			home.Stmts = slices.Insert(home.Stmts, slices.Index(home.Stmts, row.Def)+1, after.Block.Stmts...)
 		}
@@ -69,12 +69,12 @@ func (r binRows) takenBy(bl *blocker) *binRows {
 
 // mergeRows adds one copy to the rows.
 func (c private) mergeRows(b *ir.Builder, version, own *ir.Value) *ir.Value {
-	r, each := c.rows, b.Loop(i64(0), c.rows.count)
+	r, each := c.rows, b.Loop(ir.Int64(0), c.rows.count)
 	each.Index().Name = "row"
 	param, result := each.Carry(version)
 	b = b.In(each.Body())
-	at := b.Op(ir.Add, b.Op(ir.Mul, each.Index(), i64(r.stride)), i64(r.field))
-	slots := b.Op(ir.Div, b.Op(ir.Mul, r.spread, i64(r.stride)), i64(int64(c.array.Elem.Size())))
+	at := b.Op(ir.Add, b.Op(ir.Mul, each.Index(), ir.Int64(r.stride)), ir.Int64(r.field))
+	slots := b.Op(ir.Div, b.Op(ir.Mul, r.spread, ir.Int64(r.stride)), ir.Int64(int64(c.array.Elem.Size())))
 	each.Nexts()[0] = c.mergeSlots(b, param, b.Op(ir.Load, r.headers, r.table, at), own, b.Op(ir.Mul, at, r.spread), slots)
 	return result
 }

@@ -27,11 +27,11 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	}
 	p.Funcs = append(p.Funcs, totals)
 	b, accumulators := bl.b, ir.Scalars(bl.inits)
-	grain := bl.grain(b.Op(ir.Min, b.Op(ir.Sub, bl.hi, bl.lo), i64(scanRound)))
+	grain := bl.grain(b.Op(ir.Min, b.Op(ir.Sub, bl.hi, bl.lo), ir.Int64(scanRound)))
 
 	// One word for each accumulator of each block.
 	width := int64(len(accumulators))
-	words := scratch(b, ir.U64, b.Op(ir.Mul, count(b, i64(0), i64(scanRound), grain), i64(width)), "starts")
+	words := scratch(b, ir.U64, b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(scanRound), grain), ir.Int64(width)), "starts")
 	var starts []*ir.Value
 	region, memory := p.Region().Body, &ir.Memory{Name: "starts", Fresh: true, Alone: true}
 	for _, v := range accumulators {
@@ -40,7 +40,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 		starts = append(starts, bl.take(region.Params[len(region.Params)-1]))
 	}
 	at := func(b *ir.Builder, block *ir.Value, k int) *ir.Value {
-		return b.Op(ir.Add, b.Op(ir.Mul, block, i64(8*width)), i64(8*int64(k)))
+		return b.Op(ir.Add, b.Op(ir.Mul, block, ir.Int64(8*width)), ir.Int64(8*int64(k)))
 	}
 	load := func(b *ir.Builder, arrays []*ir.Value, block *ir.Value) (values []*ir.Value) {
 		for k, array := range arrays {
@@ -55,7 +55,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 		return versions
 	}
 
-	round := eachBlock(b, bl.lo, bl.hi, i64(scanRound), slices.Concat(bl.inits, starts)...)
+	round := eachBlock(b, bl.lo, bl.hi, ir.Int64(scanRound), slices.Concat(bl.inits, starts)...)
 	round.Index().Name = "round"
 	state, starts := round.Carried()[:len(bl.inits)], round.Carried()[len(bl.inits):]
 	current := ir.Subst{}

@@ -34,7 +34,7 @@ func Run(p *ir.Program) error {
 			return
 		}
 		if outer.Body().Contains(ir.Worker) {
-			launch.Args[0] = kernel.Op(b, ir.Min, launch.Args[0], i64(ir.MaxWorkers))
+			launch.Args[0] = kernel.Op(b, ir.Min, launch.Args[0], ir.Int64(ir.MaxWorkers))
 		}
 		// The threads of a team must see the same values, which a false promise of independence could prevent.
 		if outer.Flags&(ir.Prefix|ir.Ordered|ir.Tiled|ir.Independent|ir.Scatter) != 0 {
@@ -54,8 +54,6 @@ func Run(p *ir.Program) error {
 	return nil
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // sharable lists the outermost Scremas in the body of a grid that a team can share.
 func sharable(b *ir.Block) (loops []*ir.Stmt) {
 	for _, s := range b.Stmts {
@@ -72,22 +70,22 @@ func sharable(b *ir.Block) (loops []*ir.Stmt) {
 
 func chooseWidth(b *ir.Builder, launch *ir.Stmt, shared []*ir.Stmt) *ir.Value {
 	outer, items := grid.Of(launch), launch.Args[0]
-	inside, length, ragged := outer.Inside(), i64(0), false
+	inside, length, ragged := outer.Inside(), ir.Int64(0), false
 	for _, loop := range shared {
 		if !inside[loop.Lo()] && !inside[loop.Hi()] {
 			length = kernel.Op(b, ir.Max, kernel.Trips(b, loop, 0), length)
 		} else if !ragged {
-			guess := kernel.Op(b, ir.Div, i64(raggedWork), kernel.Op(b, ir.Max, items, kernel.One))
-			length, ragged = kernel.Op(b, ir.Max, guess, kernel.Op(b, ir.Max, length, i64(raggedRow))), true
+			guess := kernel.Op(b, ir.Div, ir.Int64(raggedWork), kernel.Op(b, ir.Max, items, kernel.One))
+			length, ragged = kernel.Op(b, ir.Max, guess, kernel.Op(b, ir.Max, length, ir.Int64(raggedRow))), true
 		}
 	}
-	atLeast := func(n int64) *ir.Value { return kernel.Op(b, ir.Le, i64(n), length) }
-	fewerThan := func(n int64) *ir.Value { return kernel.Op(b, ir.Lt, items, i64(n)) }
-	width := b.Op(ir.Select, atLeast(8), i64(8), i64(1))
-	width = b.Op(ir.Select, atLeast(grid.Warp*leastShare/2), i64(grid.Warp), width)
-	width = b.Op(ir.Select, kernel.Op(b, ir.And, atLeast(grid.Block*leastShare), fewerThan(fullDevice/grid.Warp*leastShare)), i64(grid.Block), width)
+	atLeast := func(n int64) *ir.Value { return kernel.Op(b, ir.Le, ir.Int64(n), length) }
+	fewerThan := func(n int64) *ir.Value { return kernel.Op(b, ir.Lt, items, ir.Int64(n)) }
+	width := b.Op(ir.Select, atLeast(8), ir.Int64(8), ir.Int64(1))
+	width = b.Op(ir.Select, atLeast(grid.Warp*leastShare/2), ir.Int64(grid.Warp), width)
+	width = b.Op(ir.Select, kernel.Op(b, ir.And, atLeast(grid.Block*leastShare), fewerThan(fullDevice/grid.Warp*leastShare)), ir.Int64(grid.Block), width)
 	if !coalescesBetter(outer, shared) {
-		width = b.Op(ir.Select, fewerThan(fullDevice/leastShare), width, i64(1))
+		width = b.Op(ir.Select, fewerThan(fullDevice/leastShare), width, ir.Int64(1))
 	}
 	return width
 }

@@ -62,26 +62,24 @@ func special(b *ir.Builder, outer *ir.Stmt) (suits *ir.Value, edit func(*ir.Stmt
 	if len(segments) == 0 {
 		return nil, nil
 	}
-	suits = b.Op(ir.Le, kernel.Trips(b, outer, 0), i64(few))
+	suits = b.Op(ir.Le, kernel.Trips(b, outer, 0), ir.Int64(few))
 	for _, loop := range segments {
-		suits = b.Op(ir.And, suits, b.Op(ir.Le, i64(long), kernel.Trips(b, loop, 0)))
+		suits = b.Op(ir.And, suits, b.Op(ir.Le, ir.Int64(long), kernel.Trips(b, loop, 0)))
 	}
 	return suits, (*ir.Stmt).MakeSequential
 }
 
-func i64(n int64) *ir.Value { return ir.Int(ir.I64, n) }
-
 // wastesTiles builds whether a product would use little of each tile, or leave long work to a single one.
 func wastesTiles(b *ir.Builder, p *grid.Product) *ir.Value {
-	side := i64(p.Side())
+	side := ir.Int64(p.Side())
 	rows, columns := kernel.Trips(b, p.Row, 0), kernel.Trips(b, p.Column, 0)
 	used := b.Op(ir.Mul, b.Op(ir.Min, rows, side), b.Op(ir.Min, columns, side))
 	single := b.Op(ir.Le, b.Op(ir.Max, rows, columns), side)
 	for _, loop := range p.Batch {
 		single = b.Op(ir.And, single, b.Op(ir.Le, kernel.Trips(b, loop, 0), kernel.One))
 	}
-	isDeep := b.Op(ir.Le, i64(deep), kernel.Trips(b, p.Fold, 0))
-	return b.Op(ir.Or, b.Op(ir.Le, used, i64(p.Side()*p.Side()/sparse)), b.Op(ir.And, single, isDeep))
+	isDeep := b.Op(ir.Le, ir.Int64(deep), kernel.Trips(b, p.Fold, 0))
+	return b.Op(ir.Or, b.Op(ir.Le, used, ir.Int64(p.Side()*p.Side()/sparse)), b.Op(ir.And, single, isDeep))
 }
 
 // segmentsOf returns the loops inside outer, if they can all be kernels of their own.
