@@ -81,6 +81,7 @@ var advice = []struct{ reason, edit string }{
 	{`the result at \S+ is of a kind`, "compute the slices in a function of their own, which returns only numbers and slices"},
 	{`differs from platform to platform$`, "copy it to a local variable of a plain type before the loop"},
 	{`used by a generic one$`, "declare the type at package level"},
+	{`an error other than nil`, "test for the failure before anything is written to the caller's memory"},
 	{`complex division`, "multiply by the conjugate and divide each part by a float, if that rounding will do"},
 	{`not compiled$`, "move it out of the loop, or into a loop of its own. Maps, channels, interfaces and the building of strings stay Go"},
 
