@@ -32,18 +32,26 @@ type Site struct {
 	Decl        *ast.FuncDecl
 	Loop        ast.Stmt     // a for or range statement in Decl
 	Label       *types.Label // the loop's label, if it has one
+	Hoisted     bool         // the copy evaluates the operand of the loop's range clause before it tries a region
 	Exact       bool         // floats must be computed as the source does
 	Recoverable bool         // a panic here might be recovered before it leaves the entry
 	Offloaded   bool         // a region for a GPU already covers it
+	DeviceTail  *Region      // for a tail, the one that the function has for a GPU, if any
 
-	// TypeArgs is for a generic function; see [lower.Source].
-	TypeArgs map[*types.TypeParam]types.Type
+	// These are for a generic function.
+	TypeArgs map[*types.TypeParam]types.Type // see [lower.Source]
+	Instance string                          // words them, as in "T = float32"
 }
 
 // instantiate returns source, set up for the instance that the site is in.
 func (s Site) instantiate(source *lower.Source) *lower.Source {
 	source.TypeArgs = s.TypeArgs
 	return source
+}
+
+// lowerLoop lowers the site's loop.
+func (s Site) lowerLoop(source *lower.Source) (*lower.Region, error) {
+	return lower.Loop(s.instantiate(source), lower.Site{Decl: s.Decl, Loop: s.Loop, Label: s.Label, Exact: s.Exact, Hoisted: s.Hoisted})
 }
 
 // A Region is a kernel function that stands for a loop. The function returns the outputs and
@@ -73,6 +81,7 @@ type Note struct {
 	Pos      ir.Pos
 	Text     string
 	Parallel bool
-	Device   bool  // it is about the loop's version for a GPU
-	Code     *Code // what was emitted for the loop on the CPU, or nil
+	Device   bool   // it is about the loop's version for a GPU
+	Instance string // that of the site whose compiling made it
+	Code     *Code  // what was emitted for the loop on the CPU, or nil
 }

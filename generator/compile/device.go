@@ -20,6 +20,7 @@ func (u *Unit) Offload(site Site) (*Region, error) {
 	if u.NoCUDA || site.Loop == nil && site.Recoverable {
 		return nil, nil
 	}
+	defer u.attribute(site)()
 	region, err := u.offload(u.coldSource(), site)
 	if errors.Is(err, errColdTail) {
 		region, err = u.offload(u.source(), site)
@@ -45,7 +46,7 @@ func (u *Unit) offload(source *lower.Source, site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
 		if site.Loop != nil {
-			lowered, err = lower.Loop(site.instantiate(source), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+			lowered, err = site.lowerLoop(source)
 			return err
 		}
 		var start int

@@ -28,11 +28,13 @@ type Unit struct {
 	onCPU []Note // why loops have no version for a GPU
 
 	inexact bool
+	// inTails says why loops gained nothing in a tail that was given up. Only a tail can lower one that returns.
+	inTails map[ir.Pos]string
 }
 
 // NewUnit returns an empty unit for the named entry.
 func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
-	return &Unit{Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}}
+	return &Unit{Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}, inTails: map[ir.Pos]string{}}
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
@@ -50,6 +52,7 @@ func (u *Unit) Notes() []Note {
 // Compile returns the region for a site, or nil if the site stays Go.
 // An error is a crash of the compiler, and names the pass and the entry.
 func (u *Unit) Compile(site Site) (*Region, error) {
+	defer u.attribute(site)()
 	compile, pos := u.compileTail, u.pkg.Position(site.Decl.Pos())
 	if site.Loop != nil {
 		compile, pos = u.compileLoop, u.pkg.Position(site.Loop.Pos())
@@ -67,8 +70,20 @@ func (u *Unit) Compile(site Site) (*Region, error) {
 	return region, nil
 }
 
+// attribute gives the instance of a site to the notes that are made until the returned function is called.
+func (u *Unit) attribute(site Site) (done func()) {
+	notes, onCPU := len(u.notes), len(u.onCPU)
+	return func() {
+		for _, made := range [][]Note{u.notes[notes:], u.onCPU[onCPU:]} {
+			for k := range made {
+				made[k].Instance = site.Instance
+			}
+		}
+	}
+}
+
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Imported: u.pkg.Imported}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg}
 }
 
 // coldSource is for a region that the source text can take over from.
@@ -81,7 +96,10 @@ func (u *Unit) coldSource() *lower.Source {
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = lower.Loop(site.instantiate(u.coldSource()), lower.Site{Decl: site.Decl, Loop: site.Loop, Label: site.Label, Exact: site.Exact})
+		lowered, err = site.lowerLoop(u.coldSource())
+		if why := u.inTails[u.pkg.Position(site.Loop.Pos())]; why != "" && err != nil && returns(site.Loop) {
+			return ir.Decline("%s", why)
+		}
 		return err
 	}); err != nil {
 		return nil, err
@@ -143,7 +161,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	var start int
 	if err := passes.Guarded(lowering, func() error {
 		var refusals []ir.Remark
-		lowered, start, refusals = lower.Tail(site.instantiate(source), site.Decl, site.Exact)
+		lowered, start, refusals = lowerTail(site.instantiate(source), site)
 		for _, r := range refusals {
 			u.notes = append(u.notes, Note{Pos: r.Pos, Text: "combinators up to here run as plain Go: " + r.Text})
 		}
@@ -155,6 +173,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 	p := lowered.Program
+	site.Offloaded = site.Offloaded || site.DeviceTail != nil && site.DeviceTail.Start.Pos() <= site.Decl.Body.List[start].Pos()
 	name, err := u.prepare(lowered, "from", passes.Whole)
 	if err != nil {
 		return nil, err
@@ -170,6 +189,11 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		for _, note := range explain(p.Remarks) {
 			if !u.isLoop(site.Decl, note.Pos) { // a loop is offered again, and explained then
 				u.notes = append(u.notes, note)
+			}
+		}
+		for _, r := range p.Remarks {
+			if r.Kind == ir.NotParallel {
+				u.inTails[r.Pos] = r.Text
 			}
 		}
 		return nil, ir.Decline("nothing in it gains")
@@ -221,6 +245,10 @@ func (u *Unit) emitNests(tail *ir.Program, inner []*ir.Program, explain func(*ir
 		}
 	}
 	return nil
+}
+
+func returns(loop ast.Stmt) bool {
+	return slices.ContainsFunc(slices.Collect(ast.Preorder(loop)), func(n ast.Node) bool { _, ok := n.(*ast.ReturnStmt); return ok })
 }
 
 // isLoop reports whether a loop of decl starts at pos.

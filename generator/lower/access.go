@@ -50,8 +50,10 @@ func (l *lowerer) variable(v *types.Var) place {
 			return p
 		}
 	}
-	if v.Kind() == types.PackageVar && !l.Portable(v) {
-		l.decline(v.Name(), "differs from platform to platform")
+	if v.Kind() == types.PackageVar {
+		if l.requireReachable(v); !l.Portable(v) {
+			l.decline(v.Name(), "differs from platform to platform")
+		}
 	}
 	return l.outside.place(v)
 }
@@ -91,11 +93,11 @@ func (l *lowerer) indexed(e *ast.IndexExpr) place {
 		array := t.Underlying().(*types.Array)
 		index := l.index(e.Index)
 		if !index.IsConst() || index.Bits() >= uint64(array.Len()) {
-			index = l.checkIndex(index, i64(array.Len()))
+			index = l.checkIndex(index, ir.Int64(array.Len()))
 		}
 		return l.arrayElement(p, array, index)
 	}
-	r, ok := l.expr(e.X).(reference)
+	r, ok := l.inMemoryIfConstant(l.expr(e.X)).(reference)
 	if !ok {
 		l.unsupported(e)
 	}
@@ -142,6 +144,8 @@ func (l *lowerer) sliced(e *ast.SliceExpr) value {
 		p, t := l.throughPointer(l.place(e.X), t)
 		if m, ok := p.(memoryPlace); ok {
 			operand = m.reference(t.Underlying().(*types.Array).Len())
+		} else {
+			l.decline(types.ExprString(e), "slices an array that is held in registers")
 		}
 	} else {
 		operand = l.expr(e.X)

@@ -52,17 +52,14 @@ func (l *lowerer) apply(f function, args []value, e *ast.CallExpr) []value {
 		if results, ok := l.concurrency(f.object, args); ok {
 			return results
 		}
-		var found bool
-		if f, found = l.declared(f); !found {
-			l.decline("the call of "+qualifiedName(f.object), "cannot be inlined")
-		}
+		f = l.declared(f)
 	}
 	if f.signature().Variadic() && (e == nil || !e.Ellipsis.IsValid()) {
 		args = l.gather(f, args)
 	}
 	defer func(outer *Source) { l.Source = outer }(l.Source)
 	switch l.Source = f.source; {
-	case f.object != nil && l.imported:
+	case l.imported:
 		return l.enterImported(f, args)
 	case f.object != nil && l.onScalarsAlone(f.object):
 		return l.callFunc(f, args)
@@ -157,10 +154,10 @@ func (l *lowerer) enter(f function, args []value) []value {
 	} else {
 		body = f.literal.Body
 	}
-	if !l.embedded && slices.Contains(l.active, ast.Node(body)) { // a combinator may well be used within itself
+	caller, callee, signature := l.frame, frameFor(f), f.signature()
+	if callee.body, callee.caller = body, caller; !l.embedded && callee.recurs() { // a combinator may well be used within itself
 		l.decline("the call of "+f.name, "is recursive")
 	}
-	caller, callee, signature := l.frame, frameFor(f), f.signature()
 	callee.callPath, callee.signature = fmt.Sprint(caller.callPath, " ", l.node), signature
 	l.frame, l.active = callee, append(l.active, body)
 	for k, param := range load.Parameters(signature) {
@@ -176,6 +173,22 @@ func (l *lowerer) enter(f function, args []value) []value {
 	}
 	l.frame, l.active = caller, l.active[:len(l.active)-1]
 	return results
+}
+
+// recurs reports whether a function has led to this call of itself. It has not by calling a literal that was written
+// outside it, as when one iterator or helper is used within another.
+func (f *frame) recurs() bool {
+	for outer := f.caller; outer != nil; {
+		switch {
+		case outer.body == f.body && outer.enclosing == f.enclosing:
+			return true
+		case outer.enclosing != nil && f.enclosing == nil:
+			outer = outer.enclosing
+		default:
+			outer = outer.caller
+		}
+	}
+	return false
 }
 
 // onScalarsAlone reports whether fn is sure to reach no memory, and so can be a function of the IR.
@@ -203,6 +216,9 @@ func (u *unit) onScalarsAlone(fn *types.Func) bool {
 			}
 		}
 		if e, ok := node.(ast.Expr); ok && u.Info.Types[e].IsValue() && is[*types.Slice](u.Info.TypeOf(e)) {
+			return false
+		}
+		if e, ok := node.(*ast.IndexExpr); ok && u.Info.Types[e.X].Value != nil { // a constant string
 			return false
 		}
 	}

@@ -155,12 +155,11 @@ func (c *copier) scopedRegions() (regions []*compile.Region) {
 			return nil
 		}
 	}
-	plain := version{loops: c.regions, tails: []*compile.Region{c.deviceTails[c.fn.decl]}}
-	for _, v := range append(slices.Clip(c.versions[c.fn.decl]), plain) {
+	for _, v := range c.versions[c.fn.decl] {
 		for _, s := range c.fn.decl.Body.List {
 			regions = append(regions, v.loops[s])
 		}
-		regions = append(regions, v.tails...)
+		regions = append(regions, v.deviceTail)
 	}
 	return slices.DeleteFunc(regions, func(r *compile.Region) bool {
 		return r == nil || !r.Device || r.Start != c.fn.decl.Body.List[0] && slices.ContainsFunc(r.Inputs, mayPointIntoSlice)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
+	"math"
 	"math/bits"
 	"math/cmplx"
 	"math/rand/v2"
@@ -54,7 +55,7 @@ func Peaks(m [][]int32) (sum int32) {
 //futgen:entry
 func Noise(x []float64) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for i := range x { // want `the call of rand.Rand.Float64 at \S+ cannot be inlined`
+	for i := range x { // want `the call of rand.Rand.Float64 at \S+ cannot be inlined, as it uses the field src`
 		x[i] = r.Float64()
 	}
 }
@@ -99,5 +100,16 @@ func Inner(z, w []complex128) complex128 {
 func Turn(z []complex128) {
 	for i := range z { // want "is parallel"
 		z[i] = cmplx.Exp(z[i])
+	}
+}
+
+// The sines within it must be Go's own, since nothing allows it an error.
+//
+// call parallel: Plain[float64](n)
+//
+//futgen:entry
+func Bessel(x []float64) {
+	for i := range x { // want "is parallel; not vectorised"
+		x[i] = math.Jn(3, x[i]) // want "."
 	}
 }
