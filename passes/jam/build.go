@@ -13,11 +13,11 @@ func (j *job) jam() {
 	loop.Blocks[0] = &ir.Block{Params: append([]*ir.Value{group}, ir.Likes(loop.Carried())...)}
 
 	b := &ir.Builder{Block: loop.Body(), Pos: loop.Pos}
-	first := b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, group, ir.Int(ir.I64, j.size)))
-	last := b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), first), ir.Int(ir.I64, 1)) // counted from first
+	first := b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, group, ir.Int64(j.size)))
+	last := b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), first), ir.Int64(1)) // counted from first
 	indices := []*ir.Value{first}
 	for k := int64(1); k < j.size; k++ {
-		indices = append(indices, b.Op(ir.Add, first, b.Op(ir.Min, ir.Int(ir.I64, k), last)))
+		indices = append(indices, b.Op(ir.Add, first, b.Op(ir.Min, ir.Int64(k), last)))
 	}
 	for _, index := range indices {
 		index.Name = j.with.Params[0].Name
@@ -32,7 +32,7 @@ func (j *job) jam() {
 			if k == 0 {
 				state = run(b)
 			} else {
-				state = b.If(b.Op(ir.Le, ir.Int(ir.I64, int64(k)), last), run, func(*ir.Builder) []*ir.Value { return state })
+				state = b.If(b.Op(ir.Le, ir.Int64(int64(k)), last), run, func(*ir.Builder) []*ir.Value { return state })
 			}
 		}
 		return state
