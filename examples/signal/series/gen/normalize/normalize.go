@@ -54,5 +54,6 @@ func NormalizeOnDevice(xs device.Slice[float64], limit float64) (device.Slice[fl
 			result = Normalize(xs, limit)
 		}
 	}
+	cuda.Announce(&scope, result)
 	return device.Slice[float64](cuda.Adopt(&scope, result)), nil
 }

@@ -54,5 +54,6 @@ func SmoothOnDevice(xs device.Slice[float64], times int) (device.Slice[float64],
 			result = Smooth(xs, times)
 		}
 	}
+	cuda.Announce(&scope, result)
 	return device.Slice[float64](cuda.Adopt(&scope, result)), nil
 }

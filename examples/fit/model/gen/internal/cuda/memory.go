@@ -50,19 +50,10 @@ func (c *Call) Free(p Ptr) {
 	delete(c.blocks, p)
 }
 
-// Zero clears size bytes of device memory.
+// Zero clears size bytes of a temporary.
 func (c *Call) Zero(p Ptr, size int64) {
 	if c.allows(size) && size > 0 {
-		c.launched = true
 		c.check(driver.Zero(p, size))
-	}
-}
-
-// Copy copies size bytes within the device. They must not overlap.
-func (c *Call) Copy(to, from Ptr, size int64) {
-	if c.allows(size) && size > 0 {
-		c.launched = true
-		c.check(driver.Copy(to, from, size))
 	}
 }
 
@@ -78,14 +69,6 @@ func (c *Call) Fetch(to unsafe.Pointer, from Ptr, size int64) {
 func Load[T Scalar](c *Call, p Ptr) (v T) {
 	c.Fetch(unsafe.Pointer(&v), p, int64(unsafe.Sizeof(v)))
 	return v
-}
-
-// Store writes the scalar at p, after the kernels that have been launched.
-func Store[T Scalar](c *Call, p Ptr, v T) {
-	if !c.Failed() {
-		c.launched = true
-		c.check(upload(c.pos, p, unsafe.Pointer(&v), int64(unsafe.Sizeof(v))))
-	}
 }
 
 func upload(pos string, to Ptr, from unsafe.Pointer, size int64) error {

@@ -45,14 +45,13 @@ type traffic struct {
 
 // A segment is a run of host memory that has one copy on the device.
 type segment struct {
-	host unsafe.Pointer
-	size int64
+	span
 	traffic
 	isRow  bool
 	mirror *mirror // if it is on the device already
 	backup Ptr     // of what the call may write in the mirror
 	parcel int
-	offset int64 // into the mirror or parcel
+	at     int64 // how far it lies into the mirror or parcel
 }
 
 // A parcel is a block of device memory with at most one transfer each way. It holds one segment, or many rows.
@@ -116,17 +115,17 @@ func (p *plan) arrange(scope *Scope) error {
 	var shared [2][2]int // for rows, by whether they go up and down: the parcel's index plus one
 	for i := range p.segments {
 		s := &p.segments[i]
-		m, err := scope.find(s.host, s.size)
+		m, err := scope.find(s.span)
 		if err != nil {
 			return err
 		}
 		if m != nil {
 			m.retain()
 		} else if s.down.size() == 0 && !s.staged {
-			m = kept.retain(s.host, s.size)
+			m = kept.retain(s.span)
 		}
 		if m != nil {
-			s.mirror, s.offset = m, m.offset(s.host)
+			s.mirror, s.at = m, m.offset(s.host)
 			continue
 		}
 		index := &shared[min(s.up.size(), 1)][min(s.down.size(), 1)]
@@ -155,11 +154,11 @@ func (p *plan) merge() {
 	for _, i := range p.order {
 		e := &p.extents[i]
 		if s == nil || e.start()-uintptr(s.host) >= uintptr(s.size) {
-			p.segments = append(p.segments, segment{host: e.host, isRow: e.isRow})
+			p.segments = append(p.segments, segment{span: span{host: e.host}, isRow: e.isRow})
 			s = &p.segments[len(p.segments)-1]
 		}
 		e.segment = int32(len(p.segments) - 1)
-		offset := s.offsetOf(e)
+		offset := s.offset(e.host)
 		s.size = max(s.size, offset+e.size)
 		if e.access.uploads() {
 			s.up.cover(interval{0, e.size}, offset)
@@ -171,8 +170,6 @@ func (p *plan) merge() {
 	}
 }
 
-func (s *segment) offsetOf(e *extent) int64 { return int64(e.start() - uintptr(s.host)) }
-
 // add puts a segment at the end of the parcel.
 func (p *parcel) add(s *segment) {
 	alignment := int64(blockAlignment)
@@ -181,8 +178,8 @@ func (p *parcel) add(s *segment) {
 	}
 	p.staged = p.size > 0 || s.staged
 	p.host = unsafe.Add(s.host, s.up.lo)
-	s.offset = p.size + (int64(uintptr(s.host))-p.size)&(alignment-1)
-	p.size = s.offset + s.size
-	p.up.cover(s.up, s.offset)
-	p.down.cover(s.down, s.offset)
+	s.at = p.size + (int64(uintptr(s.host))-p.size)&(alignment-1)
+	p.size = s.at + s.size
+	p.up.cover(s.up, s.at)
+	p.down.cover(s.down, s.at)
 }

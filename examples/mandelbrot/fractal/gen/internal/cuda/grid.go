@@ -2,6 +2,12 @@
 
 package cuda
 
+import (
+	"fmt"
+
+	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/cuda/driver"
+)
+
 // blockThreads is gpu::THREADS of prelude.cuh. Every kernel strides over its work, so any number of blocks is right.
 const blockThreads = 256
 
@@ -11,33 +17,47 @@ const (
 	reduceBlocks = 8  // as many as can be resident, since each leaves an outcome to combine
 )
 
-// Each launches a kernel that could keep so many threads busy.
+// Each launches a kernel that could keep so many threads busy. Each parameter takes one word: see [Word].
 func (c *Call) Each(k *Kernel, threads int64, words ...uint64) {
-	c.spread(k, threads, min(blocksFor(threads), mapBlocks*c.Processors()), words)
+	c.launch(k, threads, min(blocksFor(threads), mapBlocks*processors()), words)
 }
 
 // Reduce is like [Call.Each], for a kernel whose blocks each leave an outcome of size bytes. The kernel's last
 // parameter, which is not among words, is zeroed memory for a counter and the outcomes.
 func (c *Call) Reduce(k *Kernel, threads, size int64, words ...uint64) {
-	blocks := min(max(blocksFor(threads), 1), reduceBlocks*c.Processors())
+	blocks := min(max(blocksFor(threads), 1), reduceBlocks*processors())
 	state := c.AllocZero(8 + blocks*size)
-	c.spread(k, threads, blocks, append(words, state))
+	c.launch(k, threads, blocks, append(words, state))
 	c.Free(state)
 }
 
-// Scan is like [Call.Reduce], but the memory has a flag and two outcomes for each tile that the threads make.
+// Scan is like [Call.Reduce], but the memory has a gpu::Tile for each tile that the threads make.
 func (c *Call) Scan(k *Kernel, threads, size int64, words ...uint64) {
 	tiles := max(blocksFor(threads), 1)
-	state := c.AllocZero(8 + tiles*(8+2*size))
-	c.spread(k, threads, min(tiles, reduceBlocks*c.Processors()), append(words, state))
+	state := c.AllocZero(8 + tiles*2*size)
+	c.launch(k, threads, min(tiles, reduceBlocks*processors()), append(words, state))
 	c.Free(state)
 }
 
 func blocksFor(threads int64) int64 { return (threads + blockThreads - 1) / blockThreads }
 
-func (c *Call) spread(k *Kernel, threads, blocks int64, words []uint64) {
-	c.count(threads)
-	c.Launch(k, Shape{Blocks: blocks, Threads: blockThreads}, words...)
+func processors() int64 {
+	device, _ := driver.Open() // Start has reported any error
+	return max(device.Processors, 1)
+}
+
+// launch queues a kernel, unless it has no blocks.
+func (c *Call) launch(k *Kernel, threads, blocks int64, words []uint64) {
+	if c.count(threads); c.Failed() || blocks <= 0 {
+		return
+	}
+	function, err := k.find()
+	if c.check(err) && c.check(function.Launch(int(blocks), blockThreads, words)) {
+		c.launched, c.unchecked = true, true
+		if tracing() {
+			trace(k.Pos, fmt.Sprintf("launch %s: %d blocks of %d threads", k.Name, blocks, blockThreads))
+		}
+	}
 }
 
 // count notes a launch, or a wait for the device as one without threads.

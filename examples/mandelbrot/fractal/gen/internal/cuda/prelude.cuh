@@ -500,10 +500,20 @@ template <class T, int SIDE, int DEPTH, bool ALONG_K> struct Panel {
   }
 };
 
-// Runs a matrix product. A block takes a square tile, and each of its 16 by 16 threads keeps PER by PER totals in
+// Deals the square tiles of some matrices to the blocks. An empty matrix has one too.
+template <int SIDE, class Body> INLINE void each_tile(i64 matrices, i64 rows, i64 columns, Body body) {
+  const i64 down = (go::max(rows, 1ll) + SIDE - 1) / SIDE, across = (go::max(columns, 1ll) + SIDE - 1) / SIDE;
+  for (i64 tile = blockIdx.x; tile < matrices * down * across; tile += gridDim.x) {
+    i64 matrix = tile;
+    const i64 edge = digit(matrix, across) * SIDE, top = digit(matrix, down) * SIDE;
+    body(matrix, top, edge);
+  }
+}
+
+// Runs the tile of a matrix product that starts at top and edge. Each of its 16 by 16 threads keeps PER by PER totals in
 // registers. Each total takes its steps in order. After a failed check the totals are wrong, and nobody uses them.
 template <int PER, class T, class L, bool LEFT_ALONG_K, class R, bool RIGHT_ALONG_K, class Start, class Left, class Right, class Step, class Finish>
-INLINE void product(i64 rows, i64 columns, i64 depth, Start start, Left left, Right right, Step step, Finish finish) {
+INLINE void product(i64 top, i64 edge, i64 rows, i64 columns, i64 depth, Start start, Left left, Right right, Step step, Finish finish) {
   constexpr int SIDE = 16 * PER, DEPTH = 8;
   Panel<L, SIDE, DEPTH, LEFT_ALONG_K> lefts;
   Panel<R, SIDE, DEPTH, RIGHT_ALONG_K> rights;
@@ -512,46 +522,42 @@ INLINE void product(i64 rows, i64 columns, i64 depth, Start start, Left left, Ri
   // A thread's lines come in runs of four, which it reads from shared memory at once.
   auto row = [](int m) { return m / 4 * 64 + (int)threadIdx.x / 16 * 4 + m % 4; };
   auto column = [](int n) { return n / 4 * 64 + (int)threadIdx.x % 16 * 4 + n % 4; };
-  const i64 across = (go::max(columns, 1ll) + SIDE - 1) / SIDE, tiles = (rows + SIDE - 1) / SIDE * across;
-  for (i64 tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-    const i64 top = tile / across * SIDE, edge = tile % across * SIDE;
-    T totals[PER][PER] = {};
+  T totals[PER][PER] = {};
+#pragma unroll
+  for (int m = 0; m < PER; m++)
+#pragma unroll
+    for (int n = 0; n < PER; n++)
+      if (depth > 0 && top + row(m) < rows && edge + column(n) < columns) start(top + row(m), edge + column(n), totals[m][n]);
+
+  auto advance = [&](int k) {
+    L l[PER];
+    R r[PER];
+#pragma unroll
+    for (int m = 0; m < PER; m++) l[m] = left_tile.at[k][row(m)], r[m] = right_tile.at[k][column(m)];
 #pragma unroll
     for (int m = 0; m < PER; m++)
 #pragma unroll
-      for (int n = 0; n < PER; n++)
-        if (depth > 0 && top + row(m) < rows && edge + column(n) < columns) start(top + row(m), edge + column(n), totals[m][n]);
-
-    auto advance = [&](int k) {
-      L l[PER];
-      R r[PER];
+      for (int n = 0; n < PER; n++) totals[m][n] = step(totals[m][n], l[m], r[n]);
+  };
+  lefts.fetch(top, rows, 0, depth, left), rights.fetch(edge, columns, 0, depth, right);
+  for (i64 done = 0; done < depth; done += DEPTH) {
+    lefts.stage(left_tile), rights.stage(right_tile);
+    __syncthreads();
+    lefts.fetch(top, rows, done + DEPTH, depth, left), rights.fetch(edge, columns, done + DEPTH, depth, right);
+    if (done + DEPTH <= depth) {
 #pragma unroll
-      for (int m = 0; m < PER; m++) l[m] = left_tile.at[k][row(m)], r[m] = right_tile.at[k][column(m)];
-#pragma unroll
-      for (int m = 0; m < PER; m++)
-#pragma unroll
-        for (int n = 0; n < PER; n++) totals[m][n] = step(totals[m][n], l[m], r[n]);
-    };
-    lefts.fetch(top, rows, 0, depth, left), rights.fetch(edge, columns, 0, depth, right);
-    for (i64 done = 0; done < depth; done += DEPTH) {
-      lefts.stage(left_tile), rights.stage(right_tile);
-      __syncthreads();
-      lefts.fetch(top, rows, done + DEPTH, depth, left), rights.fetch(edge, columns, done + DEPTH, depth, right);
-      if (done + DEPTH <= depth) {
-#pragma unroll
-        for (int k = 0; k < DEPTH; k++) advance(k);
-      } else {
-        for (int k = 0; k < depth - done; k++) advance(k);
-      }
-      __syncthreads();
+      for (int k = 0; k < DEPTH; k++) advance(k);
+    } else {
+      for (int k = 0; k < depth - done; k++) advance(k);
     }
+    __syncthreads();
+  }
 
 #pragma unroll
-    for (int m = 0; m < PER; m++)
+  for (int m = 0; m < PER; m++)
 #pragma unroll
-      for (int n = 0; n < PER; n++)
-        if (top + row(m) < rows && edge + column(n) < go::max(columns, 1ll)) finish(top + row(m), edge + column(n), totals[m][n]);
-  }
+    for (int n = 0; n < PER; n++)
+      if (top + row(m) < go::max(rows, 1ll) && edge + column(n) < go::max(columns, 1ll)) finish(top + row(m), edge + column(n), totals[m][n]);
 }
 
 }  // namespace gpu

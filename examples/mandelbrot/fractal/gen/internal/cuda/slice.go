@@ -46,12 +46,12 @@ func Upload[T any](s []T) (Slice[T], error) {
 		return Slice[T]{elements: slices.Clone(s)}, nil
 	}
 	elements := unsafe.Slice((*T)(rt.AllocUninit(sizeOf(s))), len(s))
-	m := newMirror(dataOf(elements), sizeOf(s))
+	m := newMirror(spanOf(elements))
 	if err := m.initialise(dataOf(s)); err != nil {
 		return Slice[T]{}, err
 	}
 	if m.onHost {
-		copy(elements, s)
+		move(m.host, dataOf(s), m.size)
 	}
 	return sliceIn(m, elements), nil
 }
@@ -120,87 +120,4 @@ func (s Slice[T]) Free() {
 	if s.claim != nil && !s.claim.freed.Swap(true) {
 		s.claim.mirror.release()
 	}
-}
-
-// A Scope holds the slices of one call of an OnDevice function. The zero value is ready.
-type Scope struct {
-	mirrors   []*mirror
-	err       error
-	abandoned bool // Sync is unwinding to Run
-}
-
-// View returns the Go slice that stands for s within the scope. Its address and length are good for guards and for
-// [Call.Map], but its elements must not be read or written before [Scope.ToHost].
-func View[T any](scope *Scope, s Slice[T]) []T {
-	switch {
-	case s.claim == nil:
-	case s.claim.freed.Load():
-		scope.err = errFreed
-	default:
-		scope.mirrors = append(scope.mirrors, s.claim.mirror)
-	}
-	return s.elements
-}
-
-// ToHost readies the scope's views for code that runs on the CPU. It reports any error that the scope has met.
-func (s *Scope) ToHost() error {
-	const pos = "device.Slice"
-	for _, m := range s.mirrors {
-		if s.err != nil {
-			break
-		}
-		if err := m.toHost(pos); err != nil {
-			s.err = deviceError(pos, err)
-		}
-	}
-	return s.err
-}
-
-// Run calls f, which may call [Scope.Sync], and reports any error that the scope has met.
-func (s *Scope) Run(f func()) (err error) {
-	defer func() {
-		if err = s.err; s.abandoned {
-			recover()
-		}
-	}()
-	if s.err == nil {
-		f()
-	}
-	return nil
-}
-
-// Sync is [Scope.ToHost] within [Scope.Run], which it leaves if there is an error.
-func (s *Scope) Sync() {
-	if s.abandoned = s.ToHost() != nil; s.abandoned {
-		panic(s.err)
-	}
-}
-
-// Adopt returns the Slice for a result. One that is cut from a view or was exported stays where it is. Any other is
-// copied, since Go code may still refer to it.
-func Adopt[T any](scope *Scope, result []T) Slice[T] {
-	if sizeOf(result) == 0 {
-		return Slice[T]{elements: slices.Clip(result)}
-	}
-	if m, _ := scope.find(dataOf(result), sizeOf(result)); m != nil {
-		return sliceIn(m, result)
-	}
-	elements := slices.Clip(slices.Clone(result))
-	return sliceIn(newMirror(dataOf(elements), sizeOf(elements)), elements)
-}
-
-// find returns the mirror that holds the size bytes at p, or nil if none has any of them. The scope may be nil.
-func (s *Scope) find(p unsafe.Pointer, size int64) (*mirror, error) {
-	if s == nil {
-		return nil, nil
-	}
-	for _, m := range s.mirrors {
-		if m.holds(p, size) {
-			return m, nil
-		}
-		if m.meets(p, size) {
-			return nil, errOverlap
-		}
-	}
-	return nil, nil
 }

@@ -26,7 +26,7 @@ func (c *Call) place() error {
 	for _, i := range c.order {
 		e := &c.extents[i]
 		s := &c.segments[e.segment]
-		e.device = c.deviceOf(s) + Ptr(s.offsetOf(e))
+		e.device = c.deviceOf(s) + Ptr(s.offset(e.host))
 	}
 	c.stage()
 	for _, p := range c.parcels {
@@ -43,9 +43,9 @@ func (c *Call) place() error {
 
 func (p *plan) deviceOf(s *segment) Ptr {
 	if s.mirror != nil {
-		return s.mirror.device() + Ptr(s.offset)
+		return s.mirror.device() + Ptr(s.at)
 	}
-	return p.parcels[s.parcel].device + Ptr(s.offset)
+	return p.parcels[s.parcel].device + Ptr(s.at)
 }
 
 // stage copies the segments of staged parcels side by side, and translates the pointers to rows.
@@ -57,7 +57,7 @@ func (p *plan) stage() {
 	}
 	for i := range p.segments {
 		if s := &p.segments[i]; s.mirror == nil && p.parcels[s.parcel].staged && s.up.size() > 0 {
-			driver.Move(unsafe.Add(p.parcels[s.parcel].sent, s.offset+s.up.lo), unsafe.Add(s.host, s.up.lo), s.up.size())
+			driver.Move(unsafe.Add(p.parcels[s.parcel].sent, s.at+s.up.lo), unsafe.Add(s.host, s.up.lo), s.up.size())
 		}
 	}
 	for i := range p.extents {
@@ -74,7 +74,7 @@ func (p *plan) locate(e *extent) (*parcel, int64) {
 	if s.mirror != nil {
 		return nil, 0
 	}
-	return &p.parcels[s.parcel], s.offset + s.offsetOf(e)
+	return &p.parcels[s.parcel], s.at + s.offset(e.host)
 }
 
 // backUp saves what the call may overwrite in a mirror. What it never reads needs no saving, since the CPU version
@@ -100,12 +100,10 @@ func (c *Call) rollBack() {
 	}
 }
 
-// A delivery is device memory that goes to the host when a call commits.
-type delivery struct {
-	to     unsafe.Pointer
-	from   Ptr
-	size   int64
-	staged unsafe.Pointer
+// An export is a temporary that goes to fresh host memory when a call commits.
+type export struct {
+	span
+	from Ptr
 }
 
 // Export returns fresh host memory that will hold, once the call has committed, the first size bytes of the temporary p.
@@ -115,15 +113,8 @@ func (c *Call) Export(p Ptr, size int64) unsafe.Pointer {
 		return rt.Alloc(0)
 	}
 	host := rt.AllocUninit((size + rowAlignment - 1) &^ (rowAlignment - 1)) // so aligned as p is
-	c.exports = append(c.exports, delivery{to: host, from: p, size: size})
+	c.exports = append(c.exports, export{span{host, size}, p})
 	return host
-}
-
-// Deliver has [Call.Commit] copy size bytes from the device over host memory, which need not be mapped.
-func (c *Call) Deliver(to unsafe.Pointer, from Ptr, size int64) {
-	if c.allows(size) && size > 0 {
-		c.delivered = append(c.delivered, delivery{to: to, from: from, size: size})
-	}
 }
 
 // Commit waits for the kernels and, if all went well, writes their results to host memory and reports true.
@@ -136,11 +127,6 @@ func (c *Call) Commit() bool {
 	for _, i := range c.order {
 		if e := &c.extents[i]; e.access.downloads() {
 			c.writeBack(e)
-		}
-	}
-	for _, d := range c.delivered {
-		if d.staged != nil {
-			copy(bytesAt(d.to, 0, d.size), bytesAt(d.staged, 0, d.size))
 		}
 	}
 	return true
@@ -156,40 +142,12 @@ func (c *Call) collect() error {
 			}
 		}
 	}
-	for _, d := range c.exports {
-		if b, ok := c.blocks[d.from]; ok && c.scope != nil && d.size > 0 {
-			delete(c.blocks, d.from)
-			c.scope.mirrors = append(c.scope.mirrors, mirrorOfBlock(d.to, d.size, b))
-		} else if err := download(c.pos, d.to, d.from, d.size); err != nil {
+	for _, e := range c.exports {
+		if b, ok := c.blocks[e.from]; ok && c.scope != nil && e.size > 0 {
+			delete(c.blocks, e.from)
+			c.scope.mirrors = append(c.scope.mirrors, mirrorOfBlock(e.span, b))
+		} else if err := download(c.pos, e.host, e.from, e.size); err != nil {
 			return err
-		}
-	}
-	for i := range c.delivered {
-		d := &c.delivered[i]
-		if m, err := c.scope.find(d.to, d.size); err != nil {
-			return err
-		} else if m != nil {
-			if err := m.toDevice(c.pos); err != nil {
-				return err
-			}
-			continue
-		}
-		d.staged = rt.AllocUninit(d.size)
-		if err := download(c.pos, d.staged, d.from, d.size); err != nil {
-			return err
-		}
-	}
-	return c.deliverToMirrors()
-}
-
-// deliverToMirrors comes last, because it cannot be taken back. Only a device that has lost its memory fails it.
-func (c *Call) deliverToMirrors() error {
-	for _, d := range c.delivered {
-		if m, _ := c.scope.find(d.to, d.size); m != nil {
-			if err := driver.Copy(m.device()+Ptr(m.offset(d.to)), d.from, d.size); err != nil {
-				return err
-			}
-			m.changedOnDevice()
 		}
 	}
 	return nil
@@ -203,14 +161,18 @@ func (p *plan) writeBack(e *extent) {
 	case e.access == Partial:
 		writeChanged(bytesAt(e.host, 0, e.size), bytesAt(parcel.sent, offset, e.size), bytesAt(parcel.back, offset, e.size))
 	default:
-		for done := int64(0); done < e.size; done += pieceSize {
-			size := min(pieceSize, e.size-done)
-			copyPiece(bytesAt(e.host, done, size), bytesAt(parcel.back, offset+done, size))
-		}
+		move(e.host, unsafe.Add(parcel.back, offset), e.size)
 	}
 }
 
-const pieceSize = 256 << 10
+// move copies size bytes within the host.
+func move(to, from unsafe.Pointer, size int64) {
+	const piece = 256 << 10
+	for done := int64(0); done < size; done += piece {
+		n := min(piece, size-done)
+		copyPiece(bytesAt(to, done, n), bytesAt(from, done, n))
+	}
+}
 
 // copyPiece is a call, since copy cannot be preempted and the collector must not wait for a large block.
 //

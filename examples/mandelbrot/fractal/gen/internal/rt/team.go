@@ -59,6 +59,7 @@ type team struct {
 	seats   []seat       // the owner has the first
 	jobs    atomic.Int64 // how many have been posted; idle helpers watch it
 	width   atomic.Int32 // how many seats the job uses
+	dealing atomic.Bool  // whether a job has shares, but is not posted yet
 	first   int64        // what to add to a claim to get its block
 	body    func(block int64)
 	failure atomic.Pointer[failure]
@@ -76,6 +77,7 @@ type failure struct{ value any }
 // that worker's cache.
 type seat struct {
 	share atomic.Uint64 // the unclaimed blocks: the first in the low half, and their end in the high half
+	left  time.Time     // when its last helper exited
 	taken atomic.Bool   // whether a helper has been started for it
 	_     gap
 }
@@ -99,6 +101,7 @@ func (s *seat) claim(thief bool) (block int64, ok bool) {
 // run runs the n blocks from first on.
 func (t *team) run(first, n int64, body func(block int64)) {
 	width := min(n, int64(len(t.seats)))
+	t.dealing.Store(true)
 	t.pending.Store(n)
 	t.first, t.body = first, body
 	for i := range width {
@@ -106,7 +109,8 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	}
 	t.width.Store(int32(width))
 	t.jobs.Add(1)
-	t.recruit(int(width))
+	t.dealing.Store(false)
+	t.recruit(0)
 
 	if t.failure.Load() != nil {
 		t.retire(t.cancel()) // a block failed before all shares were dealt
@@ -121,10 +125,16 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	}
 }
 
-// recruit starts a helper for each free seat below width.
-func (t *team) recruit(width int) {
-	started := false
-	for i := 1; i < width; i++ {
+// branches is the number of helpers that each worker starts. They form a tree, so that nobody starts them all.
+const branches = 4
+
+// recruit starts a helper for each free seat that a worker looks after, if the job uses it.
+func (t *team) recruit(self int) {
+	started, first := false, branches*self+1
+	for first < len(t.seats) && t.dealing.Load() { // a helper that is about to exit would not see the job yet
+		runtime.Gosched()
+	}
+	for i := first; i < min(first+branches, int(t.width.Load())); i++ {
 		if t.seats[i].take() {
 			started = true
 			go t.help(i)
@@ -140,11 +150,12 @@ func (t *team) recruit(width int) {
 // take reports whether the seat was free, and occupies it.
 func (s *seat) take() bool { return !s.taken.Load() && s.taken.CompareAndSwap(false, true) }
 
-// work runs the blocks of one seat, and then steals from each of the others.
-func (t *team) work(self int) {
+// work runs the blocks of one seat, and then steals from each of the others. A helper stops at the end of its
+// shift, and reports that it did.
+func (t *team) work(self int) (tired bool) {
 	width := int(t.width.Load())
 	if self >= width {
-		return
+		return false
 	}
 	var claimed int64
 	returned := false
@@ -155,14 +166,33 @@ func (t *team) work(self int) {
 		}
 		t.retire(claimed)
 	}()
-	for i := range width {
-		s := &t.seats[(self+i)%width]
-		for block, ok := s.claim(i > 0); ok; block, ok = s.claim(i > 0) {
-			claimed++
-			t.body(t.first + block)
+	var start time.Time
+	for i := 0; i < width && !tired; {
+		block, ok := t.seats[(self+i)%width].claim(i > 0)
+		if !ok {
+			i++
+			continue
 		}
+		if claimed++; claimed == 1 && self > 0 {
+			t.recruit(self)
+			start = time.Now()
+		}
+		t.body(t.first + block)
+		tired = self > 0 && time.Since(start) > helperShift
 	}
 	returned = true
+	return tired
+}
+
+// giveWay yields until no other goroutine wants the core, or for some turns. Otherwise each step of a collection
+// would wait for the scheduler to preempt a worker, which takes 10 ms.
+func giveWay() {
+	for range 32 {
+		start := time.Now()
+		if runtime.Gosched(); time.Since(start) < idleYield {
+			return
+		}
+	}
 }
 
 // cancel claims all remaining blocks, and returns their number.
@@ -197,16 +227,24 @@ func (t *team) wait() {
 	t.sleeping.Store(false)
 }
 
-// help works on each job that is posted, until it has been idle for a while.
+// help works on each job that is posted, until it has been idle for a while. That is brief, unless the last
+// helper in its seat would have gained by waiting.
 func (t *team) help(self int) {
+	patience := helperTurn
+	if time.Since(t.seats[self].left) < helperPatience {
+		patience = helperPatience
+	}
 	for {
 		seen := t.jobs.Load()
-		t.work(self)
+		for t.work(self) {
+			giveWay()
+		}
 		wanted := func() bool { return t.jobs.Load() != seen && self < int(t.width.Load()) }
-		if linger(wanted) {
+		if linger(wanted, patience) {
 			continue
 		}
 		// An owner that has just posted a job may have seen the seat taken, and so started nobody.
+		t.seats[self].left = time.Now()
 		t.seats[self].taken.Store(false)
 		if !wanted() || !t.seats[self].take() {
 			return
@@ -217,17 +255,19 @@ func (t *team) help(self int) {
 const (
 	ownerPatience  = 100 * time.Microsecond // before it sleeps
 	helperPatience = 200 * time.Microsecond // before it exits
-	helperTurn     = 20 * time.Microsecond  // before it lets other goroutines run
+	helperShift    = 100 * time.Microsecond // of work, before it lets other goroutines run
+	idleYield      = 2 * time.Microsecond   // the longest that this takes if there are none
+	helperTurn     = 20 * time.Microsecond  // of idling, likewise
 )
 
-// linger polls ready for as long as a helper may idle, and reports whether it came true.
-func linger(ready func() bool) bool {
+// linger polls ready for about so long, letting others run, and reports whether it came true.
+func linger(ready func() bool, patience time.Duration) bool {
 	start := time.Now()
-	for range helperPatience / helperTurn {
+	for range patience / helperTurn {
 		if spin(ready, helperTurn) {
 			return true
 		}
-		if runtime.Gosched(); time.Since(start) > helperPatience {
+		if runtime.Gosched(); time.Since(start) > patience {
 			break
 		}
 	}

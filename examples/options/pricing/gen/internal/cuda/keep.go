@@ -5,7 +5,6 @@ package cuda
 import (
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/futgen/futgen/examples/options/pricing/gen/internal/cuda/driver"
 )
@@ -23,7 +22,7 @@ func Keep[T any](s []T) (release func()) {
 	if !driver.Present || sizeOf(s) == 0 {
 		return func() {}
 	}
-	m := newMirror(dataOf(s), sizeOf(s))
+	m := newMirror(spanOf(s))
 	m.retain()
 	kept.mutex.Lock()
 	defer kept.mutex.Unlock()
@@ -42,12 +41,12 @@ func (k *keptSet) any() bool {
 	return len(k.mirrors) > 0
 }
 
-// retain returns a mirror that holds the size bytes at p, which the caller must release, or nil.
-func (k *keptSet) retain(p unsafe.Pointer, size int64) *mirror {
+// retain returns a mirror that holds s, which the caller must release, or nil.
+func (k *keptSet) retain(s span) *mirror {
 	k.mutex.RLock()
 	defer k.mutex.RUnlock()
 	for _, m := range k.mirrors {
-		if m.holds(p, size) {
+		if m.holds(s) {
 			m.retain()
 			return m
 		}

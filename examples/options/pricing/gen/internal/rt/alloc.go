@@ -16,7 +16,7 @@ func Alloc(size int64) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
 }
 
-// AllocUninit is like Alloc, but the bytes may hold anything.
+// AllocUninit is like Alloc, but the bytes may hold anything. It is for memory that is about to be written.
 func AllocUninit(size int64) unsafe.Pointer {
 	if size < minUnzeroed {
 		return Alloc(size)
@@ -26,7 +26,18 @@ func AllocUninit(size int64) unsafe.Pointer {
 	var b strings.Builder
 	b.Grow(int(size+7) &^ 7)
 	b.WriteByte(0)
-	return unsafe.Pointer(unsafe.StringData(b.String()))
+	p := unsafe.Pointer(unsafe.StringData(b.String()))
+	if size >= 2*populated {
+		populateAll(unsafe.Slice((*byte)(p), size))
+	}
+	return p
+}
+
+// populated is the size of the pieces in which cores share out the page faults of a large block.
+const populated = 512 << 10
+
+func populateAll(memory []byte) {
+	For(int64(len(memory)/populated), func(piece int64) { populate(memory[piece*populated:][:populated]) })
 }
 
 // Reuse is like [Alloc], but takes the size bytes at spare unless that is nil.

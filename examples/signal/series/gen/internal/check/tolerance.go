@@ -29,6 +29,8 @@ type tolerance struct {
 	ulp, rounding float64 // the relative error of one operation, and of the longest sum that the call may hold
 	largest       float64 // among the floats in the arguments
 	floats        int     // how many there are
+	hasFloatData  bool    // some lie behind a pointer or slice
+	largestInt    float64 // among the integers that do
 
 	moves   map[unsafe.Pointer]float64 // how far each float of the source's outcome moves, by its address
 	stepped bool                       // something that is no float changes too
@@ -62,8 +64,10 @@ func (t *tolerance) allows(d difference) bool {
 		return true
 	case isFloat && !(distance < math.Inf(1)) && !(size < math.Inf(1) && t.largest < 1e15): // it may overflow in one order only
 		return true
-	case t.floats == 0: // so there is nothing to shake, and a sum may have cancelled terms, which are taken to be near 1
-		return t.Branches || distance <= math.Sqrt(t.rounding/t.ulp)*t.rounding
+	case isFloat && !t.hasFloatData && distance <= t.cancellation():
+		return true
+	case t.floats == 0: // so there is nothing to shake
+		return t.Branches
 	case t.Branches && isOffByOne(d):
 		return true
 	}
@@ -78,6 +82,12 @@ func (t *tolerance) allows(d difference) bool {
 	}
 	move := t.moves[d.want.Addr().UnsafePointer()]
 	return distance <= allowed+margin*move || math.IsInf(move, 1)
+}
+
+// cancellation estimates the error of a sum whose terms shaking cannot move, since they come from integers. They are
+// taken to be near the square of the largest, or near 1.
+func (t *tolerance) cancellation() float64 {
+	return math.Sqrt(t.rounding/t.ulp) * t.rounding * max(1, t.largestInt*t.largestInt)
 }
 
 // number returns the value of a float or a complex number.
@@ -103,11 +113,17 @@ func (t *tolerance) measure() {
 	terms := float64(margin)
 	for k, a := range t.before.arrays {
 		leaves(t.before.elements(a), func(v reflect.Value) {
-			if x, ok := number(v); ok {
-				t.floats, t.largest = t.floats+1, max(t.largest, cmplx.Abs(x))
-			}
-			if terms++; k < len(t.before.params) && v.CanInt() {
+			x, isFloat := number(v)
+			isParam := k < len(t.before.params)
+			switch terms++; {
+			case isFloat:
+				t.floats, t.largest, t.hasFloatData = t.floats+1, max(t.largest, cmplx.Abs(x)), t.hasFloatData || !isParam
+			case v.CanInt() && isParam:
 				terms += math.Abs(float64(v.Int()))
+			case v.CanInt():
+				t.largestInt = max(t.largestInt, math.Abs(float64(v.Int())))
+			case v.CanUint() && !isParam:
+				t.largestInt = max(t.largestInt, float64(v.Uint()))
 			}
 		})
 	}

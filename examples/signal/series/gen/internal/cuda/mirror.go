@@ -13,10 +13,29 @@ import (
 
 var errLost = errors.New("a call failed after it had begun to write the slice")
 
-// A mirror is host memory whose copy on the device outlives calls. Either of the two may be out of date.
-type mirror struct {
+// A span is some bytes of host memory.
+type span struct {
 	host unsafe.Pointer
 	size int64
+}
+
+func spanOf[T any](s []T) span { return span{dataOf(s), sizeOf(s)} }
+
+func (s span) offset(p unsafe.Pointer) int64 { return int64(uintptr(p) - uintptr(s.host)) }
+func (s span) holds(t span) bool             { return s.offset(t.host) >= 0 && s.offset(t.host)+t.size <= s.size }
+func (s span) meets(t span) bool             { return s.offset(t.host) > -t.size && s.offset(t.host) < s.size }
+
+// join returns the least span that holds two that meet.
+func (s span) join(t span) span {
+	if s.offset(t.host) < 0 {
+		s, t = t, s
+	}
+	return span{s.host, max(s.size, s.offset(t.host)+t.size)}
+}
+
+// A mirror is host memory whose copy on the device outlives calls. Either of the two may be out of date.
+type mirror struct {
+	span
 
 	mutex            sync.Mutex
 	users            int // the slices and calls that need the block
@@ -26,27 +45,17 @@ type mirror struct {
 }
 
 // newMirror returns a mirror whose contents are on the host.
-func newMirror(host unsafe.Pointer, size int64) *mirror {
-	m := &mirror{host: host, size: size, skew: Ptr(uintptr(host) % blockAlignment), onHost: true}
+func newMirror(s span) *mirror {
+	m := &mirror{span: s, skew: Ptr(uintptr(s.host) % blockAlignment), onHost: true}
 	runtime.SetFinalizer(m, func(m *mirror) { pool.give(m.block) })
 	return m
 }
 
 // mirrorOfBlock returns a mirror whose contents are in a block, which it takes over.
-func mirrorOfBlock(host unsafe.Pointer, size int64, b block) *mirror {
-	m := newMirror(host, size)
+func mirrorOfBlock(s span, b block) *mirror {
+	m := newMirror(s)
 	m.block, m.skew, m.onHost, m.onDevice = b, 0, false, true
 	return m
-}
-
-func (m *mirror) offset(p unsafe.Pointer) int64 { return int64(uintptr(p) - uintptr(m.host)) }
-
-func (m *mirror) holds(p unsafe.Pointer, size int64) bool {
-	return m.offset(p) >= 0 && m.offset(p)+size <= m.size
-}
-
-func (m *mirror) meets(p unsafe.Pointer, size int64) bool {
-	return m.offset(p) > -size && m.offset(p) < m.size
 }
 
 // device returns where the copy is. It does not change between toDevice and release.
@@ -98,7 +107,7 @@ func (m *mirror) read(pos string, to unsafe.Pointer, offset, size int64) error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.onHost {
-		copy(bytesAt(to, 0, size), bytesAt(m.host, offset, size))
+		move(to, unsafe.Add(m.host, offset), size)
 		return nil
 	}
 	return m.fetch(pos, to, offset, size)

@@ -29,10 +29,9 @@ type Call struct {
 	tally     tally
 	failure   Ptr
 	unchecked bool // a kernel was launched since the failure word was last read
-	launched  bool
+	launched  bool // only kernels write what outlives the call
 	committed bool
-	exports   []delivery
-	delivered []delivery
+	exports   []export
 	err       error
 }
 
@@ -73,7 +72,7 @@ func Begin(scope *Scope, pos string, work float64) *Call {
 	return c
 }
 
-// Expect tells the cost model, before [Call.Start], that about size bytes will be exported or delivered.
+// Expect tells the cost model, before [Call.Start], that about size bytes will be exported.
 func (c *Call) Expect(size int64) { c.expected += max(size, 0) }
 
 // InPlace promises, before [Call.Start], that only the device's own failure can end the call after its first launch:
@@ -108,37 +107,6 @@ func (c *Call) check(err error) bool {
 
 // Failed reports whether the call is known to have failed. It does not wait for the device.
 func (c *Call) Failed() bool { return c.err != nil }
-
-// Processors returns the number of the device's multiprocessors.
-func (c *Call) Processors() int64 {
-	device, _ := driver.Open() // Start has reported any error
-	return max(device.Processors, 1)
-}
-
-// A Shape is the size of a launch. A BlocksY or ThreadsY of zero means one.
-type Shape struct {
-	Blocks, BlocksY   int64
-	Threads, ThreadsY int64
-	Shared            int64 // bytes of dynamic shared memory
-}
-
-// Launch queues a kernel, unless it has no blocks. Each parameter takes one word: see [Word].
-func (c *Call) Launch(k *Kernel, shape Shape, words ...uint64) {
-	if c.Failed() || shape.Blocks <= 0 {
-		return
-	}
-	function, err := k.find()
-	if !c.check(err) {
-		return
-	}
-	blocks, threads := [2]int64{shape.Blocks, max(shape.BlocksY, 1)}, [2]int64{shape.Threads, max(shape.ThreadsY, 1)}
-	if c.check(function.Launch(blocks, threads, shape.Shared, words)) {
-		c.launched, c.unchecked = true, true
-		if tracing() {
-			trace(k.Pos, fmt.Sprintf("launch %s: %d blocks of %d threads", k.Name, blocks[0]*blocks[1], threads[0]*threads[1]))
-		}
-	}
-}
 
 // A Scalar fits in a word.
 type Scalar interface {

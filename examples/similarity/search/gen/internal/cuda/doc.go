@@ -14,7 +14,7 @@
 //	if !c.Start() {
 //		return false
 //	}
-//	c.Launch(&scale, cuda.Shape{Blocks: (n + 255) / 256, Threads: 256}, c.Addr(x), cuda.Word(n))
+//	c.Each(&scale, n, c.Addr(x), cuda.Word(n))
 //	return c.Commit()
 //
 // Failures are sticky: after one, the methods of a call do nothing and Commit reports false. So generated code tests

@@ -27,8 +27,13 @@ type block struct {
 // use it are still queued, since the next user's work queues behind them.
 type blockPool struct {
 	mutex sync.Mutex
-	idle  map[int64][]Ptr // by capacity
-	timer *time.Timer
+	idle  map[int64][]idleBlock // by capacity, the longest idle first
+	timer *time.Timer           // runs while there are any
+}
+
+type idleBlock struct {
+	base  Ptr
+	since time.Time
 }
 
 var pool blockPool
@@ -45,7 +50,7 @@ func (p *blockPool) take(size int64) (block, error) {
 	base, err := p.reuse(capacity), error(nil)
 	if base == 0 {
 		if base, err = driver.Alloc(capacity); errors.Is(err, driver.ErrMemory) {
-			p.drain()
+			p.drain(0)
 			base, err = driver.Alloc(capacity)
 		}
 	}
@@ -64,7 +69,7 @@ func (p *blockPool) reuse(capacity int64) Ptr {
 		return 0
 	}
 	p.idle[capacity] = idle[:len(idle)-1]
-	return idle[len(idle)-1]
+	return idle[len(idle)-1].base
 }
 
 // give takes a block back.
@@ -75,27 +80,39 @@ func (p *blockPool) give(b block) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if p.idle == nil {
-		p.idle = map[int64][]Ptr{}
+		p.idle = map[int64][]idleBlock{}
 	}
-	p.idle[b.capacity] = append(p.idle[b.capacity], b.base)
-	if p.timer == nil {
-		p.timer = time.AfterFunc(idleTime, p.drain)
-	}
-	p.timer.Reset(idleTime)
+	p.idle[b.capacity] = append(p.idle[b.capacity], idleBlock{b.base, time.Now()})
+	p.watch()
 }
 
-// drain returns the idle blocks to the driver. That fails only on a device that is past use.
-func (p *blockPool) drain() {
+// watch sees to it that the idle blocks are looked at again. The pool is locked.
+func (p *blockPool) watch() {
+	if p.timer == nil && len(p.idle) > 0 {
+		p.timer = time.AfterFunc(idleTime, func() { p.drain(idleTime) })
+	}
+}
+
+// drain returns to the driver the blocks that have been idle so long. That fails only on a device that is past use.
+func (p *blockPool) drain(age time.Duration) {
 	if driver.Enter() != nil {
 		return
 	}
 	defer driver.Leave()
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	for _, idle := range p.idle {
-		for _, base := range idle {
-			driver.Free(base)
+	for capacity, idle := range p.idle {
+		for len(idle) > 0 && time.Since(idle[0].since) >= age {
+			driver.Free(idle[0].base)
+			idle = idle[1:]
+		}
+		if p.idle[capacity] = idle; len(idle) == 0 {
+			delete(p.idle, capacity)
 		}
 	}
-	clear(p.idle)
+	if p.timer != nil {
+		p.timer.Stop()
+	}
+	p.timer = nil
+	p.watch()
 }

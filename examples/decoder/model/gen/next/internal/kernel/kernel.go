@@ -147,17 +147,16 @@ func Loop111(out rt.Slice, x rt.Slice, matrix rt.Slice) (ran bool) {
 		return
 	}
 	t := float64(x.Len)
-	t2 := float64(out.Len)
-	t3 := x.Len * out.Len
-	if !(math.Abs(float64(t*t2)) < 0x1p44) {
+	t2 := x.Len * out.Len
+	if !(math.Abs(float64(t*float64(out.Len))) < 0x1p44) {
 		rt.Unmet("model.go:111:2", "no slice bounds out of range at model.go:112:21")
 		return
 	}
-	if t3 > x.Len+matrix.Len {
+	if t2 > x.Len+matrix.Len {
 		rt.Unmet("model.go:111:2", "no slice bounds out of range at model.go:112:21")
 		return
 	}
-	if t3 > matrix.Len {
+	if t2 > matrix.Len {
 		rt.Unmet("model.go:111:2", "no index out of range at model.go:118:17")
 		return
 	}
@@ -167,56 +166,89 @@ func Loop111(out rt.Slice, x rt.Slice, matrix rt.Slice) (ran bool) {
 		rt.Unmet("model.go:111:2", "x and out do not overlap")
 		return
 	}
-	matrixBytes := rt.Span(matrix.Data, 0, t3*4)
+	matrixBytes := rt.Span(matrix.Data, 0, t2*4)
 	if !rt.Disjoint(matrixBytes, outBytes) {
 		rt.Unmet("model.go:111:2", "matrix and out do not overlap")
 		return
 	}
-	work := float64(t*0.1875) + 0.5
-	if float64(t2*work) > 8000 && !(out.Len < 8 && work > 64000) {
-		loop111Blocks(work, 0, out.Len, x.Len, x.Data, matrix.Data, out.Data)
+	t3 := uint64(max(out.Len, 0))
+	groups := int64(t3/4 + min(t3%4, 1))
+	work := float64(t*0.375) + 4.125 + 0.25 + 0.25 + 0.25
+	if float64(float64(groups)*work) > 8000 && !(groups < 8 && work > 64000) {
+		loop111Blocks(work, 0, groups, out.Len, x.Len, x.Data, matrix.Data, out.Data)
 	} else {
-		loop111Part(0, out.Len, x.Len, x.Data, matrix.Data, out.Data)
+		loop111Part(0, groups, out.Len, x.Len, x.Data, matrix.Data, out.Data)
 	}
 	return true
 }
 
 // loop111Inner1Line117PartPortable runs iterations of the loop at model.go:117:2.
-func loop111Inner1Line117PartPortable(lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, sum float32) float32 {
+func loop111Inner1Line117PartPortable(lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
 	sum2 := sum
+	t8 := t5
+	t9 := t6
+	t10 := t7
 	for i := lo; i < hi; i++ {
-		t2 := i * 4
-		sum2 = sum2 + float32(*(*float32)(unsafe.Add(x, t2))**(*float32)(unsafe.Add(matrix, t+t2)))
+		t11 := i * 4
+		t12 := *(*float32)(unsafe.Add(x, t11))
+		sum2, t8, t9, t10 = sum2+float32(t12**(*float32)(unsafe.Add(matrix, t+t11))), t8+float32(t12**(*float32)(unsafe.Add(matrix, t2+t11))), t9+float32(t12**(*float32)(unsafe.Add(matrix, t3+t11))), t10+float32(t12**(*float32)(unsafe.Add(matrix, t4+t11)))
 	}
-	return sum2
+	return sum2, t8, t9, t10
 }
 
 // loop111Part runs iterations of the loop at model.go:111:2.
-func loop111Part(lo, hi, lenX int64, x, matrix, out unsafe.Pointer) {
-	t := lenX > 0 && lenX > 42666
+func loop111Part(lo, hi, lenOut, lenX int64, x, matrix, out unsafe.Pointer) {
+	t := lenX > 0 && lenX > 21333
 	t2 := lenX < 8
-	for row := lo; row < hi; row++ {
-		t3 := row * lenX * 4
+	for group := lo; group < hi; group++ {
+		row := group * 4
+		t3 := lenOut - row - 1
+		row2 := row + min(t3, 1)
+		row3 := row + min(t3, 2)
+		row4 := row + min(t3, 3)
+		t4 := row * lenX * 4
+		t5 := row2 * lenX * 4
+		t6 := row3 * lenX * 4
+		t7 := row4 * lenX * 4
 		var sum float32
+		var t8 float32
+		var t9 float32
+		var t10 float32
 		if t {
-			sum2 := loop111Inner1Line117Blocks(0.1875, 0, lenX, x, t3, matrix, 0)
-			sum = sum2
+			sum2, t11, t12, t13 := loop111Inner1Line117Blocks(0.375, 0, lenX, x, t4, matrix, t5, t6, t7, 0, 0, 0, 0)
+			sum, t8, t9, t10 = sum2, t11, t12, t13
 		} else {
 			var sum3 float32
+			var t14 float32
+			var t15 float32
+			var t16 float32
 			if t2 {
 				sum4 := float32(0)
+				t17 := float32(0)
+				t18 := float32(0)
+				t19 := float32(0)
 				for i := int64(0); i < lenX; i++ {
-					t4 := i * 4
-					sum4 = sum4 + float32(*(*float32)(unsafe.Add(x, t4))**(*float32)(unsafe.Add(matrix, t3+t4)))
+					t20 := i * 4
+					t21 := *(*float32)(unsafe.Add(x, t20))
+					sum4, t17, t18, t19 = sum4+float32(t21**(*float32)(unsafe.Add(matrix, t4+t20))), t17+float32(t21**(*float32)(unsafe.Add(matrix, t5+t20))), t18+float32(t21**(*float32)(unsafe.Add(matrix, t6+t20))), t19+float32(t21**(*float32)(unsafe.Add(matrix, t7+t20)))
 				}
-				sum3 = sum4
+				sum3, t14, t15, t16 = sum4, t17, t18, t19
 			} else {
-				sum5 := loop111Inner1Line117Part(0, lenX, x, t3, matrix, 0)
-				sum3 = sum5
+				sum5, t22, t23, t24 := loop111Inner1Line117Part(0, lenX, x, t4, matrix, t5, t6, t7, 0, 0, 0, 0)
+				sum3, t14, t15, t16 = sum5, t22, t23, t24
 			}
-			sum = sum3
+			sum, t8, t9, t10 = sum3, t14, t15, t16
 		}
-		*(*float32)(unsafe.Add(out, row*4)) = sum
+		*(*float32)(unsafe.Add(out, group*16)) = sum
+		if t3 >= 1 {
+			*(*float32)(unsafe.Add(out, row2*4)) = t8
+		}
+		if t3 >= 2 {
+			*(*float32)(unsafe.Add(out, row3*4)) = t9
+		}
+		if t3 >= 3 {
+			*(*float32)(unsafe.Add(out, row4*4)) = t10
+		}
 	}
 }
 
@@ -230,9 +262,8 @@ func Loop77(weights rt.Slice, query rt.Slice, keys rt.Slice, stride int64, scale
 		return
 	}
 	t := float64(stride)
-	t2 := float64(weights.Len)
-	t3 := stride * weights.Len
-	t4 := stride + keys.Len
+	t2 := stride * weights.Len
+	t3 := stride + keys.Len
 	if !(math.Abs(t) < 0x1p44) {
 		rt.Unmet("model.go:77:2", "no slice bounds out of range at model.go:78:35")
 		return
@@ -241,20 +272,20 @@ func Loop77(weights rt.Slice, query rt.Slice, keys rt.Slice, stride int64, scale
 		rt.Unmet("model.go:77:2", "no slice bounds out of range at model.go:78:35")
 		return
 	}
-	if !(math.Abs(float64(t*t2)) < 0x1p44) {
+	if !(math.Abs(float64(t*float64(weights.Len))) < 0x1p44) {
 		rt.Unmet("model.go:77:2", "no slice bounds out of range at model.go:78:35")
 		return
 	}
-	if t3 > t4 {
+	if t2 > t3 {
 		rt.Unmet("model.go:77:2", "no slice bounds out of range at model.go:78:35")
 		return
 	}
-	if t3+query.Len > t4 {
+	if t2+query.Len > t3 {
 		rt.Unmet("model.go:77:2", "no index out of range at model.go:118:17")
 		return
 	}
-	t5 := query.Len * 4
-	queryBytes := rt.Span(query.Data, 0, t5)
+	t4 := query.Len * 4
+	queryBytes := rt.Span(query.Data, 0, t4)
 	weightsBytes := rt.Span(weights.Data, 0, weights.Len*4)
 	if !rt.Disjoint(queryBytes, weightsBytes) {
 		rt.Unmet("model.go:77:2", "query and weights do not overlap")
@@ -264,56 +295,89 @@ func Loop77(weights rt.Slice, query rt.Slice, keys rt.Slice, stride int64, scale
 		rt.Unmet("model.go:77:2", "the index of y[i] does not overflow")
 		return
 	}
-	keysBytes := rt.Span(keys.Data, 0, t3*4+t5+stride*-4)
+	keysBytes := rt.Span(keys.Data, 0, t2*4+t4+stride*-4)
 	if !rt.Disjoint(keysBytes, weightsBytes) {
 		rt.Unmet("model.go:77:2", "keys and weights do not overlap")
 		return
 	}
-	work := float64(float64(query.Len)*0.1875) + 0.5625
-	if float64(t2*work) > 8000 && !(weights.Len < 8 && work > 64000) {
-		loop77Blocks(work, 0, weights.Len, stride, query.Len, query.Data, keys.Data, scale, weights.Data)
+	t5 := uint64(max(weights.Len, 0))
+	groups := int64(t5/4 + min(t5%4, 1))
+	work := float64(float64(query.Len)*0.375) + 4.25 + 0.375 + 0.375 + 0.375
+	if float64(float64(groups)*work) > 8000 && !(groups < 8 && work > 64000) {
+		loop77Blocks(work, 0, groups, weights.Len, stride, query.Len, query.Data, keys.Data, scale, weights.Data)
 	} else {
-		loop77Part(0, weights.Len, stride, query.Len, query.Data, keys.Data, scale, weights.Data)
+		loop77Part(0, groups, weights.Len, stride, query.Len, query.Data, keys.Data, scale, weights.Data)
 	}
 	return true
 }
 
 // loop77Inner1Line117PartPortable runs iterations of the loop at model.go:117:2.
-func loop77Inner1Line117PartPortable(lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, sum float32) float32 {
+func loop77Inner1Line117PartPortable(lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
 	sum2 := sum
+	t8 := t5
+	t9 := t6
+	t10 := t7
 	for i := lo; i < hi; i++ {
-		t2 := i * 4
-		sum2 = sum2 + float32(*(*float32)(unsafe.Add(query, t2))**(*float32)(unsafe.Add(keys, t+t2)))
+		t11 := i * 4
+		t12 := *(*float32)(unsafe.Add(query, t11))
+		sum2, t8, t9, t10 = sum2+float32(t12**(*float32)(unsafe.Add(keys, t+t11))), t8+float32(t12**(*float32)(unsafe.Add(keys, t2+t11))), t9+float32(t12**(*float32)(unsafe.Add(keys, t3+t11))), t10+float32(t12**(*float32)(unsafe.Add(keys, t4+t11)))
 	}
-	return sum2
+	return sum2, t8, t9, t10
 }
 
 // loop77Part runs iterations of the loop at model.go:77:2.
-func loop77Part(lo, hi, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
-	t := lenQuery > 0 && lenQuery > 42666
+func loop77Part(lo, hi, lenWeights, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
+	t := lenQuery > 0 && lenQuery > 21333
 	t2 := lenQuery < 8
-	for t3 := lo; t3 < hi; t3++ {
-		t4 := t3 * stride * 4
+	for group := lo; group < hi; group++ {
+		t3 := group * 4
+		t4 := lenWeights - t3 - 1
+		t5 := t3 + min(t4, 1)
+		t6 := t3 + min(t4, 2)
+		t7 := t3 + min(t4, 3)
+		t8 := t3 * stride * 4
+		t9 := t5 * stride * 4
+		t10 := t6 * stride * 4
+		t11 := t7 * stride * 4
 		var sum float32
+		var t12 float32
+		var t13 float32
+		var t14 float32
 		if t {
-			sum2 := loop77Inner1Line117Blocks(0.1875, 0, lenQuery, query, t4, keys, 0)
-			sum = sum2
+			sum2, t15, t16, t17 := loop77Inner1Line117Blocks(0.375, 0, lenQuery, query, t8, keys, t9, t10, t11, 0, 0, 0, 0)
+			sum, t12, t13, t14 = sum2, t15, t16, t17
 		} else {
 			var sum3 float32
+			var t18 float32
+			var t19 float32
+			var t20 float32
 			if t2 {
 				sum4 := float32(0)
+				t21 := float32(0)
+				t22 := float32(0)
+				t23 := float32(0)
 				for i := int64(0); i < lenQuery; i++ {
-					t5 := i * 4
-					sum4 = sum4 + float32(*(*float32)(unsafe.Add(query, t5))**(*float32)(unsafe.Add(keys, t4+t5)))
+					t24 := i * 4
+					t25 := *(*float32)(unsafe.Add(query, t24))
+					sum4, t21, t22, t23 = sum4+float32(t25**(*float32)(unsafe.Add(keys, t8+t24))), t21+float32(t25**(*float32)(unsafe.Add(keys, t9+t24))), t22+float32(t25**(*float32)(unsafe.Add(keys, t10+t24))), t23+float32(t25**(*float32)(unsafe.Add(keys, t11+t24)))
 				}
-				sum3 = sum4
+				sum3, t18, t19, t20 = sum4, t21, t22, t23
 			} else {
-				sum5 := loop77Inner1Line117Part(0, lenQuery, query, t4, keys, 0)
-				sum3 = sum5
+				sum5, t26, t27, t28 := loop77Inner1Line117Part(0, lenQuery, query, t8, keys, t9, t10, t11, 0, 0, 0, 0)
+				sum3, t18, t19, t20 = sum5, t26, t27, t28
 			}
-			sum = sum3
+			sum, t12, t13, t14 = sum3, t18, t19, t20
 		}
-		*(*float32)(unsafe.Add(weights, t3*4)) = float32(scale * sum)
+		*(*float32)(unsafe.Add(weights, group*16)) = float32(scale * sum)
+		if t4 >= 1 {
+			*(*float32)(unsafe.Add(weights, t5*4)) = float32(scale * t12)
+		}
+		if t4 >= 2 {
+			*(*float32)(unsafe.Add(weights, t6*4)) = float32(scale * t13)
+		}
+		if t4 >= 3 {
+			*(*float32)(unsafe.Add(weights, t7*4)) = float32(scale * t14)
+		}
 	}
 }
 

@@ -91,20 +91,23 @@ type loop105BlocksSiteArgs struct {
 var loop105BlocksSite rt.Site[loop105BlocksSiteArgs, rt.Nothing]
 
 // loop111Inner1Line117Blocks runs iterations of the loop at model.go:117:2.
-func loop111Inner1Line117Blocks(work float64, lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, sum float32) float32 {
-	t2 := hi - lo
-	grain := (rt.Grain(t2, work) + 15) & -16
-	blocks := (t2-1)/grain + 1
-	total := loop111Inner1Line117BlocksSite.Reduce(blocks, loop111Inner1Line117BlocksSiteArgs{grain, lo, hi, x, t, matrix}, loop111Inner1Line117BlocksSiteOutcome{sum}, func(in loop111Inner1Line117BlocksSiteArgs, block int64) loop111Inner1Line117BlocksSiteOutcome {
+func loop111Inner1Line117Blocks(work float64, lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
+	t8 := hi - lo
+	grain := (rt.Grain(t8, work) + 15) & -16
+	blocks := (t8-1)/grain + 1
+	total := loop111Inner1Line117BlocksSite.Reduce(blocks, loop111Inner1Line117BlocksSiteArgs{grain, lo, hi, x, t, matrix, t2, t3, t4}, loop111Inner1Line117BlocksSiteOutcome{sum, t5, t6, t7}, func(in loop111Inner1Line117BlocksSiteArgs, block int64) loop111Inner1Line117BlocksSiteOutcome {
 		sum2 := math.Float32frombits(0x80000000)
+		t9 := math.Float32frombits(0x80000000)
+		t10 := math.Float32frombits(0x80000000)
+		t11 := math.Float32frombits(0x80000000)
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		sum3 := loop111Inner1Line117Part(first, last, in.x, in.t, in.matrix, math.Float32frombits(0x80000000))
-		return loop111Inner1Line117BlocksSiteOutcome{sum2 + sum3}
+		sum3, t12, t13, t14 := loop111Inner1Line117Part(first, last, in.x, in.t, in.matrix, in.t2, in.t3, in.t4, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		return loop111Inner1Line117BlocksSiteOutcome{sum2 + sum3, t9 + t12, t10 + t13, t11 + t14}
 	}, func(in loop111Inner1Line117BlocksSiteArgs, a, b loop111Inner1Line117BlocksSiteOutcome) loop111Inner1Line117BlocksSiteOutcome {
-		return loop111Inner1Line117BlocksSiteOutcome{a.sum + b.sum}
+		return loop111Inner1Line117BlocksSiteOutcome{a.sum + b.sum, a.t + b.t, a.t2 + b.t2, a.t3 + b.t3}
 	})
-	return total.sum
+	return total.sum, total.t, total.t2, total.t3
 }
 
 type loop111Inner1Line117BlocksSiteArgs struct {
@@ -114,23 +117,29 @@ type loop111Inner1Line117BlocksSiteArgs struct {
 	x      unsafe.Pointer
 	t      int64
 	matrix unsafe.Pointer
+	t2     int64
+	t3     int64
+	t4     int64
 }
 
 type loop111Inner1Line117BlocksSiteOutcome struct {
 	sum float32
+	t   float32
+	t2  float32
+	t3  float32
 }
 
 var loop111Inner1Line117BlocksSite rt.Site[loop111Inner1Line117BlocksSiteArgs, loop111Inner1Line117BlocksSiteOutcome]
 
 // loop111Blocks runs iterations of the loop at model.go:111:2.
-func loop111Blocks(work float64, lo, hi, lenX int64, x, matrix, out unsafe.Pointer) {
+func loop111Blocks(work float64, lo, hi, lenOut, lenX int64, x, matrix, out unsafe.Pointer) {
 	t := hi - lo
 	grain := rt.Grain(t, work)
 	blocks := (t-1)/grain + 1
-	rt.Map(&loop111BlocksSite, blocks, loop111BlocksSiteArgs{grain, lo, hi, lenX, x, matrix, out}, func(in loop111BlocksSiteArgs, block int64) rt.Nothing {
+	rt.Map(&loop111BlocksSite, blocks, loop111BlocksSiteArgs{grain, lo, hi, lenOut, lenX, x, matrix, out}, func(in loop111BlocksSiteArgs, block int64) rt.Nothing {
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		loop111Part(first, last, in.lenX, in.x, in.matrix, in.out)
+		loop111Part(first, last, in.lenOut, in.lenX, in.x, in.matrix, in.out)
 		return rt.Nothing{}
 	})
 }
@@ -139,6 +148,7 @@ type loop111BlocksSiteArgs struct {
 	grain  int64
 	lo     int64
 	hi     int64
+	lenOut int64
 	lenX   int64
 	x      unsafe.Pointer
 	matrix unsafe.Pointer
@@ -148,20 +158,23 @@ type loop111BlocksSiteArgs struct {
 var loop111BlocksSite rt.Site[loop111BlocksSiteArgs, rt.Nothing]
 
 // loop77Inner1Line117Blocks runs iterations of the loop at model.go:117:2.
-func loop77Inner1Line117Blocks(work float64, lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, sum float32) float32 {
-	t2 := hi - lo
-	grain := (rt.Grain(t2, work) + 15) & -16
-	blocks := (t2-1)/grain + 1
-	total := loop77Inner1Line117BlocksSite.Reduce(blocks, loop77Inner1Line117BlocksSiteArgs{grain, lo, hi, query, t, keys}, loop77Inner1Line117BlocksSiteOutcome{sum}, func(in loop77Inner1Line117BlocksSiteArgs, block int64) loop77Inner1Line117BlocksSiteOutcome {
+func loop77Inner1Line117Blocks(work float64, lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
+	t8 := hi - lo
+	grain := (rt.Grain(t8, work) + 15) & -16
+	blocks := (t8-1)/grain + 1
+	total := loop77Inner1Line117BlocksSite.Reduce(blocks, loop77Inner1Line117BlocksSiteArgs{grain, lo, hi, query, t, keys, t2, t3, t4}, loop77Inner1Line117BlocksSiteOutcome{sum, t5, t6, t7}, func(in loop77Inner1Line117BlocksSiteArgs, block int64) loop77Inner1Line117BlocksSiteOutcome {
 		sum2 := math.Float32frombits(0x80000000)
+		t9 := math.Float32frombits(0x80000000)
+		t10 := math.Float32frombits(0x80000000)
+		t11 := math.Float32frombits(0x80000000)
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		sum3 := loop77Inner1Line117Part(first, last, in.query, in.t, in.keys, math.Float32frombits(0x80000000))
-		return loop77Inner1Line117BlocksSiteOutcome{sum2 + sum3}
+		sum3, t12, t13, t14 := loop77Inner1Line117Part(first, last, in.query, in.t, in.keys, in.t2, in.t3, in.t4, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		return loop77Inner1Line117BlocksSiteOutcome{sum2 + sum3, t9 + t12, t10 + t13, t11 + t14}
 	}, func(in loop77Inner1Line117BlocksSiteArgs, a, b loop77Inner1Line117BlocksSiteOutcome) loop77Inner1Line117BlocksSiteOutcome {
-		return loop77Inner1Line117BlocksSiteOutcome{a.sum + b.sum}
+		return loop77Inner1Line117BlocksSiteOutcome{a.sum + b.sum, a.t + b.t, a.t2 + b.t2, a.t3 + b.t3}
 	})
-	return total.sum
+	return total.sum, total.t, total.t2, total.t3
 }
 
 type loop77Inner1Line117BlocksSiteArgs struct {
@@ -171,37 +184,44 @@ type loop77Inner1Line117BlocksSiteArgs struct {
 	query unsafe.Pointer
 	t     int64
 	keys  unsafe.Pointer
+	t2    int64
+	t3    int64
+	t4    int64
 }
 
 type loop77Inner1Line117BlocksSiteOutcome struct {
 	sum float32
+	t   float32
+	t2  float32
+	t3  float32
 }
 
 var loop77Inner1Line117BlocksSite rt.Site[loop77Inner1Line117BlocksSiteArgs, loop77Inner1Line117BlocksSiteOutcome]
 
 // loop77Blocks runs iterations of the loop at model.go:77:2.
-func loop77Blocks(work float64, lo, hi, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
+func loop77Blocks(work float64, lo, hi, lenWeights, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
 	t := hi - lo
 	grain := rt.Grain(t, work)
 	blocks := (t-1)/grain + 1
-	rt.Map(&loop77BlocksSite, blocks, loop77BlocksSiteArgs{grain, lo, hi, stride, lenQuery, query, keys, scale, weights}, func(in loop77BlocksSiteArgs, block int64) rt.Nothing {
+	rt.Map(&loop77BlocksSite, blocks, loop77BlocksSiteArgs{grain, lo, hi, lenWeights, stride, lenQuery, query, keys, scale, weights}, func(in loop77BlocksSiteArgs, block int64) rt.Nothing {
 		first := in.lo + block*in.grain
 		last := first + min(in.grain, in.hi-first)
-		loop77Part(first, last, in.stride, in.lenQuery, in.query, in.keys, in.scale, in.weights)
+		loop77Part(first, last, in.lenWeights, in.stride, in.lenQuery, in.query, in.keys, in.scale, in.weights)
 		return rt.Nothing{}
 	})
 }
 
 type loop77BlocksSiteArgs struct {
-	grain    int64
-	lo       int64
-	hi       int64
-	stride   int64
-	lenQuery int64
-	query    unsafe.Pointer
-	keys     unsafe.Pointer
-	scale    float32
-	weights  unsafe.Pointer
+	grain      int64
+	lo         int64
+	hi         int64
+	lenWeights int64
+	stride     int64
+	lenQuery   int64
+	query      unsafe.Pointer
+	keys       unsafe.Pointer
+	scale      float32
+	weights    unsafe.Pointer
 }
 
 var loop77BlocksSite rt.Site[loop77BlocksSiteArgs, rt.Nothing]

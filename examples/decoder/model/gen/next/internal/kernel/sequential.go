@@ -51,56 +51,62 @@ func loop105Blocks(work float64, lo, hi int64, x unsafe.Pointer, scale float32, 
 }
 
 // loop111Inner1Line117Blocks runs iterations of the loop at model.go:117:2.
-func loop111Inner1Line117Blocks(work float64, lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, sum float32) float32 {
-	t2 := hi - lo
-	grain := (rt.Grain(t2, work) + 15) & -16
-	blocks := (t2-1)/grain + 1
+func loop111Inner1Line117Blocks(work float64, lo, hi int64, x unsafe.Pointer, t int64, matrix unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
+	t8 := hi - lo
+	grain := (rt.Grain(t8, work) + 15) & -16
+	blocks := (t8-1)/grain + 1
 	sum2 := sum
+	t9 := t5
+	t10 := t6
+	t11 := t7
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		sum3 := loop111Inner1Line117Part(first, last, x, t, matrix, math.Float32frombits(0x80000000))
-		sum2 = sum2 + sum3
+		sum3, t12, t13, t14 := loop111Inner1Line117Part(first, last, x, t, matrix, t2, t3, t4, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		sum2, t9, t10, t11 = sum2+sum3, t9+t12, t10+t13, t11+t14
 	}
-	return sum2
+	return sum2, t9, t10, t11
 }
 
 // loop111Blocks runs iterations of the loop at model.go:111:2.
-func loop111Blocks(work float64, lo, hi, lenX int64, x, matrix, out unsafe.Pointer) {
+func loop111Blocks(work float64, lo, hi, lenOut, lenX int64, x, matrix, out unsafe.Pointer) {
 	t := hi - lo
 	grain := rt.Grain(t, work)
 	blocks := (t-1)/grain + 1
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		loop111Part(first, last, lenX, x, matrix, out)
+		loop111Part(first, last, lenOut, lenX, x, matrix, out)
 	}
 }
 
 // loop77Inner1Line117Blocks runs iterations of the loop at model.go:117:2.
-func loop77Inner1Line117Blocks(work float64, lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, sum float32) float32 {
-	t2 := hi - lo
-	grain := (rt.Grain(t2, work) + 15) & -16
-	blocks := (t2-1)/grain + 1
+func loop77Inner1Line117Blocks(work float64, lo, hi int64, query unsafe.Pointer, t int64, keys unsafe.Pointer, t2, t3, t4 int64, sum, t5, t6, t7 float32) (float32, float32, float32, float32) {
+	t8 := hi - lo
+	grain := (rt.Grain(t8, work) + 15) & -16
+	blocks := (t8-1)/grain + 1
 	sum2 := sum
+	t9 := t5
+	t10 := t6
+	t11 := t7
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		sum3 := loop77Inner1Line117Part(first, last, query, t, keys, math.Float32frombits(0x80000000))
-		sum2 = sum2 + sum3
+		sum3, t12, t13, t14 := loop77Inner1Line117Part(first, last, query, t, keys, t2, t3, t4, math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000), math.Float32frombits(0x80000000))
+		sum2, t9, t10, t11 = sum2+sum3, t9+t12, t10+t13, t11+t14
 	}
-	return sum2
+	return sum2, t9, t10, t11
 }
 
 // loop77Blocks runs iterations of the loop at model.go:77:2.
-func loop77Blocks(work float64, lo, hi, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
+func loop77Blocks(work float64, lo, hi, lenWeights, stride, lenQuery int64, query, keys unsafe.Pointer, scale float32, weights unsafe.Pointer) {
 	t := hi - lo
 	grain := rt.Grain(t, work)
 	blocks := (t-1)/grain + 1
 	for block := int64(0); block < blocks; block++ {
 		first := lo + block*grain
 		last := first + min(grain, hi-first)
-		loop77Part(first, last, stride, lenQuery, query, keys, scale, weights)
+		loop77Part(first, last, lenWeights, stride, lenQuery, query, keys, scale, weights)
 	}
 }
 

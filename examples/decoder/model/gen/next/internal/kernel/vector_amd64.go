@@ -98,63 +98,63 @@ func loop105PartInChunks(lo, hi int64, x unsafe.Pointer, scale float32, gain, ou
 //go:noescape
 func loop105PartAVX2(lo, hi int64, x unsafe.Pointer, scale float32, gain, out unsafe.Pointer)
 
-// loop111Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 32 at a time.
+// loop111Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 24 at a time.
 //
 //go:noinline
-func loop111Inner1Line117Part(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, sum float32) (sum2 float32) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
-		return loop111Inner1Line117PartPortable(lo, hi, x, arg, matrix, sum)
+func loop111Inner1Line117Part(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
+	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 3 {
+		return loop111Inner1Line117PartPortable(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
 	if uint64(hi-lo) > loop111Inner1Line117PartChunk {
-		return loop111Inner1Line117PartInChunks(lo, hi, x, arg, matrix, sum)
+		return loop111Inner1Line117PartInChunks(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop111Inner1Line117PartAVX2(lo, hi, x, arg, matrix, sum)
+	return loop111Inner1Line117PartAVX2(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 }
 
-const loop111Inner1Line117PartChunk = 32768
+const loop111Inner1Line117PartChunk = 16384
 
 // loop111Inner1Line117PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func loop111Inner1Line117PartInChunks(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, sum float32) (sum2 float32) {
+func loop111Inner1Line117PartInChunks(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
 	for ; uint64(hi-lo) > loop111Inner1Line117PartChunk; lo += loop111Inner1Line117PartChunk {
-		sum = loop111Inner1Line117Part(lo, lo+loop111Inner1Line117PartChunk, x, arg, matrix, sum)
+		sum, arg5, arg6, arg7 = loop111Inner1Line117Part(lo, lo+loop111Inner1Line117PartChunk, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop111Inner1Line117Part(lo, hi, x, arg, matrix, sum)
+	return loop111Inner1Line117Part(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 }
 
 //go:noescape
-func loop111Inner1Line117PartAVX2(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, sum float32) (sum2 float32)
+func loop111Inner1Line117PartAVX2(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
 
-// loop77Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 32 at a time.
+// loop77Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 24 at a time.
 //
 //go:noinline
-func loop77Inner1Line117Part(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, sum float32) (sum2 float32) {
-	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 4 {
-		return loop77Inner1Line117PartPortable(lo, hi, query, arg, keys, sum)
+func loop77Inner1Line117Part(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
+	if !rt.AVX2 || hi <= lo || uint64(hi-lo) < 3 {
+		return loop77Inner1Line117PartPortable(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
 	if uint64(hi-lo) > loop77Inner1Line117PartChunk {
-		return loop77Inner1Line117PartInChunks(lo, hi, query, arg, keys, sum)
+		return loop77Inner1Line117PartInChunks(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop77Inner1Line117PartAVX2(lo, hi, query, arg, keys, sum)
+	return loop77Inner1Line117PartAVX2(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 }
 
-const loop77Inner1Line117PartChunk = 32768
+const loop77Inner1Line117PartChunk = 16384
 
 // loop77Inner1Line117PartInChunks divides a long range, because the scheduler can stop the work only where a Go function starts.
 //
 //go:noinline
-func loop77Inner1Line117PartInChunks(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, sum float32) (sum2 float32) {
+func loop77Inner1Line117PartInChunks(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
 	for ; uint64(hi-lo) > loop77Inner1Line117PartChunk; lo += loop77Inner1Line117PartChunk {
-		sum = loop77Inner1Line117Part(lo, lo+loop77Inner1Line117PartChunk, query, arg, keys, sum)
+		sum, arg5, arg6, arg7 = loop77Inner1Line117Part(lo, lo+loop77Inner1Line117PartChunk, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop77Inner1Line117Part(lo, hi, query, arg, keys, sum)
+	return loop77Inner1Line117Part(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 }
 
 //go:noescape
-func loop77Inner1Line117PartAVX2(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, sum float32) (sum2 float32)
+func loop77Inner1Line117PartAVX2(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
 
-// loop131Part runs iterations of the loop at model.go:131:2, up to 16 at a time.
+// loop131Part runs iterations of the loop at model.go:131:2, up to 24 at a time.
 //
 //go:noinline
 func loop131Part(lo, hi int64, x unsafe.Pointer, best float32, at, stamp int64) (best2 float32, at2, stamp2 int64) {

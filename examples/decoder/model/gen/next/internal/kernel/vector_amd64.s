@@ -187,517 +187,807 @@ done1:
 TEXT ·loop105PartAVX2(SB), $0-48
 	// model.go:105
 	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R9
-	MOVQ         x+16(FP), R8
+	MOVQ         hi+8(FP), R8
+	MOVQ         x+16(FP), DI
 	VBROADCASTSS scale+24(FP), Y0
-	MOVQ         gain+32(FP), DI
-	MOVQ         out+40(FP), SI
-	MOVQ         R9, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $32
+	MOVQ         gain+32(FP), SI
+	MOVQ         out+40(FP), CX
+	MOVQ         R8, R9
+	SUBQ         BX, R9
+	CMPQ         R9, $32
 	JCS          rest1
-	MOVQ         R9, CX
-	SUBQ         $32, CX
+	MOVQ         R8, R10
+	SUBQ         $32, R10
 	PCALIGN      $32
 
 lanes1:
 	// model.go:106
-	VMOVDQU (R8)(BX*4), Y8
-	VMOVDQU 32(R8)(BX*4), Y7
-	VMOVDQU 64(R8)(BX*4), Y6
-	VMOVDQU 96(R8)(BX*4), Y5
-	VMULPS  Y0, Y8, Y8
-	VMULPS  Y0, Y7, Y7
-	VMULPS  Y0, Y6, Y6
-	VMULPS  Y0, Y5, Y5
-	VMOVDQU (DI)(BX*4), Y4
-	VMOVDQU 32(DI)(BX*4), Y3
-	VMOVDQU 64(DI)(BX*4), Y2
-	VMOVDQU 96(DI)(BX*4), Y1
-	VMULPS  Y4, Y8, Y4
-	VMULPS  Y3, Y7, Y3
-	VMULPS  Y2, Y6, Y2
-	VMULPS  Y1, Y5, Y1
-	VMOVDQU Y4, (SI)(BX*4)
-	VMOVDQU Y3, 32(SI)(BX*4)
-	VMOVDQU Y2, 64(SI)(BX*4)
-	VMOVDQU Y1, 96(SI)(BX*4)
+	VMOVDQU  (DI)(BX*4), Y8
+	VMOVDQU  32(DI)(BX*4), Y7
+	VMOVDQU  64(DI)(BX*4), Y6
+	VMOVDQU  96(DI)(BX*4), Y5
+	VMULPS   Y0, Y8, Y8
+	VMULPS   Y0, Y7, Y7
+	VMULPS   Y0, Y6, Y6
+	VMULPS   Y0, Y5, Y5
+	VMOVDQU  (SI)(BX*4), Y4
+	VMOVDQU  32(SI)(BX*4), Y3
+	VMOVDQU  64(SI)(BX*4), Y2
+	VMOVDQU  96(SI)(BX*4), Y1
+	VMULPS   Y4, Y8, Y4
+	VMULPS   Y3, Y7, Y3
+	VMULPS   Y2, Y6, Y2
+	VMULPS   Y1, Y5, Y1
+	CMPQ     BX, $1048576
+	JLT      cached1
+	MOVQ     BX, R9
+	SHLQ     $2, R9
+	ADDQ     CX, R9
+	ANDQ     $31, R9
+	CMPQ     R9, $0
+	JNE      cached1
+	VMOVNTDQ Y4, (CX)(BX*4)
+	VMOVNTDQ Y3, 32(CX)(BX*4)
+	VMOVNTDQ Y2, 64(CX)(BX*4)
+	VMOVNTDQ Y1, 96(CX)(BX*4)
+	JMP      stored1
 
+cached1:
+	VMOVDQU Y4, (CX)(BX*4)
+	VMOVDQU Y3, 32(CX)(BX*4)
+	VMOVDQU Y2, 64(CX)(BX*4)
+	VMOVDQU Y1, 96(CX)(BX*4)
+
+stored1:
 	// model.go:105
 	ADDQ $32, BX
-	CMPQ BX, CX
+	CMPQ BX, R10
 	JLE  lanes1
 
 rest1:
-	MOVQ R9, CX
-	SUBQ BX, CX
-	CMPQ CX, $8
+	MOVQ R8, R9
+	SUBQ BX, R9
+	CMPQ R9, $8
 	JCS  rest2
-	MOVQ R9, CX
-	SUBQ $8, CX
+	MOVQ R8, R9
+	SUBQ $8, R9
 
 lanes2:
 	// model.go:106
-	VMOVDQU (R8)(BX*4), Y2
+	VMOVDQU (DI)(BX*4), Y2
 	VMULPS  Y0, Y2, Y2
-	VMOVDQU (DI)(BX*4), Y1
+	VMOVDQU (SI)(BX*4), Y1
 	VMULPS  Y1, Y2, Y1
-	VMOVDQU Y1, (SI)(BX*4)
+	VMOVDQU Y1, (CX)(BX*4)
 
 	// model.go:105
 	ADDQ $8, BX
-	CMPQ BX, CX
+	CMPQ BX, R9
 	JLE  lanes2
 
 rest2:
-	CMPQ         BX, R9
+	CMPQ         BX, R8
 	JEQ          done1
-	MOVQ         R9, CX
-	SUBQ         BX, CX
+	MOVQ         R8, R9
+	SUBQ         BX, R9
 	VMOVDQU      constants<>+0(SB), Y1
-	VMOVQ        CX, X2
+	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
 
 	// model.go:106
-	VMASKMOVPS (R8)(BX*4), Y2, Y1
+	VMASKMOVPS (DI)(BX*4), Y2, Y1
 	VMULPS     Y0, Y1, Y1
-	VMASKMOVPS (DI)(BX*4), Y2, Y0
+	VMASKMOVPS (SI)(BX*4), Y2, Y0
 	VMULPS     Y0, Y1, Y0
-	VMASKMOVPS Y0, Y2, (SI)(BX*4)
+	VMASKMOVPS Y0, Y2, (CX)(BX*4)
 
 	// model.go:105
 	ADDQ $8, BX
 
 done1:
+	CMPQ R8, $1048576
+	JLE  fenced1
+	SFENCE
+
+fenced1:
 	VZEROUPPER
 	RET
 
-// func loop111Inner1Line117PartAVX2(lo int64, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, sum float32) (sum2 float32)
+// func loop111Inner1Line117PartAVX2(lo int64, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2 int64, arg3 int64, arg4 int64, sum float32, arg5 float32, arg6 float32, arg7 float32) (sum2 float32, result float32, result2 float32, result3 float32)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop111Inner1Line117PartAVX2(SB), $0-52
+TEXT ·loop111Inner1Line117PartAVX2(SB), $0-96
 	// model.go:117
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R10
-	MOVQ         x+16(FP), DI
-	MOVQ         arg+24(FP), SI
-	MOVQ         matrix+32(FP), CX
-	VBROADCASTSS sum+40(FP), Y0
-	VMOVDQU      constants<>+32(SB), Y2
-	MOVQ         R10, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $32
-	JCS          rest1
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y1
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y2
-	MOVQ         CX, R9
-	ADDQ         SI, R9
-	MOVQ         R10, R8
-	SUBQ         $32, R8
-	PCALIGN      $32
+	MOVQ    lo+0(FP), BX
+	MOVQ    hi+8(FP), R10
+	MOVQ    x+16(FP), R9
+	MOVQ    matrix+32(FP), SI
+	MOVQ    arg2+40(FP), R8
+	MOVQ    arg3+48(FP), DI
+	MOVQ    arg4+56(FP), CX
+	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+32(SB), Y0
+	MOVQ    R10, R11
+	SUBQ    BX, R11
+	CMPQ    R11, $24
+	JCS     rest1
+	VMOVDQU constants<>+32(SB), Y11
+	VMOVDQU constants<>+32(SB), Y10
+	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+32(SB), Y9
+	VMOVDQU constants<>+32(SB), Y8
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+32(SB), Y6
+	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+32(SB), Y5
+	VMOVDQU constants<>+32(SB), Y4
+	VMOVDQU constants<>+32(SB), Y0
+	MOVQ    arg+24(FP), R11
+	MOVQ    SI, R15
+	ADDQ    R11, R15
+	MOVQ    SI, R14
+	ADDQ    R8, R14
+	MOVQ    SI, R13
+	ADDQ    DI, R13
+	MOVQ    SI, R12
+	ADDQ    CX, R12
+	MOVQ    R10, R11
+	SUBQ    $24, R11
+	PCALIGN $32
 
 lanes1:
 	// model.go:118
-	VMOVDQU     (DI)(BX*4), Y12
-	VMOVDQU     32(DI)(BX*4), Y11
-	VMOVDQU     64(DI)(BX*4), Y10
-	VMOVDQU     96(DI)(BX*4), Y9
-	VMOVDQU     (R9)(BX*4), Y8
-	VMOVDQU     32(R9)(BX*4), Y7
-	VMOVDQU     64(R9)(BX*4), Y6
-	VMOVDQU     96(R9)(BX*4), Y5
-	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y1
-	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y2
+	VMOVDQU     (R9)(BX*4), Y14
+	VMOVDQU     32(R9)(BX*4), Y13
+	VMOVDQU     64(R9)(BX*4), Y12
+	VMOVDQU     (R15)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y11
+	VMOVDQU     32(R15)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y10
+	VMOVDQU     64(R15)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VMOVDQU     (R14)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y9
+	VMOVDQU     32(R14)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y8
+	VMOVDQU     64(R14)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y2
+	VMOVDQU     (R13)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y7
+	VMOVDQU     32(R13)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y6
+	VMOVDQU     64(R13)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y1
+	VMOVDQU     (R12)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y5
+	VMOVDQU     32(R12)(BX*4), Y14
+	VFMADD231PS Y14, Y13, Y4
+	VMOVDQU     64(R12)(BX*4), Y13
+	VFMADD231PS Y13, Y12, Y0
 
 	// model.go:117
-	ADDQ   $32, BX
-	CMPQ   BX, R8
+	ADDQ   $24, BX
+	CMPQ   BX, R11
 	JLE    lanes1
-	VADDPS Y1, Y4, Y1
-	VADDPS Y2, Y3, Y2
-	VADDPS Y2, Y1, Y2
+	VADDPS Y10, Y11, Y11
+	VADDPS Y8, Y9, Y9
+	VADDPS Y6, Y7, Y7
+	VADDPS Y4, Y5, Y5
+	VADDPS Y3, Y11, Y3
+	VADDPS Y2, Y9, Y2
+	VADDPS Y1, Y7, Y1
+	VADDPS Y0, Y5, Y0
 
 rest1:
-	MOVQ R10, R8
-	SUBQ BX, R8
-	CMPQ R8, $8
+	MOVQ R10, R11
+	SUBQ BX, R11
+	CMPQ R11, $8
 	JCS  rest2
-	MOVQ CX, R9
-	ADDQ SI, R9
-	MOVQ R10, R8
-	SUBQ $8, R8
+	MOVQ arg+24(FP), R11
+	MOVQ SI, R15
+	ADDQ R11, R15
+	MOVQ SI, R14
+	ADDQ R8, R14
+	MOVQ SI, R13
+	ADDQ DI, R13
+	MOVQ SI, R12
+	ADDQ CX, R12
+	MOVQ R10, R11
+	SUBQ $8, R11
 
 lanes2:
 	// model.go:118
-	VMOVDQU     (DI)(BX*4), Y3
-	VMOVDQU     (R9)(BX*4), Y1
-	VFMADD231PS Y1, Y3, Y2
+	VMOVDQU     (R9)(BX*4), Y5
+	VMOVDQU     (R15)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y3
+	VMOVDQU     (R14)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y2
+	VMOVDQU     (R13)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y1
+	VMOVDQU     (R12)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y0
 
 	// model.go:117
 	ADDQ $8, BX
-	CMPQ BX, R8
+	CMPQ BX, R11
 	JLE  lanes2
 
 rest2:
 	CMPQ         BX, R10
 	JEQ          done1
-	MOVQ         R10, R8
-	SUBQ         BX, R8
-	VMOVDQU      constants<>+0(SB), Y1
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y1, Y4, Y4
+	SUBQ         BX, R10
+	VMOVDQU      constants<>+0(SB), Y4
+	VMOVQ        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     Y4, Y9, Y9
 
 	// model.go:118
-	VMASKMOVPS  (DI)(BX*4), Y4, Y3
-	ADDQ        SI, CX
-	VMASKMOVPS  (CX)(BX*4), Y4, Y1
-	VFMADD213PS Y2, Y3, Y1
+	VMASKMOVPS  (R9)(BX*4), Y9, Y8
+	MOVQ        arg+24(FP), R9
+	ADDQ        SI, R9
+	VMASKMOVPS  (R9)(BX*4), Y9, Y7
+	VFMADD213PS Y3, Y8, Y7
+	ADDQ        SI, R8
+	VMASKMOVPS  (R8)(BX*4), Y9, Y6
+	VFMADD213PS Y2, Y8, Y6
+	ADDQ        SI, DI
+	VMASKMOVPS  (DI)(BX*4), Y9, Y5
+	VFMADD213PS Y1, Y8, Y5
+	ADDQ        CX, SI
+	VMASKMOVPS  (SI)(BX*4), Y9, Y4
+	VFMADD213PS Y0, Y8, Y4
 
 	// model.go:117
-	VBLENDVPS Y4, Y1, Y2, Y2
+	VBLENDVPS Y9, Y7, Y3, Y3
+	VBLENDVPS Y9, Y6, Y2, Y2
+	VBLENDVPS Y9, Y5, Y1, Y1
+	VBLENDVPS Y9, Y4, Y0, Y0
 	ADDQ      $8, BX
 
 done1:
-	VPERMQ  $78, Y2, Y1
-	VADDPS  Y1, Y2, Y1
-	VPSHUFD $78, Y1, Y2
-	VADDPS  Y2, Y1, Y2
-	VPSHUFD $177, Y2, Y1
-	VADDPS  Y1, Y2, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVSS  X0, sum2+48(FP)
+	VPERMQ       $78, Y3, Y4
+	VPERMQ       $78, Y2, Y7
+	VPERMQ       $78, Y1, Y6
+	VPERMQ       $78, Y0, Y5
+	VADDPS       Y4, Y3, Y4
+	VADDPS       Y7, Y2, Y3
+	VADDPS       Y6, Y1, Y2
+	VADDPS       Y5, Y0, Y1
+	VPSHUFD      $78, Y4, Y7
+	VPSHUFD      $78, Y3, Y6
+	VPSHUFD      $78, Y2, Y5
+	VPSHUFD      $78, Y1, Y0
+	VADDPS       Y7, Y4, Y7
+	VADDPS       Y6, Y3, Y6
+	VADDPS       Y5, Y2, Y5
+	VADDPS       Y0, Y1, Y0
+	VPSHUFD      $177, Y7, Y3
+	VPSHUFD      $177, Y6, Y2
+	VPSHUFD      $177, Y5, Y1
+	VPSHUFD      $177, Y0, Y4
+	VADDPS       Y3, Y7, Y3
+	VADDPS       Y2, Y6, Y2
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y4, Y0, Y4
+	VBROADCASTSS sum+64(FP), Y0
+	VADDPS       Y3, Y0, Y3
+	VBROADCASTSS arg5+68(FP), Y0
+	VADDPS       Y2, Y0, Y2
+	VBROADCASTSS arg6+72(FP), Y0
+	VADDPS       Y1, Y0, Y1
+	VBROADCASTSS arg7+76(FP), Y0
+	VADDPS       Y4, Y0, Y0
+	VMOVSS       X3, sum2+80(FP)
+	VMOVSS       X2, result+84(FP)
+	VMOVSS       X1, result2+88(FP)
+	VMOVSS       X0, result3+92(FP)
 	VZEROUPPER
 	RET
 
-// func loop77Inner1Line117PartAVX2(lo int64, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, sum float32) (sum2 float32)
+// func loop77Inner1Line117PartAVX2(lo int64, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2 int64, arg3 int64, arg4 int64, sum float32, arg5 float32, arg6 float32, arg7 float32) (sum2 float32, result float32, result2 float32, result3 float32)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop77Inner1Line117PartAVX2(SB), $0-52
+TEXT ·loop77Inner1Line117PartAVX2(SB), $0-96
 	// model.go:117
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R10
-	MOVQ         query+16(FP), DI
-	MOVQ         arg+24(FP), SI
-	MOVQ         keys+32(FP), CX
-	VBROADCASTSS sum+40(FP), Y0
-	VMOVDQU      constants<>+32(SB), Y2
-	MOVQ         R10, R8
-	SUBQ         BX, R8
-	CMPQ         R8, $32
-	JCS          rest1
-	VMOVDQU      constants<>+32(SB), Y4
-	VMOVDQU      constants<>+32(SB), Y1
-	VMOVDQU      constants<>+32(SB), Y3
-	VMOVDQU      constants<>+32(SB), Y2
-	MOVQ         CX, R9
-	ADDQ         SI, R9
-	MOVQ         R10, R8
-	SUBQ         $32, R8
-	PCALIGN      $32
+	MOVQ    lo+0(FP), BX
+	MOVQ    hi+8(FP), R10
+	MOVQ    query+16(FP), R9
+	MOVQ    keys+32(FP), SI
+	MOVQ    arg2+40(FP), R8
+	MOVQ    arg3+48(FP), DI
+	MOVQ    arg4+56(FP), CX
+	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+32(SB), Y0
+	MOVQ    R10, R11
+	SUBQ    BX, R11
+	CMPQ    R11, $24
+	JCS     rest1
+	VMOVDQU constants<>+32(SB), Y11
+	VMOVDQU constants<>+32(SB), Y10
+	VMOVDQU constants<>+32(SB), Y3
+	VMOVDQU constants<>+32(SB), Y9
+	VMOVDQU constants<>+32(SB), Y8
+	VMOVDQU constants<>+32(SB), Y2
+	VMOVDQU constants<>+32(SB), Y7
+	VMOVDQU constants<>+32(SB), Y6
+	VMOVDQU constants<>+32(SB), Y1
+	VMOVDQU constants<>+32(SB), Y5
+	VMOVDQU constants<>+32(SB), Y4
+	VMOVDQU constants<>+32(SB), Y0
+	MOVQ    arg+24(FP), R11
+	MOVQ    SI, R15
+	ADDQ    R11, R15
+	MOVQ    SI, R14
+	ADDQ    R8, R14
+	MOVQ    SI, R13
+	ADDQ    DI, R13
+	MOVQ    SI, R12
+	ADDQ    CX, R12
+	MOVQ    R10, R11
+	SUBQ    $24, R11
+	PCALIGN $32
 
 lanes1:
 	// model.go:118
-	VMOVDQU     (DI)(BX*4), Y12
-	VMOVDQU     32(DI)(BX*4), Y11
-	VMOVDQU     64(DI)(BX*4), Y10
-	VMOVDQU     96(DI)(BX*4), Y9
-	VMOVDQU     (R9)(BX*4), Y8
-	VMOVDQU     32(R9)(BX*4), Y7
-	VMOVDQU     64(R9)(BX*4), Y6
-	VMOVDQU     96(R9)(BX*4), Y5
-	VFMADD231PS Y8, Y12, Y4
-	VFMADD231PS Y7, Y11, Y1
-	VFMADD231PS Y6, Y10, Y3
-	VFMADD231PS Y5, Y9, Y2
+	VMOVDQU     (R9)(BX*4), Y14
+	VMOVDQU     32(R9)(BX*4), Y13
+	VMOVDQU     64(R9)(BX*4), Y12
+	VMOVDQU     (R15)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y11
+	VMOVDQU     32(R15)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y10
+	VMOVDQU     64(R15)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y3
+	VMOVDQU     (R14)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y9
+	VMOVDQU     32(R14)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y8
+	VMOVDQU     64(R14)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y2
+	VMOVDQU     (R13)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y7
+	VMOVDQU     32(R13)(BX*4), Y15
+	VFMADD231PS Y15, Y13, Y6
+	VMOVDQU     64(R13)(BX*4), Y15
+	VFMADD231PS Y15, Y12, Y1
+	VMOVDQU     (R12)(BX*4), Y15
+	VFMADD231PS Y15, Y14, Y5
+	VMOVDQU     32(R12)(BX*4), Y14
+	VFMADD231PS Y14, Y13, Y4
+	VMOVDQU     64(R12)(BX*4), Y13
+	VFMADD231PS Y13, Y12, Y0
 
 	// model.go:117
-	ADDQ   $32, BX
-	CMPQ   BX, R8
+	ADDQ   $24, BX
+	CMPQ   BX, R11
 	JLE    lanes1
-	VADDPS Y1, Y4, Y1
-	VADDPS Y2, Y3, Y2
-	VADDPS Y2, Y1, Y2
+	VADDPS Y10, Y11, Y11
+	VADDPS Y8, Y9, Y9
+	VADDPS Y6, Y7, Y7
+	VADDPS Y4, Y5, Y5
+	VADDPS Y3, Y11, Y3
+	VADDPS Y2, Y9, Y2
+	VADDPS Y1, Y7, Y1
+	VADDPS Y0, Y5, Y0
 
 rest1:
-	MOVQ R10, R8
-	SUBQ BX, R8
-	CMPQ R8, $8
+	MOVQ R10, R11
+	SUBQ BX, R11
+	CMPQ R11, $8
 	JCS  rest2
-	MOVQ CX, R9
-	ADDQ SI, R9
-	MOVQ R10, R8
-	SUBQ $8, R8
+	MOVQ arg+24(FP), R11
+	MOVQ SI, R15
+	ADDQ R11, R15
+	MOVQ SI, R14
+	ADDQ R8, R14
+	MOVQ SI, R13
+	ADDQ DI, R13
+	MOVQ SI, R12
+	ADDQ CX, R12
+	MOVQ R10, R11
+	SUBQ $8, R11
 
 lanes2:
 	// model.go:118
-	VMOVDQU     (DI)(BX*4), Y3
-	VMOVDQU     (R9)(BX*4), Y1
-	VFMADD231PS Y1, Y3, Y2
+	VMOVDQU     (R9)(BX*4), Y5
+	VMOVDQU     (R15)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y3
+	VMOVDQU     (R14)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y2
+	VMOVDQU     (R13)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y1
+	VMOVDQU     (R12)(BX*4), Y4
+	VFMADD231PS Y4, Y5, Y0
 
 	// model.go:117
 	ADDQ $8, BX
-	CMPQ BX, R8
+	CMPQ BX, R11
 	JLE  lanes2
 
 rest2:
 	CMPQ         BX, R10
 	JEQ          done1
-	MOVQ         R10, R8
-	SUBQ         BX, R8
-	VMOVDQU      constants<>+0(SB), Y1
-	VMOVQ        R8, X4
-	VPBROADCASTD X4, Y4
-	VPCMPGTD     Y1, Y4, Y4
+	SUBQ         BX, R10
+	VMOVDQU      constants<>+0(SB), Y4
+	VMOVQ        R10, X9
+	VPBROADCASTD X9, Y9
+	VPCMPGTD     Y4, Y9, Y9
 
 	// model.go:118
-	VMASKMOVPS  (DI)(BX*4), Y4, Y3
-	ADDQ        SI, CX
-	VMASKMOVPS  (CX)(BX*4), Y4, Y1
-	VFMADD213PS Y2, Y3, Y1
+	VMASKMOVPS  (R9)(BX*4), Y9, Y8
+	MOVQ        arg+24(FP), R9
+	ADDQ        SI, R9
+	VMASKMOVPS  (R9)(BX*4), Y9, Y7
+	VFMADD213PS Y3, Y8, Y7
+	ADDQ        SI, R8
+	VMASKMOVPS  (R8)(BX*4), Y9, Y6
+	VFMADD213PS Y2, Y8, Y6
+	ADDQ        SI, DI
+	VMASKMOVPS  (DI)(BX*4), Y9, Y5
+	VFMADD213PS Y1, Y8, Y5
+	ADDQ        CX, SI
+	VMASKMOVPS  (SI)(BX*4), Y9, Y4
+	VFMADD213PS Y0, Y8, Y4
 
 	// model.go:117
-	VBLENDVPS Y4, Y1, Y2, Y2
+	VBLENDVPS Y9, Y7, Y3, Y3
+	VBLENDVPS Y9, Y6, Y2, Y2
+	VBLENDVPS Y9, Y5, Y1, Y1
+	VBLENDVPS Y9, Y4, Y0, Y0
 	ADDQ      $8, BX
 
 done1:
-	VPERMQ  $78, Y2, Y1
-	VADDPS  Y1, Y2, Y1
-	VPSHUFD $78, Y1, Y2
-	VADDPS  Y2, Y1, Y2
-	VPSHUFD $177, Y2, Y1
-	VADDPS  Y1, Y2, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVSS  X0, sum2+48(FP)
+	VPERMQ       $78, Y3, Y4
+	VPERMQ       $78, Y2, Y7
+	VPERMQ       $78, Y1, Y6
+	VPERMQ       $78, Y0, Y5
+	VADDPS       Y4, Y3, Y4
+	VADDPS       Y7, Y2, Y3
+	VADDPS       Y6, Y1, Y2
+	VADDPS       Y5, Y0, Y1
+	VPSHUFD      $78, Y4, Y7
+	VPSHUFD      $78, Y3, Y6
+	VPSHUFD      $78, Y2, Y5
+	VPSHUFD      $78, Y1, Y0
+	VADDPS       Y7, Y4, Y7
+	VADDPS       Y6, Y3, Y6
+	VADDPS       Y5, Y2, Y5
+	VADDPS       Y0, Y1, Y0
+	VPSHUFD      $177, Y7, Y3
+	VPSHUFD      $177, Y6, Y2
+	VPSHUFD      $177, Y5, Y1
+	VPSHUFD      $177, Y0, Y4
+	VADDPS       Y3, Y7, Y3
+	VADDPS       Y2, Y6, Y2
+	VADDPS       Y1, Y5, Y1
+	VADDPS       Y4, Y0, Y4
+	VBROADCASTSS sum+64(FP), Y0
+	VADDPS       Y3, Y0, Y3
+	VBROADCASTSS arg5+68(FP), Y0
+	VADDPS       Y2, Y0, Y2
+	VBROADCASTSS arg6+72(FP), Y0
+	VADDPS       Y1, Y0, Y1
+	VBROADCASTSS arg7+76(FP), Y0
+	VADDPS       Y4, Y0, Y0
+	VMOVSS       X3, sum2+80(FP)
+	VMOVSS       X2, result+84(FP)
+	VMOVSS       X1, result2+88(FP)
+	VMOVSS       X0, result3+92(FP)
 	VZEROUPPER
 	RET
 
 // func loop131PartAVX2(lo int64, hi int64, x unsafe.Pointer, best float32, at int64, stamp int64) (best2 float32, at2 int64, stamp2 int64)
 // Requires: AVX2, BMI2, FMA3
-TEXT ·loop131PartAVX2(SB), $128-72
+TEXT ·loop131PartAVX2(SB), $192-72
 	LEAQ 31(SP), R15
 	ANDQ $-32, R15
 
 	// model.go:131
 	MOVQ    lo+0(FP), BX
-	MOVQ    hi+8(FP), R9
-	MOVQ    x+16(FP), R8
-	MOVQ    at+32(FP), DI
-	MOVQ    stamp+40(FP), SI
-	VMOVDQU constants<>+64(SB), Y8
+	MOVQ    hi+8(FP), R8
+	MOVQ    x+16(FP), DI
+	MOVQ    at+32(FP), SI
+	MOVQ    stamp+40(FP), CX
+	VMOVDQU constants<>+64(SB), Y4
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y4
-	MOVQ    R9, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $16
-	JCS     rest1
+	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+96(SB), Y2
+	MOVQ    BX, R9
+	MOVQ    R8, R13
+	SUBQ    R9, R13
+	MOVQ    $6148914691236517206, R10
+	MOVQ    R13, AX
+	MULQ    R10
+	MOVQ    DX, R10
+	SUBQ    R10, R13
+	SHRQ    $1, R13
+	ADDQ    R10, R13
+	SHRQ    $1, R13
+	ANDQ    $-8, R13
+	CMPQ    R13, $0
+	JEQ     rest1
 	VMOVDQU constants<>+64(SB), Y9
-	VMOVDQU constants<>+64(SB), Y8
-	VPXOR   X3, X3, X3
-	VPXOR   X2, X2, X2
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, 32(R15)
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, (R15)
+	VMOVDQU constants<>+96(SB), Y8
+	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+64(SB), Y6
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, 96(R15)
+	VPXOR   X0, X0, X0
+	VMOVDQU Y0, 64(R15)
+	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU Y0, 128(R15)
+	VMOVDQU constants<>+96(SB), Y5
+	VMOVDQU constants<>+64(SB), Y4
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+96(SB), Y6
-	VMOVDQU constants<>+96(SB), Y4
-	MOVQ    R9, CX
-	SUBQ    $16, CX
+	VMOVDQU constants<>+96(SB), Y3
+	VMOVDQU constants<>+96(SB), Y2
+	IMUL3Q  $0, R13, R12
+	MOVQ    R13, R11
+	SHLQ    $1, R11
+	MOVQ    R9, R10
+	ADDQ    R13, R10
 	PCALIGN $32
 
 lanes1:
-	VMOVDQU (R8)(BX*4), Y10
-	VMOVDQU 32(R8)(BX*4), Y14
+	MOVQ    BX, R14
+	ADDQ    R12, R14
+	VMOVDQU (DI)(R14*4), Y10
 
 	// model.go:132
-	VCMPPS    $17, Y10, Y9, Y13
-	VBLENDVPS Y13, Y10, Y9, Y10
+	VMOVQ        R14, X13
+	VPBROADCASTQ X13, Y13
+	VCMPPS       $17, Y10, Y9, Y12
+	VBLENDVPS    Y12, Y10, Y9, Y10
 
 	// model.go:131
-	VCMPPS  $17, Y10, Y9, Y12
+	VCMPPS  $17, Y10, Y9, Y11
 	VMOVDQU Y10, Y9
 
 	// model.go:132
-	VCMPPS    $17, Y14, Y8, Y10
-	VBLENDVPS Y10, Y14, Y8, Y14
+	VPMOVSXDQ    X12, Y14
+	VEXTRACTI128 $1, Y12, X12
+	VPMOVSXDQ    X12, Y12
+	VPADDQ       constants<>+128(SB), Y13, Y10
+	VMOVDQU      32(R15), Y15
+	VBLENDVPS    Y14, Y10, Y15, Y14
+	VMOVDQU      Y14, 32(R15)
+	VPADDQ       constants<>+160(SB), Y13, Y13
+	VMOVDQU      (R15), Y14
+	VBLENDVPS    Y12, Y13, Y14, Y12
+	VMOVDQU      Y12, (R15)
 
 	// model.go:131
-	VCMPPS  $17, Y14, Y8, Y11
-	VMOVDQU Y14, Y8
+	VPMOVSXDQ    X11, Y12
+	VBLENDVPS    Y12, Y10, Y8, Y8
+	VEXTRACTI128 $1, Y11, X11
+	VPMOVSXDQ    X11, Y10
+	VBLENDVPS    Y10, Y13, Y7, Y7
+	MOVQ         BX, R14
+	ADDQ         R13, R14
+	VMOVDQU      (DI)(R14*4), Y11
+
+	// model.go:132
+	VMOVQ        R14, X12
+	VPBROADCASTQ X12, Y12
+	VCMPPS       $17, Y11, Y6, Y13
+	VBLENDVPS    Y13, Y11, Y6, Y11
+
+	// model.go:131
+	VCMPPS  $17, Y11, Y6, Y10
+	VMOVDQU Y11, Y6
 
 	// model.go:132
 	VPMOVSXDQ    X13, Y14
 	VEXTRACTI128 $1, Y13, X13
 	VPMOVSXDQ    X13, Y13
-	VPMOVSXDQ    X10, Y15
-	VMOVDQU      Y15, (R15)
+	VPADDQ       constants<>+128(SB), Y12, Y11
+	VMOVDQU      96(R15), Y15
+	VBLENDVPS    Y14, Y11, Y15, Y14
+	VMOVDQU      Y14, 96(R15)
+	VPADDQ       constants<>+160(SB), Y12, Y12
+	VMOVDQU      64(R15), Y14
+	VBLENDVPS    Y13, Y12, Y14, Y13
+	VMOVDQU      Y13, 64(R15)
+
+	// model.go:131
+	VPMOVSXDQ    X10, Y14
+	VMOVDQU      128(R15), Y13
+	VBLENDVPS    Y14, Y11, Y13, Y11
+	VMOVDQU      Y11, 128(R15)
 	VEXTRACTI128 $1, Y10, X10
 	VPMOVSXDQ    X10, Y10
-	VMOVDQU      Y10, 64(R15)
-	VMOVQ        BX, X10
-	VPBROADCASTQ X10, Y10
-
-	// model.go:131
-	ADDQ $16, BX
+	VBLENDVPS    Y10, Y12, Y5, Y5
+	MOVQ         BX, R14
+	ADDQ         R11, R14
+	ADDQ         $8, BX
+	VMOVDQU      (DI)(R14*4), Y11
 
 	// model.go:132
-	VPADDQ    constants<>+128(SB), Y10, Y15
-	VMOVDQU   Y15, 32(R15)
-	VBLENDVPS Y14, 32(R15), Y3, Y3
-	VPADDQ    constants<>+160(SB), Y10, Y14
-	VBLENDVPS Y13, Y14, Y2, Y2
-	VPADDQ    constants<>+192(SB), Y10, Y13
-	VMOVDQU   (R15), Y15
-	VBLENDVPS Y15, Y13, Y1, Y1
-	VPADDQ    constants<>+224(SB), Y10, Y10
-	VMOVDQU   64(R15), Y15
-	VBLENDVPS Y15, Y10, Y0, Y0
+	VMOVQ        R14, X10
+	VPBROADCASTQ X10, Y10
+	VCMPPS       $17, Y11, Y4, Y14
+	VBLENDVPS    Y14, Y11, Y4, Y11
 
 	// model.go:131
-	VPMOVSXDQ    X12, Y15
-	VBLENDVPS    Y15, 32(R15), Y7, Y7
+	VCMPPS  $17, Y11, Y4, Y12
+	VMOVDQU Y11, Y4
+
+	// model.go:132
+	VPMOVSXDQ    X14, Y13
+	VEXTRACTI128 $1, Y14, X14
+	VPMOVSXDQ    X14, Y14
+	VPADDQ       constants<>+128(SB), Y10, Y11
+	VBLENDVPS    Y13, Y11, Y1, Y1
+	VPADDQ       constants<>+160(SB), Y10, Y10
+	VBLENDVPS    Y14, Y10, Y0, Y0
+
+	// model.go:131
+	VPMOVSXDQ    X12, Y13
+	VBLENDVPS    Y13, Y11, Y3, Y3
 	VEXTRACTI128 $1, Y12, X12
-	VPMOVSXDQ    X12, Y12
-	VBLENDVPS    Y12, Y14, Y5, Y5
-	VPMOVSXDQ    X11, Y12
-	VBLENDVPS    Y12, Y13, Y6, Y6
-	VEXTRACTI128 $1, Y11, X11
-	VPMOVSXDQ    X11, Y11
-	VBLENDVPS    Y11, Y10, Y4, Y4
-	CMPQ         BX, CX
-	JLE          lanes1
-	VCMPPS       $0, Y8, Y9, Y12
-	VPCMPGTQ     Y6, Y7, Y10
-	VPCMPGTQ     Y4, Y5, Y11
+	VPMOVSXDQ    X12, Y11
+	VBLENDVPS    Y11, Y10, Y2, Y2
+	CMPQ         BX, R10
+	JLT          lanes1
+	IMUL3Q       $3, R13, R13
+	MOVQ         R9, BX
+	ADDQ         R13, BX
+	VCMPPS       $0, Y6, Y9, Y12
+	VPCMPGTQ     128(R15), Y8, Y10
+	VPCMPGTQ     Y5, Y7, Y11
 	VSHUFPS      $136, Y11, Y10, Y11
 	VPERMQ       $216, Y11, Y11
 	VPAND        Y11, Y12, Y11
-	VCMPPS       $17, Y8, Y9, Y10
+	VCMPPS       $17, Y6, Y9, Y10
 	VPOR         Y11, Y10, Y10
-	VCMPPS       $4, Y8, Y8, Y11
+	VCMPPS       $4, Y6, Y6, Y11
 	VPOR         Y11, Y10, Y11
-	VBLENDVPS    Y11, Y8, Y9, Y8
+	VBLENDVPS    Y11, Y6, Y9, Y9
+	VPMOVSXDQ    X11, Y10
+	VBLENDVPS    Y10, 128(R15), Y8, Y8
+	VMOVDQU      32(R15), Y6
+	VBLENDVPS    Y10, 96(R15), Y6, Y6
+	VEXTRACTI128 $1, Y11, X10
+	VPMOVSXDQ    X10, Y10
+	VBLENDVPS    Y10, Y5, Y7, Y7
+	VMOVDQU      (R15), Y5
+	VBLENDVPS    Y10, 64(R15), Y5, Y5
+	VCMPPS       $0, Y9, Y4, Y12
+	VPCMPGTQ     Y8, Y3, Y10
+	VPCMPGTQ     Y7, Y2, Y11
+	VSHUFPS      $136, Y11, Y10, Y11
+	VPERMQ       $216, Y11, Y11
+	VPAND        Y11, Y12, Y11
+	VCMPPS       $17, Y9, Y4, Y10
+	VPOR         Y11, Y10, Y10
+	VCMPPS       $4, Y9, Y9, Y11
+	VPOR         Y11, Y10, Y11
+	VBLENDVPS    Y11, Y9, Y4, Y4
 	VPMOVSXDQ    X11, Y10
 	VEXTRACTI128 $1, Y11, X9
 	VPMOVSXDQ    X9, Y9
-	VBLENDVPS    Y10, Y6, Y7, Y6
-	VBLENDVPS    Y9, Y4, Y5, Y4
-	VBLENDVPS    Y10, Y1, Y3, Y1
-	VBLENDVPS    Y9, Y0, Y2, Y0
+	VBLENDVPS    Y10, Y8, Y3, Y3
+	VBLENDVPS    Y9, Y7, Y2, Y2
+	VBLENDVPS    Y10, Y6, Y1, Y1
+	VBLENDVPS    Y9, Y5, Y0, Y0
 
 rest1:
-	MOVQ    R9, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $8
+	MOVQ    R8, R9
+	SUBQ    BX, R9
+	CMPQ    R9, $8
 	JCS     rest2
-	VMOVDQU constants<>+128(SB), Y5
-	VMOVDQU constants<>+160(SB), Y3
-	MOVQ    R9, CX
-	SUBQ    $8, CX
+	VMOVDQU constants<>+128(SB), Y7
+	VMOVDQU constants<>+160(SB), Y6
+	MOVQ    R8, R9
+	SUBQ    $8, R9
 
 lanes2:
-	VMOVDQU (R8)(BX*4), Y2
+	VMOVDQU (DI)(BX*4), Y5
 
 	// model.go:132
-	VCMPPS       $17, Y2, Y8, Y9
-	VBLENDVPS    Y9, Y2, Y8, Y2
+	VCMPPS       $17, Y5, Y4, Y9
+	VBLENDVPS    Y9, Y5, Y4, Y5
 	VPMOVSXDQ    X9, Y11
 	VEXTRACTI128 $1, Y9, X9
 	VPMOVSXDQ    X9, Y9
 	VMOVQ        BX, X10
 	VPBROADCASTQ X10, Y10
-	VPADDQ       Y5, Y10, Y7
-	VPADDQ       Y3, Y10, Y10
-	VBLENDVPS    Y11, Y7, Y1, Y1
+	VPADDQ       Y7, Y10, Y8
+	VPADDQ       Y6, Y10, Y10
+	VBLENDVPS    Y11, Y8, Y1, Y1
 	VBLENDVPS    Y9, Y10, Y0, Y0
 
 	// model.go:131
-	VCMPPS       $17, Y2, Y8, Y8
-	VPMOVSXDQ    X8, Y9
-	VEXTRACTI128 $1, Y8, X8
-	VPMOVSXDQ    X8, Y8
-	VBLENDVPS    Y9, Y7, Y6, Y6
-	VBLENDVPS    Y8, Y10, Y4, Y4
-	VMOVDQU      Y2, Y8
+	VCMPPS       $17, Y5, Y4, Y4
+	VPMOVSXDQ    X4, Y9
+	VEXTRACTI128 $1, Y4, X4
+	VPMOVSXDQ    X4, Y4
+	VBLENDVPS    Y9, Y8, Y3, Y3
+	VBLENDVPS    Y4, Y10, Y2, Y2
+	VMOVDQU      Y5, Y4
 	ADDQ         $8, BX
-	CMPQ         BX, CX
+	CMPQ         BX, R9
 	JLE          lanes2
 
 rest2:
-	CMPQ         BX, R9
+	CMPQ         BX, R8
 	JEQ          done1
-	MOVQ         R9, CX
-	SUBQ         BX, CX
-	VMOVDQU      constants<>+0(SB), Y2
-	VMOVQ        CX, X5
-	VPBROADCASTD X5, Y5
-	VPCMPGTD     Y2, Y5, Y5
-	VMASKMOVPS   (R8)(BX*4), Y5, Y7
+	SUBQ         BX, R8
+	VMOVDQU      constants<>+0(SB), Y5
+	VMOVQ        R8, X7
+	VPBROADCASTD X7, Y7
+	VPCMPGTD     Y5, Y7, Y7
+	VMASKMOVPS   (DI)(BX*4), Y7, Y8
 
 	// model.go:132
-	VCMPPS       $17, Y7, Y8, Y11
-	VBLENDVPS    Y11, Y7, Y8, Y7
-	VPMOVSXDQ    X11, Y3
+	VCMPPS       $17, Y8, Y4, Y11
+	VBLENDVPS    Y11, Y8, Y4, Y8
+	VPMOVSXDQ    X11, Y6
 	VEXTRACTI128 $1, Y11, X11
 	VPMOVSXDQ    X11, Y11
-	VMOVQ        BX, X2
-	VPBROADCASTQ X2, Y2
+	VMOVQ        BX, X5
+	VPBROADCASTQ X5, Y5
 	VMOVDQU      constants<>+128(SB), Y10
-	VPADDQ       Y10, Y2, Y10
+	VPADDQ       Y10, Y5, Y10
 	VMOVDQU      constants<>+160(SB), Y9
-	VPADDQ       Y9, Y2, Y9
-	VBLENDVPS    Y3, Y10, Y1, Y3
-	VBLENDVPS    Y11, Y9, Y0, Y2
+	VPADDQ       Y9, Y5, Y9
+	VBLENDVPS    Y6, Y10, Y1, Y6
+	VBLENDVPS    Y11, Y9, Y0, Y5
 
 	// model.go:131
-	VCMPPS       $17, Y7, Y8, Y11
-	VBLENDVPS    Y5, Y7, Y8, Y8
-	VPMOVSXDQ    X11, Y7
-	VBLENDVPS    Y7, Y10, Y6, Y7
+	VCMPPS       $17, Y8, Y4, Y11
+	VBLENDVPS    Y7, Y8, Y4, Y4
+	VPMOVSXDQ    X11, Y8
+	VBLENDVPS    Y8, Y10, Y3, Y8
 	VEXTRACTI128 $1, Y11, X10
 	VPMOVSXDQ    X10, Y10
-	VBLENDVPS    Y10, Y9, Y4, Y10
-	VPMOVSXDQ    X5, Y9
-	VEXTRACTI128 $1, Y5, X5
-	VPMOVSXDQ    X5, Y5
-	VBLENDVPS    Y9, Y3, Y1, Y1
-	VBLENDVPS    Y5, Y2, Y0, Y0
-	VBLENDVPS    Y9, Y7, Y6, Y6
-	VBLENDVPS    Y5, Y10, Y4, Y4
+	VBLENDVPS    Y10, Y9, Y2, Y10
+	VPMOVSXDQ    X7, Y9
+	VEXTRACTI128 $1, Y7, X7
+	VPMOVSXDQ    X7, Y7
+	VBLENDVPS    Y9, Y6, Y1, Y1
+	VBLENDVPS    Y7, Y5, Y0, Y0
+	VBLENDVPS    Y9, Y8, Y3, Y3
+	VBLENDVPS    Y7, Y10, Y2, Y2
 	ADDQ         $8, BX
 
 done1:
-	VMOVDQU      constants<>+256(SB), Y7
-	VPERMD       Y8, Y7, Y7
-	VMOVDQU      constants<>+288(SB), Y5
-	VPERMD       Y8, Y5, Y5
-	VCMPPS       $0, Y5, Y7, Y2
-	VPCMPGTQ     Y4, Y6, Y3
-	VPAND        Y3, Y2, Y3
-	VCMPPS       $17, Y5, Y7, Y2
-	VPOR         Y3, Y2, Y2
-	VCMPPS       $4, Y5, Y5, Y8
-	VPOR         Y8, Y2, Y8
-	VBLENDVPS    Y8, Y5, Y7, Y2
-	VBLENDVPS    Y8, Y4, Y6, Y4
+	VMOVDQU      constants<>+192(SB), Y7
+	VPERMD       Y4, Y7, Y7
+	VMOVDQU      constants<>+224(SB), Y6
+	VPERMD       Y4, Y6, Y6
+	VCMPPS       $0, Y6, Y7, Y4
+	VPCMPGTQ     Y2, Y3, Y5
+	VPAND        Y5, Y4, Y5
+	VCMPPS       $17, Y6, Y7, Y4
+	VPOR         Y5, Y4, Y4
+	VCMPPS       $4, Y6, Y6, Y8
+	VPOR         Y8, Y4, Y8
+	VBLENDVPS    Y8, Y6, Y7, Y4
+	VBLENDVPS    Y8, Y2, Y3, Y2
 	VBLENDVPS    Y8, Y0, Y1, Y8
-	VPERMQ       $78, Y2, Y6
+	VPERMQ       $78, Y4, Y6
 	VPERMQ       $78, Y8, Y5
-	VPERMQ       $78, Y4, Y3
-	VCMPPS       $0, Y6, Y2, Y0
-	VPCMPGTQ     Y3, Y4, Y1
+	VPERMQ       $78, Y2, Y3
+	VCMPPS       $0, Y6, Y4, Y0
+	VPCMPGTQ     Y3, Y2, Y1
 	VPAND        Y1, Y0, Y1
-	VCMPPS       $17, Y6, Y2, Y0
+	VCMPPS       $17, Y6, Y4, Y0
 	VPOR         Y1, Y0, Y0
 	VCMPPS       $4, Y6, Y6, Y7
 	VPOR         Y7, Y0, Y7
-	VBLENDVPS    Y7, Y6, Y2, Y1
-	VBLENDVPS    Y7, Y3, Y4, Y2
+	VBLENDVPS    Y7, Y6, Y4, Y1
+	VBLENDVPS    Y7, Y3, Y2, Y2
 	VBLENDVPS    Y7, Y5, Y8, Y7
 	VPSHUFD      $78, Y1, Y6
 	VPSHUFD      $78, Y7, Y5
@@ -714,7 +1004,7 @@ done1:
 	VBLENDVPS    Y0, Y5, Y7, Y0
 	VBROADCASTSS best+24(FP), Y3
 	VCMPPS       $0, Y1, Y3, Y3
-	VMOVQ        SI, X5
+	VMOVQ        CX, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     Y2, Y5, Y4
 	VPAND        Y4, Y3, Y4
@@ -726,7 +1016,7 @@ done1:
 	VBROADCASTSS best+24(FP), Y3
 	VBLENDVPS    Y4, Y1, Y3, Y3
 	VBLENDVPS    Y4, Y2, Y5, Y2
-	VMOVQ        DI, X1
+	VMOVQ        SI, X1
 	VPBROADCASTQ X1, Y1
 	VBLENDVPS    Y4, Y0, Y1, Y0
 	VMOVQ        X0, CX
@@ -755,9 +1045,9 @@ TEXT ·loop93PartAVX2(SB), $96-36
 	JCS          rest1
 	VMOVDQU      constants<>+32(SB), Y1
 	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+320(SB), Y10
-	VMOVDQU      constants<>+352(SB), Y9
-	VMOVDQU      constants<>+384(SB), Y8
+	VMOVDQU      constants<>+256(SB), Y10
+	VMOVDQU      constants<>+288(SB), Y9
+	VMOVDQU      constants<>+320(SB), Y8
 	MOVQ         R8, BX
 	SUBQ         $16, BX
 	PCALIGN      $32
@@ -771,58 +1061,58 @@ lanes1:
 
 	// model.go:139
 	VMOVDQU     Y10, Y3
-	VFMADD231PS constants<>+416(SB), Y13, Y3
+	VFMADD231PS constants<>+352(SB), Y13, Y3
 	VMOVDQU     Y10, Y2
-	VFMADD231PS constants<>+416(SB), Y12, Y2
+	VFMADD231PS constants<>+352(SB), Y12, Y2
 	VSUBPS      Y10, Y3, Y7
 	VSUBPS      Y10, Y2, Y6
 	VMOVDQU     Y13, Y15
-	VFMADD231PS constants<>+448(SB), Y7, Y15
+	VFMADD231PS constants<>+384(SB), Y7, Y15
 	VMOVDQU     Y12, Y14
-	VFMADD231PS constants<>+448(SB), Y6, Y14
-	VFMADD231PS constants<>+480(SB), Y7, Y15
-	VFMADD231PS constants<>+480(SB), Y6, Y14
-	VMOVDQU     constants<>+512(SB), Y5
+	VFMADD231PS constants<>+384(SB), Y6, Y14
+	VFMADD231PS constants<>+416(SB), Y7, Y15
+	VFMADD231PS constants<>+416(SB), Y6, Y14
+	VMOVDQU     constants<>+448(SB), Y5
+	VFMADD213PS constants<>+480(SB), Y15, Y5
+	VMOVDQU     constants<>+448(SB), Y4
+	VFMADD213PS constants<>+480(SB), Y14, Y4
+	VFMADD213PS constants<>+512(SB), Y15, Y5
+	VFMADD213PS constants<>+512(SB), Y14, Y4
 	VFMADD213PS constants<>+544(SB), Y15, Y5
-	VMOVDQU     constants<>+512(SB), Y4
 	VFMADD213PS constants<>+544(SB), Y14, Y4
 	VFMADD213PS constants<>+576(SB), Y15, Y5
-	VFMADD213PS constants<>+576(SB), Y14, Y4
-	VFMADD213PS constants<>+608(SB), Y15, Y5
-	VFMADD213PS constants<>+608(SB), Y14, Y4
-	VFMADD213PS constants<>+640(SB), Y15, Y5
 	VFMADD213PS Y9, Y15, Y5
-	VFMADD213PS constants<>+640(SB), Y14, Y4
+	VFMADD213PS constants<>+576(SB), Y14, Y4
 	VFMADD213PS Y9, Y14, Y4
 	VPSLLD      $23, Y3, Y3
 	VPSLLD      $23, Y2, Y2
 	VPADDD      Y3, Y5, Y3
 	VPADDD      Y2, Y4, Y2
-	VPAND       constants<>+672(SB), Y13, Y13
-	VPAND       constants<>+672(SB), Y12, Y12
+	VPAND       constants<>+608(SB), Y13, Y13
+	VPAND       constants<>+608(SB), Y12, Y12
 	VCMPPS      $17, Y8, Y13, Y15
 	VCMPPS      $17, Y8, Y12, Y14
 	VPAND       Y14, Y15, Y12
-	VTESTPS     constants<>+704(SB), Y12
+	VTESTPS     constants<>+640(SB), Y12
 	JCS         skip1
-	VCMPPS      $17, constants<>+736(SB), Y7, Y13
-	VCMPPS      $17, constants<>+736(SB), Y6, Y12
+	VCMPPS      $17, constants<>+672(SB), Y7, Y13
+	VCMPPS      $17, constants<>+672(SB), Y6, Y12
 	VPANDN      Y5, Y13, Y5
 	VPANDN      Y4, Y12, Y4
 	VPANDN      Y7, Y13, Y13
 	VPANDN      Y6, Y12, Y12
-	VCMPPS      $30, constants<>+768(SB), Y13, Y7
-	VCMPPS      $30, constants<>+768(SB), Y12, Y6
-	VBLENDVPS   Y7, constants<>+800(SB), Y5, Y5
+	VCMPPS      $30, constants<>+704(SB), Y13, Y7
+	VCMPPS      $30, constants<>+704(SB), Y12, Y6
+	VBLENDVPS   Y7, constants<>+736(SB), Y5, Y5
 	VMOVDQU     Y5, 32(R15)
-	VBLENDVPS   Y6, constants<>+800(SB), Y4, Y4
+	VBLENDVPS   Y6, constants<>+736(SB), Y4, Y4
 	VMOVDQU     Y4, (R15)
 	VPANDN      Y13, Y7, Y13
 	VPANDN      Y12, Y6, Y12
 	VMOVDQU     Y10, Y5
-	VFMADD231PS constants<>+832(SB), Y13, Y5
+	VFMADD231PS constants<>+768(SB), Y13, Y5
 	VMOVDQU     Y10, Y4
-	VFMADD231PS constants<>+832(SB), Y12, Y4
+	VFMADD231PS constants<>+768(SB), Y12, Y4
 	VSUBPS      Y10, Y5, Y7
 	VSUBPS      Y10, Y4, Y6
 	VSUBPS      Y7, Y13, Y13
@@ -863,13 +1153,13 @@ rest1:
 	CMPQ    SI, R8
 	JEQ     done1
 	MOVQ    $8, CX
-	VMOVDQU constants<>+320(SB), Y9
-	VMOVDQU constants<>+576(SB), Y8
-	VMOVDQU constants<>+608(SB), Y7
-	VMOVDQU constants<>+640(SB), Y6
-	VMOVDQU constants<>+352(SB), Y5
-	VMOVDQU constants<>+672(SB), Y4
-	VMOVDQU constants<>+384(SB), Y3
+	VMOVDQU constants<>+256(SB), Y9
+	VMOVDQU constants<>+512(SB), Y8
+	VMOVDQU constants<>+544(SB), Y7
+	VMOVDQU constants<>+576(SB), Y6
+	VMOVDQU constants<>+288(SB), Y5
+	VMOVDQU constants<>+608(SB), Y4
+	VMOVDQU constants<>+320(SB), Y3
 
 tail1:
 	MOVQ         R8, BX
@@ -884,13 +1174,13 @@ tail1:
 
 	// model.go:139
 	VMOVDQU     Y9, Y0
-	VFMADD231PS constants<>+416(SB), Y10, Y0
+	VFMADD231PS constants<>+352(SB), Y10, Y0
 	VSUBPS      Y9, Y0, Y12
 	VMOVDQU     Y10, Y13
-	VFMADD231PS constants<>+448(SB), Y12, Y13
-	VFMADD231PS constants<>+480(SB), Y12, Y13
-	VMOVDQU     constants<>+512(SB), Y14
-	VFMADD213PS constants<>+544(SB), Y13, Y14
+	VFMADD231PS constants<>+384(SB), Y12, Y13
+	VFMADD231PS constants<>+416(SB), Y12, Y13
+	VMOVDQU     constants<>+448(SB), Y14
+	VFMADD213PS constants<>+480(SB), Y13, Y14
 	VFMADD213PS Y8, Y13, Y14
 	VFMADD213PS Y7, Y13, Y14
 	VFMADD213PS Y6, Y13, Y14
@@ -902,14 +1192,14 @@ tail1:
 	VPANDN      Y2, Y10, Y14
 	VTESTPS     Y14, Y14
 	JEQ         skip2
-	VCMPPS      $17, constants<>+736(SB), Y12, Y14
+	VCMPPS      $17, constants<>+672(SB), Y12, Y14
 	VPANDN      Y13, Y14, Y13
 	VPANDN      Y12, Y14, Y14
-	VCMPPS      $30, constants<>+768(SB), Y14, Y15
-	VBLENDVPS   Y15, constants<>+800(SB), Y13, Y12
+	VCMPPS      $30, constants<>+704(SB), Y14, Y15
+	VBLENDVPS   Y15, constants<>+736(SB), Y13, Y12
 	VPANDN      Y14, Y15, Y15
 	VMOVDQU     Y9, Y13
-	VFMADD231PS constants<>+832(SB), Y15, Y13
+	VFMADD231PS constants<>+768(SB), Y15, Y13
 	VSUBPS      Y9, Y13, Y14
 	VSUBPS      Y14, Y15, Y14
 	VADDPS      Y9, Y14, Y14
@@ -1085,7 +1375,7 @@ rest1:
 	JEQ          done1
 	MOVQ         $16, CX
 	VPXORQ       X20, X20, X20
-	VMOVDQU64    constants<>+864(SB), Z19
+	VMOVDQU64    constants<>+800(SB), Z19
 	VPBROADCASTQ elements<>+8(SB), Z18
 	VPBROADCASTQ elements<>+16(SB), Z17
 	VPBROADCASTQ elements<>+24(SB), Z16
@@ -1316,7 +1606,7 @@ rest2:
 	JEQ          done1
 	MOVQ         DI, CX
 	SUBQ         BX, CX
-	VMOVDQU64    constants<>+864(SB), Z1
+	VMOVDQU64    constants<>+800(SB), Z1
 	VPBROADCASTD CX, Z0
 	VPCMPD       $6, Z1, Z0, K1
 
@@ -1718,7 +2008,7 @@ break1:
 rest1:
 	CMPQ      BX, R10
 	JEQ       done1
-	VMOVDQU64 constants<>+864(SB), Z3
+	VMOVDQU64 constants<>+800(SB), Z3
 
 tail1:
 	SUBQ $6, R11
@@ -1887,7 +2177,7 @@ dispatch2:
 	MOVQ      out+48(FP), CX
 	MOVQ      state+56(FP), BX
 	MOVQ      8(BX), BX
-	VMOVDQU64 constants<>+864(SB), Z3
+	VMOVDQU64 constants<>+800(SB), Z3
 	JMP       resume3
 
 dispatch3:
@@ -1901,7 +2191,7 @@ dispatch3:
 	MOVQ      stride+32(FP), DI
 	MOVQ      values+40(FP), SI
 	MOVQ      out+48(FP), CX
-	VMOVDQU64 constants<>+864(SB), Z3
+	VMOVDQU64 constants<>+800(SB), Z3
 	MOVQ      state+56(FP), BX
 	MOVQ      8(BX), R12
 	MOVQ      state+56(FP), BX
@@ -1946,10 +2236,10 @@ TEXT ·loop62PartAVX2(SB), $96-32
 	SUBQ    SI, BX
 	CMPQ    BX, $16
 	JCS     rest1
-	VMOVDQU constants<>+320(SB), Y11
-	VMOVDQU constants<>+352(SB), Y10
-	VMOVDQU constants<>+672(SB), Y9
-	VMOVDQU constants<>+384(SB), Y8
+	VMOVDQU constants<>+256(SB), Y11
+	VMOVDQU constants<>+288(SB), Y10
+	VMOVDQU constants<>+608(SB), Y9
+	VMOVDQU constants<>+320(SB), Y8
 	MOVQ    R9, BX
 	SUBQ    $16, BX
 	PCALIGN $32
@@ -1964,28 +2254,28 @@ lanes1:
 
 	// model.go:139
 	VMOVDQU     Y11, Y1
-	VFMADD231PS constants<>+416(SB), Y13, Y1
+	VFMADD231PS constants<>+352(SB), Y13, Y1
 	VMOVDQU     Y11, Y0
-	VFMADD231PS constants<>+416(SB), Y12, Y0
+	VFMADD231PS constants<>+352(SB), Y12, Y0
 	VSUBPS      Y11, Y1, Y5
 	VSUBPS      Y11, Y0, Y4
 	VMOVDQU     Y13, Y15
-	VFMADD231PS constants<>+448(SB), Y5, Y15
+	VFMADD231PS constants<>+384(SB), Y5, Y15
 	VMOVDQU     Y12, Y14
-	VFMADD231PS constants<>+448(SB), Y4, Y14
-	VFMADD231PS constants<>+480(SB), Y5, Y15
-	VFMADD231PS constants<>+480(SB), Y4, Y14
-	VMOVDQU     constants<>+512(SB), Y3
+	VFMADD231PS constants<>+384(SB), Y4, Y14
+	VFMADD231PS constants<>+416(SB), Y5, Y15
+	VFMADD231PS constants<>+416(SB), Y4, Y14
+	VMOVDQU     constants<>+448(SB), Y3
+	VFMADD213PS constants<>+480(SB), Y15, Y3
+	VMOVDQU     constants<>+448(SB), Y2
+	VFMADD213PS constants<>+480(SB), Y14, Y2
+	VFMADD213PS constants<>+512(SB), Y15, Y3
+	VFMADD213PS constants<>+512(SB), Y14, Y2
 	VFMADD213PS constants<>+544(SB), Y15, Y3
-	VMOVDQU     constants<>+512(SB), Y2
 	VFMADD213PS constants<>+544(SB), Y14, Y2
 	VFMADD213PS constants<>+576(SB), Y15, Y3
-	VFMADD213PS constants<>+576(SB), Y14, Y2
-	VFMADD213PS constants<>+608(SB), Y15, Y3
-	VFMADD213PS constants<>+608(SB), Y14, Y2
-	VFMADD213PS constants<>+640(SB), Y15, Y3
 	VFMADD213PS Y10, Y15, Y3
-	VFMADD213PS constants<>+640(SB), Y14, Y2
+	VFMADD213PS constants<>+576(SB), Y14, Y2
 	VFMADD213PS Y10, Y14, Y2
 	VPSLLD      $23, Y1, Y1
 	VPSLLD      $23, Y0, Y0
@@ -1996,26 +2286,26 @@ lanes1:
 	VCMPPS      $17, Y8, Y13, Y15
 	VCMPPS      $17, Y8, Y12, Y14
 	VPAND       Y14, Y15, Y12
-	VTESTPS     constants<>+704(SB), Y12
+	VTESTPS     constants<>+640(SB), Y12
 	JCS         skip1
-	VCMPPS      $17, constants<>+736(SB), Y5, Y13
-	VCMPPS      $17, constants<>+736(SB), Y4, Y12
+	VCMPPS      $17, constants<>+672(SB), Y5, Y13
+	VCMPPS      $17, constants<>+672(SB), Y4, Y12
 	VPANDN      Y3, Y13, Y3
 	VPANDN      Y2, Y12, Y2
 	VPANDN      Y5, Y13, Y13
 	VPANDN      Y4, Y12, Y12
-	VCMPPS      $30, constants<>+768(SB), Y13, Y5
-	VCMPPS      $30, constants<>+768(SB), Y12, Y4
-	VBLENDVPS   Y5, constants<>+800(SB), Y3, Y3
+	VCMPPS      $30, constants<>+704(SB), Y13, Y5
+	VCMPPS      $30, constants<>+704(SB), Y12, Y4
+	VBLENDVPS   Y5, constants<>+736(SB), Y3, Y3
 	VMOVDQU     Y3, 32(R15)
-	VBLENDVPS   Y4, constants<>+800(SB), Y2, Y2
+	VBLENDVPS   Y4, constants<>+736(SB), Y2, Y2
 	VMOVDQU     Y2, (R15)
 	VPANDN      Y13, Y5, Y13
 	VPANDN      Y12, Y4, Y12
 	VMOVDQU     Y11, Y3
-	VFMADD231PS constants<>+832(SB), Y13, Y3
+	VFMADD231PS constants<>+768(SB), Y13, Y3
 	VMOVDQU     Y11, Y2
-	VFMADD231PS constants<>+832(SB), Y12, Y2
+	VFMADD231PS constants<>+768(SB), Y12, Y2
 	VSUBPS      Y11, Y3, Y5
 	VSUBPS      Y11, Y2, Y4
 	VSUBPS      Y5, Y13, Y13
@@ -2059,14 +2349,14 @@ rest1:
 	CMPQ    SI, R9
 	JEQ     done1
 	MOVQ    $8, CX
-	VMOVDQU constants<>+320(SB), Y11
-	VMOVDQU constants<>+544(SB), Y10
-	VMOVDQU constants<>+576(SB), Y9
-	VMOVDQU constants<>+608(SB), Y8
-	VMOVDQU constants<>+640(SB), Y7
-	VMOVDQU constants<>+352(SB), Y6
-	VMOVDQU constants<>+672(SB), Y5
-	VMOVDQU constants<>+384(SB), Y4
+	VMOVDQU constants<>+256(SB), Y11
+	VMOVDQU constants<>+480(SB), Y10
+	VMOVDQU constants<>+512(SB), Y9
+	VMOVDQU constants<>+544(SB), Y8
+	VMOVDQU constants<>+576(SB), Y7
+	VMOVDQU constants<>+288(SB), Y6
+	VMOVDQU constants<>+608(SB), Y5
+	VMOVDQU constants<>+320(SB), Y4
 
 tail1:
 	MOVQ         R9, BX
@@ -2081,13 +2371,13 @@ tail1:
 
 	// model.go:139
 	VMOVDQU     Y11, Y0
-	VFMADD231PS constants<>+416(SB), Y1, Y0
+	VFMADD231PS constants<>+352(SB), Y1, Y0
 	VSUBPS      Y11, Y0, Y12
 	VMOVDQU     Y1, Y13
-	VFMADD231PS constants<>+448(SB), Y12, Y13
-	VFMADD231PS constants<>+480(SB), Y12, Y13
+	VFMADD231PS constants<>+384(SB), Y12, Y13
+	VFMADD231PS constants<>+416(SB), Y12, Y13
 	VMOVDQU     Y10, Y14
-	VFMADD231PS constants<>+512(SB), Y13, Y14
+	VFMADD231PS constants<>+448(SB), Y13, Y14
 	VFMADD213PS Y9, Y13, Y14
 	VFMADD213PS Y8, Y13, Y14
 	VFMADD213PS Y7, Y13, Y14
@@ -2099,14 +2389,14 @@ tail1:
 	VPANDN      Y3, Y1, Y14
 	VTESTPS     Y14, Y14
 	JEQ         skip2
-	VCMPPS      $17, constants<>+736(SB), Y12, Y14
+	VCMPPS      $17, constants<>+672(SB), Y12, Y14
 	VPANDN      Y13, Y14, Y13
 	VPANDN      Y12, Y14, Y14
-	VCMPPS      $30, constants<>+768(SB), Y14, Y15
-	VBLENDVPS   Y15, constants<>+800(SB), Y13, Y12
+	VCMPPS      $30, constants<>+704(SB), Y14, Y15
+	VBLENDVPS   Y15, constants<>+736(SB), Y13, Y12
 	VPANDN      Y14, Y15, Y15
 	VMOVDQU     Y11, Y13
-	VFMADD231PS constants<>+832(SB), Y15, Y13
+	VFMADD231PS constants<>+768(SB), Y15, Y13
 	VSUBPS      Y11, Y13, Y14
 	VSUBPS      Y14, Y15, Y14
 	VADDPS      Y11, Y14, Y14
@@ -2274,7 +2564,7 @@ rest1:
 	JEQ          done1
 	MOVQ         $16, CX
 	VPXORQ       X18, X18, X18
-	VMOVDQU64    constants<>+864(SB), Z17
+	VMOVDQU64    constants<>+800(SB), Z17
 	VPBROADCASTQ elements<>+0(SB), Z16
 	VPBROADCASTQ elements<>+8(SB), Z15
 	VPBROADCASTQ elements<>+16(SB), Z14
@@ -2383,99 +2673,91 @@ DATA constants<>+160(SB)/8, $0x0000000000000004
 DATA constants<>+168(SB)/8, $0x0000000000000005
 DATA constants<>+176(SB)/8, $0x0000000000000006
 DATA constants<>+184(SB)/8, $0x0000000000000007
-DATA constants<>+192(SB)/8, $0x0000000000000008
-DATA constants<>+200(SB)/8, $0x0000000000000009
-DATA constants<>+208(SB)/8, $0x000000000000000a
-DATA constants<>+216(SB)/8, $0x000000000000000b
-DATA constants<>+224(SB)/8, $0x000000000000000c
-DATA constants<>+232(SB)/8, $0x000000000000000d
-DATA constants<>+240(SB)/8, $0x000000000000000e
-DATA constants<>+248(SB)/8, $0x000000000000000f
-DATA constants<>+256(SB)/8, $0x0000000000000000
-DATA constants<>+264(SB)/8, $0x0000000100000001
-DATA constants<>+272(SB)/8, $0x0000000200000002
-DATA constants<>+280(SB)/8, $0x0000000300000003
-DATA constants<>+288(SB)/8, $0x0000000400000004
-DATA constants<>+296(SB)/8, $0x0000000500000005
-DATA constants<>+304(SB)/8, $0x0000000600000006
-DATA constants<>+312(SB)/8, $0x0000000700000007
-DATA constants<>+320(SB)/8, $0x4b4000004b400000
-DATA constants<>+328(SB)/8, $0x4b4000004b400000
-DATA constants<>+336(SB)/8, $0x4b4000004b400000
-DATA constants<>+344(SB)/8, $0x4b4000004b400000
-DATA constants<>+352(SB)/8, $0x3f8000003f800000
-DATA constants<>+360(SB)/8, $0x3f8000003f800000
-DATA constants<>+368(SB)/8, $0x3f8000003f800000
-DATA constants<>+376(SB)/8, $0x3f8000003f800000
-DATA constants<>+384(SB)/8, $0x42ae000042ae0000
-DATA constants<>+392(SB)/8, $0x42ae000042ae0000
-DATA constants<>+400(SB)/8, $0x42ae000042ae0000
-DATA constants<>+408(SB)/8, $0x42ae000042ae0000
-DATA constants<>+416(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+424(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+432(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+440(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+448(SB)/8, $0xbf317218bf317218
-DATA constants<>+456(SB)/8, $0xbf317218bf317218
-DATA constants<>+464(SB)/8, $0xbf317218bf317218
-DATA constants<>+472(SB)/8, $0xbf317218bf317218
-DATA constants<>+480(SB)/8, $0x3102e3083102e308
-DATA constants<>+488(SB)/8, $0x3102e3083102e308
-DATA constants<>+496(SB)/8, $0x3102e3083102e308
-DATA constants<>+504(SB)/8, $0x3102e3083102e308
-DATA constants<>+512(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+520(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+528(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+536(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+544(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+552(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+560(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+568(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+576(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+584(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+592(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+600(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+608(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+616(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+624(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+632(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+640(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+648(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+656(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+664(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+672(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+680(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+688(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+696(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+704(SB)/8, $0xffffffffffffffff
-DATA constants<>+712(SB)/8, $0xffffffffffffffff
-DATA constants<>+720(SB)/8, $0xffffffffffffffff
-DATA constants<>+728(SB)/8, $0xffffffffffffffff
-DATA constants<>+736(SB)/8, $0xc3200000c3200000
-DATA constants<>+744(SB)/8, $0xc3200000c3200000
-DATA constants<>+752(SB)/8, $0xc3200000c3200000
-DATA constants<>+760(SB)/8, $0xc3200000c3200000
-DATA constants<>+768(SB)/8, $0x4320000043200000
-DATA constants<>+776(SB)/8, $0x4320000043200000
-DATA constants<>+784(SB)/8, $0x4320000043200000
-DATA constants<>+792(SB)/8, $0x4320000043200000
-DATA constants<>+800(SB)/8, $0x7f8000007f800000
-DATA constants<>+808(SB)/8, $0x7f8000007f800000
-DATA constants<>+816(SB)/8, $0x7f8000007f800000
-DATA constants<>+824(SB)/8, $0x7f8000007f800000
-DATA constants<>+832(SB)/8, $0x3f0000003f000000
-DATA constants<>+840(SB)/8, $0x3f0000003f000000
-DATA constants<>+848(SB)/8, $0x3f0000003f000000
-DATA constants<>+856(SB)/8, $0x3f0000003f000000
-DATA constants<>+864(SB)/8, $0x0000000100000000
-DATA constants<>+872(SB)/8, $0x0000000300000002
-DATA constants<>+880(SB)/8, $0x0000000500000004
-DATA constants<>+888(SB)/8, $0x0000000700000006
-DATA constants<>+896(SB)/8, $0x0000000900000008
-DATA constants<>+904(SB)/8, $0x0000000b0000000a
-DATA constants<>+912(SB)/8, $0x0000000d0000000c
-DATA constants<>+920(SB)/8, $0x0000000f0000000e
-GLOBL constants<>(SB), RODATA|NOPTR, $928
+DATA constants<>+192(SB)/8, $0x0000000000000000
+DATA constants<>+200(SB)/8, $0x0000000100000001
+DATA constants<>+208(SB)/8, $0x0000000200000002
+DATA constants<>+216(SB)/8, $0x0000000300000003
+DATA constants<>+224(SB)/8, $0x0000000400000004
+DATA constants<>+232(SB)/8, $0x0000000500000005
+DATA constants<>+240(SB)/8, $0x0000000600000006
+DATA constants<>+248(SB)/8, $0x0000000700000007
+DATA constants<>+256(SB)/8, $0x4b4000004b400000
+DATA constants<>+264(SB)/8, $0x4b4000004b400000
+DATA constants<>+272(SB)/8, $0x4b4000004b400000
+DATA constants<>+280(SB)/8, $0x4b4000004b400000
+DATA constants<>+288(SB)/8, $0x3f8000003f800000
+DATA constants<>+296(SB)/8, $0x3f8000003f800000
+DATA constants<>+304(SB)/8, $0x3f8000003f800000
+DATA constants<>+312(SB)/8, $0x3f8000003f800000
+DATA constants<>+320(SB)/8, $0x42ae000042ae0000
+DATA constants<>+328(SB)/8, $0x42ae000042ae0000
+DATA constants<>+336(SB)/8, $0x42ae000042ae0000
+DATA constants<>+344(SB)/8, $0x42ae000042ae0000
+DATA constants<>+352(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+360(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+368(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+376(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+384(SB)/8, $0xbf317218bf317218
+DATA constants<>+392(SB)/8, $0xbf317218bf317218
+DATA constants<>+400(SB)/8, $0xbf317218bf317218
+DATA constants<>+408(SB)/8, $0xbf317218bf317218
+DATA constants<>+416(SB)/8, $0x3102e3083102e308
+DATA constants<>+424(SB)/8, $0x3102e3083102e308
+DATA constants<>+432(SB)/8, $0x3102e3083102e308
+DATA constants<>+440(SB)/8, $0x3102e3083102e308
+DATA constants<>+448(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+456(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+464(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+472(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+480(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+488(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+496(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+504(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+512(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+520(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+528(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+536(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+544(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+552(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+560(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+568(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+576(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+584(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+592(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+600(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+608(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+616(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+624(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+632(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+640(SB)/8, $0xffffffffffffffff
+DATA constants<>+648(SB)/8, $0xffffffffffffffff
+DATA constants<>+656(SB)/8, $0xffffffffffffffff
+DATA constants<>+664(SB)/8, $0xffffffffffffffff
+DATA constants<>+672(SB)/8, $0xc3200000c3200000
+DATA constants<>+680(SB)/8, $0xc3200000c3200000
+DATA constants<>+688(SB)/8, $0xc3200000c3200000
+DATA constants<>+696(SB)/8, $0xc3200000c3200000
+DATA constants<>+704(SB)/8, $0x4320000043200000
+DATA constants<>+712(SB)/8, $0x4320000043200000
+DATA constants<>+720(SB)/8, $0x4320000043200000
+DATA constants<>+728(SB)/8, $0x4320000043200000
+DATA constants<>+736(SB)/8, $0x7f8000007f800000
+DATA constants<>+744(SB)/8, $0x7f8000007f800000
+DATA constants<>+752(SB)/8, $0x7f8000007f800000
+DATA constants<>+760(SB)/8, $0x7f8000007f800000
+DATA constants<>+768(SB)/8, $0x3f0000003f000000
+DATA constants<>+776(SB)/8, $0x3f0000003f000000
+DATA constants<>+784(SB)/8, $0x3f0000003f000000
+DATA constants<>+792(SB)/8, $0x3f0000003f000000
+DATA constants<>+800(SB)/8, $0x0000000100000000
+DATA constants<>+808(SB)/8, $0x0000000300000002
+DATA constants<>+816(SB)/8, $0x0000000500000004
+DATA constants<>+824(SB)/8, $0x0000000700000006
+DATA constants<>+832(SB)/8, $0x0000000900000008
+DATA constants<>+840(SB)/8, $0x0000000b0000000a
+DATA constants<>+848(SB)/8, $0x0000000d0000000c
+DATA constants<>+856(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $864
 
 DATA elements<>+0(SB)/8, $0x8000000080000000
 DATA elements<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b

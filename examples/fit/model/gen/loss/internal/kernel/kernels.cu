@@ -43,7 +43,7 @@ __device__ f64 math_Exp_f64(f64 x) {
 }
 
 // model.go:13:2: a reduction.
-extern "C" __global__ void __launch_bounds__(256) device26Kernel2(ptr xCell, i64 t, ptr params, ptr yCell, ptr state) {
+extern "C" __global__ void __launch_bounds__(256, 1) device26Kernel2(ptr xCell, i64 t, ptr params, ptr yCell, ptr state) {
   const f64 x = go::at<f64>(xCell, 0ll);
   const gpu::Team team(1ll);
   struct totals_t { f64 y; };
@@ -69,7 +69,7 @@ extern "C" __global__ void __launch_bounds__(256) device26Kernel2(ptr xCell, i64
 }
 
 // model.go:27:2: a reduction.
-extern "C" __global__ void __launch_bounds__(256) device26Kernel3(i64 width, i64 lenXs, ptr xs, i64 t, ptr params, ptr ys, ptr sumCell, ptr state) {
+extern "C" __global__ void __launch_bounds__(256, 1) device26Kernel3(i64 width, i64 lenXs, ptr xs, i64 t, ptr params, ptr ys, ptr sumCell, ptr state) {
   const gpu::Team team(width);
   struct totals_t { f64 sum; };
   auto total = totals_t{0.0}, neutral = totals_t{-0.0};
@@ -110,7 +110,7 @@ extern "C" __global__ void __launch_bounds__(256) device26Kernel3(i64 width, i64
 }
 
 // model.go:27:2: a histogram.
-extern "C" __global__ void __launch_bounds__(256) device27Kernel1(i64 width, ptr dParams, i64 lenParams, i64 lenXs, ptr xs, i64 t, ptr params, ptr ys, f64 t2, ptr sumCell, ptr state) {
+extern "C" __global__ void __launch_bounds__(256, 1) device27Kernel1(i64 width, ptr dParams, i64 lenParams, i64 lenXs, ptr xs, i64 t, ptr params, ptr ys, f64 t2, ptr sumCell, ptr state) {
   __shared__ __align__(8) f64 dParamsRoom[3072];
   const gpu::Bins<f64, gpu::Sum> dParamsBins(dParamsRoom, dParams, go::mul(lenParams, 8ll), -0.0);
   const gpu::Team team(width);

@@ -2051,52 +2051,67 @@ dispatch4:
 // Requires: AVX2, BMI2, FMA3
 TEXT ·gradNest1Line27Kernel1AVX2(SB), $0-24
 	// model.go:27
-	MOVQ    lo+0(FP), BX
-	MOVQ    hi+8(FP), DI
-	MOVQ    bins+16(FP), SI
-	MOVQ    DI, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $32
+	MOVQ    lo+0(FP), SI
+	MOVQ    hi+8(FP), CX
+	MOVQ    bins+16(FP), BX
+	MOVQ    CX, DI
+	SUBQ    SI, DI
+	CMPQ    DI, $32
 	JCS     rest1
 	VMOVDQU constants<>+0(SB), Y0
-	MOVQ    DI, CX
-	SUBQ    $32, CX
+	MOVQ    CX, DI
+	SUBQ    SI, DI
+	MOVQ    $256, R8
+	CMPQ    R8, DI
+	SETLS   AX
+	MOVBQZX AX, R8
+	MOVQ    $-4, DI
+	MOVQ    $-1, R9
+	TESTQ   R8, R8
+	CMOVQNE DI, R9
+	MOVQ    BX, R8
+	SHRQ    $3, R8
+	ANDQ    $3, R8
+	MOVQ    CX, DI
+	SUBQ    $32, DI
 	PCALIGN $32
 
 lanes1:
-	VMOVDQU Y0, (SI)(BX*8)
-	VMOVDQU Y0, 32(SI)(BX*8)
-	VMOVDQU Y0, 64(SI)(BX*8)
-	VMOVDQU Y0, 96(SI)(BX*8)
-	VMOVDQU Y0, 128(SI)(BX*8)
-	VMOVDQU Y0, 160(SI)(BX*8)
-	VMOVDQU Y0, 192(SI)(BX*8)
-	VMOVDQU Y0, 224(SI)(BX*8)
-	ADDQ    $32, BX
-	CMPQ    BX, CX
+	VMOVDQU Y0, (BX)(SI*8)
+	VMOVDQU Y0, 32(BX)(SI*8)
+	VMOVDQU Y0, 64(BX)(SI*8)
+	VMOVDQU Y0, 96(BX)(SI*8)
+	VMOVDQU Y0, 128(BX)(SI*8)
+	VMOVDQU Y0, 160(BX)(SI*8)
+	VMOVDQU Y0, 192(BX)(SI*8)
+	VMOVDQU Y0, 224(BX)(SI*8)
+	ADDQ    $32, SI
+	ADDQ    R8, SI
+	ANDQ    R9, SI
+	SUBQ    R8, SI
+	CMPQ    SI, DI
 	JLE     lanes1
 
 rest1:
-	MOVQ    DI, CX
-	SUBQ    BX, CX
-	CMPQ    CX, $8
+	MOVQ    CX, DI
+	SUBQ    SI, DI
+	CMPQ    DI, $8
 	JCS     rest2
 	VMOVDQU constants<>+0(SB), Y0
-	MOVQ    DI, CX
-	SUBQ    $8, CX
+	MOVQ    CX, DI
+	SUBQ    $8, DI
 
 lanes2:
-	VMOVDQU Y0, (SI)(BX*8)
-	VMOVDQU Y0, 32(SI)(BX*8)
-	ADDQ    $8, BX
-	CMPQ    BX, CX
+	VMOVDQU Y0, (BX)(SI*8)
+	VMOVDQU Y0, 32(BX)(SI*8)
+	ADDQ    $8, SI
+	CMPQ    SI, DI
 	JLE     lanes2
 
 rest2:
-	CMPQ         BX, DI
+	CMPQ         SI, CX
 	JEQ          done1
-	MOVQ         DI, CX
-	SUBQ         BX, CX
+	SUBQ         SI, CX
 	VMOVDQU      constants<>+736(SB), Y1
 	VMOVQ        CX, X0
 	VPBROADCASTD X0, Y0
@@ -2105,9 +2120,9 @@ rest2:
 	VPMOVSXDQ    X0, Y1
 	VEXTRACTI128 $1, Y0, X0
 	VPMOVSXDQ    X0, Y0
-	VMASKMOVPD   Y2, Y1, (SI)(BX*8)
-	VMASKMOVPD   Y2, Y0, 32(SI)(BX*8)
-	ADDQ         $8, BX
+	VMASKMOVPD   Y2, Y1, (BX)(SI*8)
+	VMASKMOVPD   Y2, Y0, 32(BX)(SI*8)
+	ADDQ         $8, SI
 
 done1:
 	VZEROUPPER
@@ -6344,17 +6359,20 @@ dispatch6:
 // Requires: AVX2, BMI2, FMA3
 TEXT ·gradNest1Line27Kernel3AVX2(SB), $0-48
 	// model.go:27
-	MOVQ         lo+0(FP), CX
-	MOVQ         hi+8(FP), R9
-	MOVQ         arg+16(FP), R8
-	MOVQ         bins+24(FP), DI
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), DI
+	MOVQ         arg+16(FP), SI
+	MOVQ         bins+24(FP), CX
 	VBROADCASTSD arg2+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         R9, BX
-	SUBQ         CX, BX
-	CMPQ         BX, $32
-	JCS          rest1
+	MOVQ         BX, R8
+	MOVQ         DI, R14
+	SUBQ         R8, R14
+	SHRQ         $2, R14
+	ANDQ         $-8, R14
+	CMPQ         R14, $0
+	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y8
 	VMOVDQU      constants<>+0(SB), Y6
 	VMOVDQU      constants<>+0(SB), Y7
@@ -6363,32 +6381,47 @@ TEXT ·gradNest1Line27Kernel3AVX2(SB), $0-48
 	VMOVDQU      constants<>+0(SB), Y2
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
-	MOVQ         DI, SI
-	ADDQ         R8, SI
-	MOVQ         R9, BX
-	SUBQ         $32, BX
+	IMUL3Q       $0, R14, R13
+	MOVQ         CX, R12
+	ADDQ         SI, R12
+	MOVQ         R14, R11
+	SHLQ         $1, R11
+	IMUL3Q       $3, R14, R10
+	MOVQ         R8, R9
+	ADDQ         R14, R9
 	PCALIGN      $32
 
 lanes1:
-	VMOVDQU (SI)(CX*8), Y12
-	VMOVDQU 32(SI)(CX*8), Y11
-	VMOVDQU 64(SI)(CX*8), Y10
-	VMOVDQU 96(SI)(CX*8), Y9
-	VADDPD  Y12, Y8, Y8
-	VMOVDQU 128(SI)(CX*8), Y12
-	VADDPD  Y11, Y6, Y6
-	VMOVDQU 160(SI)(CX*8), Y11
+	MOVQ    BX, R15
+	ADDQ    R13, R15
+	VMOVDQU (R12)(R15*8), Y10
+	VMOVDQU 32(R12)(R15*8), Y9
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y9, Y6, Y6
+	MOVQ    BX, R15
+	ADDQ    R14, R15
+	VMOVDQU (R12)(R15*8), Y10
+	VMOVDQU 32(R12)(R15*8), Y9
 	VADDPD  Y10, Y7, Y7
-	VMOVDQU 192(SI)(CX*8), Y10
 	VADDPD  Y9, Y5, Y5
-	VMOVDQU 224(SI)(CX*8), Y9
-	VADDPD  Y12, Y4, Y4
-	VADDPD  Y11, Y2, Y2
+	MOVQ    BX, R15
+	ADDQ    R11, R15
+	VMOVDQU (R12)(R15*8), Y10
+	VMOVDQU 32(R12)(R15*8), Y9
+	VADDPD  Y10, Y4, Y4
+	VADDPD  Y9, Y2, Y2
+	MOVQ    BX, R15
+	ADDQ    R10, R15
+	VMOVDQU (R12)(R15*8), Y10
+	VMOVDQU 32(R12)(R15*8), Y9
 	VADDPD  Y10, Y3, Y3
 	VADDPD  Y9, Y1, Y1
-	ADDQ    $32, CX
-	CMPQ    CX, BX
-	JLE     lanes1
+	ADDQ    $8, BX
+	CMPQ    BX, R9
+	JLT     lanes1
+	SHLQ    $2, R14
+	MOVQ    R8, BX
+	ADDQ    R14, BX
 	VADDPD  Y7, Y8, Y8
 	VADDPD  Y5, Y6, Y6
 	VADDPD  Y3, Y4, Y4
@@ -6397,45 +6430,43 @@ lanes1:
 	VADDPD  Y2, Y6, Y2
 
 rest1:
-	MOVQ R9, BX
-	SUBQ CX, BX
-	CMPQ BX, $8
+	MOVQ DI, R8
+	SUBQ BX, R8
+	CMPQ R8, $8
 	JCS  rest2
-	MOVQ DI, SI
-	ADDQ R8, SI
-	MOVQ R9, BX
-	SUBQ $8, BX
+	MOVQ CX, R9
+	ADDQ SI, R9
+	MOVQ DI, R8
+	SUBQ $8, R8
 
 lanes2:
-	VMOVDQU (SI)(CX*8), Y4
-	VMOVDQU 32(SI)(CX*8), Y3
+	VMOVDQU (R9)(BX*8), Y4
+	VMOVDQU 32(R9)(BX*8), Y3
 	VADDPD  Y4, Y1, Y1
 	VADDPD  Y3, Y2, Y2
-	ADDQ    $8, CX
-	CMPQ    CX, BX
+	ADDQ    $8, BX
+	CMPQ    BX, R8
 	JLE     lanes2
 
 rest2:
-	CMPQ         CX, R9
+	CMPQ         BX, DI
 	JEQ          done1
-	MOVQ         R9, BX
-	SUBQ         CX, BX
+	SUBQ         BX, DI
 	VMOVDQU      constants<>+736(SB), Y3
-	VMOVQ        BX, X5
+	VMOVQ        DI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     Y3, Y5, Y5
-	MOVQ         DI, BX
-	ADDQ         R8, BX
+	ADDQ         SI, CX
 	VPMOVSXDQ    X5, Y6
 	VEXTRACTI128 $1, Y5, X5
 	VPMOVSXDQ    X5, Y5
-	VMASKMOVPD   (BX)(CX*8), Y6, Y4
-	VMASKMOVPD   32(BX)(CX*8), Y5, Y3
+	VMASKMOVPD   (CX)(BX*8), Y6, Y4
+	VMASKMOVPD   32(CX)(BX*8), Y5, Y3
 	VADDPD       Y4, Y1, Y4
 	VADDPD       Y3, Y2, Y3
 	VBLENDVPS    Y6, Y4, Y1, Y1
 	VBLENDVPS    Y5, Y3, Y2, Y2
-	ADDQ         $8, CX
+	ADDQ         $8, BX
 
 done1:
 	VADDPD  Y2, Y1, Y1

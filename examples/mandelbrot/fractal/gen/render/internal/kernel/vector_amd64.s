@@ -207,7 +207,7 @@ resume2:
 	VMULPS Y12, Y12, Y8
 
 	// fractal.go:32
-	VMULPS constants<>+544(SB), Y12, Y12
+	VADDPS Y12, Y12, Y12
 	VMULPS Y11, Y12, Y6
 
 	// fractal.go:29
@@ -221,7 +221,7 @@ resume2:
 	VMULPS Y14, Y14, Y7
 
 	// fractal.go:32
-	VMULPS constants<>+544(SB), Y14, Y14
+	VADDPS Y14, Y14, Y14
 	VMULPS Y10, Y14, Y6
 
 	// fractal.go:29
@@ -235,7 +235,7 @@ resume2:
 	VMULPS Y13, Y13, Y6
 
 	// fractal.go:32
-	VMULPS constants<>+544(SB), Y13, Y13
+	VADDPS Y13, Y13, Y13
 	VMULPS Y9, Y13, Y15
 
 	// fractal.go:29
@@ -252,7 +252,7 @@ resume2:
 	VSUBPS Y12, Y8, Y8
 
 	// fractal.go:29
-	VCMPPS $30, constants<>+576(SB), Y15, Y15
+	VCMPPS $30, constants<>+544(SB), Y15, Y15
 
 	// fractal.go:28
 	VPANDN Y2, Y15, Y2
@@ -267,7 +267,7 @@ resume2:
 	VSUBPS Y14, Y7, Y14
 
 	// fractal.go:29
-	VCMPPS $30, constants<>+576(SB), Y8, Y7
+	VCMPPS $30, constants<>+544(SB), Y8, Y7
 
 	// fractal.go:28
 	VPANDN Y1, Y7, Y1
@@ -282,7 +282,7 @@ resume2:
 	VSUBPS Y13, Y6, Y13
 
 	// fractal.go:29
-	VCMPPS $30, constants<>+576(SB), Y7, Y6
+	VCMPPS $30, constants<>+544(SB), Y7, Y6
 
 	// fractal.go:28
 	VPANDN Y0, Y6, Y0
@@ -324,11 +324,11 @@ rest1:
 	VMOVDQU      constants<>+0(SB), Y13
 	VMOVQ        R10, X5
 	VPBROADCASTD X5, Y5
-	VMOVDQU      constants<>+576(SB), Y12
-	VMOVDQU      constants<>+544(SB), Y11
+	VMOVDQU      constants<>+544(SB), Y12
 	SHLQ         $2, R9
 	ADDQ         R8, R9
-	VMOVDQU      constants<>+288(SB), Y10
+	VMOVDQU      constants<>+288(SB), Y11
+	VMOVDQU      constants<>+416(SB), Y10
 	VMOVDQU      constants<>+448(SB), Y9
 	VMOVDQU      constants<>+480(SB), Y8
 
@@ -356,28 +356,28 @@ resume3:
 	VPBROADCASTQ X1, Y1
 	VPADDQ       constants<>+96(SB), Y1, Y0
 	VPADDQ       constants<>+128(SB), Y1, Y1
-	VPAND        Y10, Y0, Y3
-	VPADDQ       Y10, Y3, Y3
+	VPAND        Y11, Y0, Y3
+	VPADDQ       Y11, Y3, Y3
 	VPOR         Y3, Y0, Y3
 	VPAND        constants<>+320(SB), Y3, Y3
 	VPADDQ       constants<>+352(SB), Y0, Y2
 	VPSRLQ       $53, Y2, Y2
 	VPCMPEQQ     constants<>+384(SB), Y2, Y2
 	VBLENDVPS    Y2, Y0, Y3, Y0
-	VPBLENDD     $170, constants<>+416(SB), Y0, Y2
+	VPBLENDD     $170, Y10, Y0, Y2
 	VPSRLQ       $32, Y0, Y0
 	VPXOR        Y9, Y0, Y0
 	VSUBPD       Y8, Y0, Y0
 	VADDPD       Y2, Y0, Y0
-	VPAND        Y10, Y1, Y3
-	VPADDQ       Y10, Y3, Y3
+	VPAND        Y11, Y1, Y3
+	VPADDQ       Y11, Y3, Y3
 	VPOR         Y3, Y1, Y3
 	VPAND        constants<>+320(SB), Y3, Y3
 	VPADDQ       constants<>+352(SB), Y1, Y2
 	VPSRLQ       $53, Y2, Y2
 	VPCMPEQQ     constants<>+384(SB), Y2, Y2
 	VBLENDVPS    Y2, Y1, Y3, Y1
-	VPBLENDD     $170, constants<>+416(SB), Y1, Y2
+	VPBLENDD     $170, Y10, Y1, Y2
 	VPSRLQ       $32, Y1, Y1
 	VPXOR        Y9, Y1, Y1
 	VSUBPD       Y8, Y1, Y1
@@ -418,7 +418,7 @@ resume4:
 	// fractal.go:32
 	VSUBPS       Y14, Y15, Y15
 	VADDPS       Y6, Y15, Y14
-	VMULPS       Y11, Y4, Y4
+	VADDPS       Y4, Y4, Y4
 	VMULPS       Y3, Y4, Y4
 	VBROADCASTSS im+36(FP), Y3
 	VADDPS       Y3, Y4, Y3
@@ -643,13 +643,13 @@ dispatch2:
 	VMOVDQU constants<>+0(SB), Y13
 	MOVQ    state+56(FP), R8
 	VMOVDQU 16(R8), Y5
-	VMOVDQU constants<>+576(SB), Y12
-	VMOVDQU constants<>+544(SB), Y11
+	VMOVDQU constants<>+544(SB), Y12
 	MOVQ    state+56(FP), R8
 	MOVQ    48(R8), R8
 	MOVQ    counts+48(FP), R9
 	ADDQ    R8, R9
-	VMOVDQU constants<>+288(SB), Y10
+	VMOVDQU constants<>+288(SB), Y11
+	VMOVDQU constants<>+416(SB), Y10
 	VMOVDQU constants<>+448(SB), Y9
 	VMOVDQU constants<>+480(SB), Y8
 	JMP     resume3
@@ -665,13 +665,13 @@ dispatch3:
 	VMOVDQU constants<>+0(SB), Y13
 	MOVQ    state+56(FP), BX
 	VMOVDQU 8(BX), Y5
-	VMOVDQU constants<>+576(SB), Y12
-	VMOVDQU constants<>+544(SB), Y11
+	VMOVDQU constants<>+544(SB), Y12
 	MOVQ    state+56(FP), BX
 	MOVQ    40(BX), BX
 	MOVQ    counts+48(FP), R9
 	ADDQ    BX, R9
-	VMOVDQU constants<>+288(SB), Y10
+	VMOVDQU constants<>+288(SB), Y11
+	VMOVDQU constants<>+416(SB), Y10
 	VMOVDQU constants<>+448(SB), Y9
 	VMOVDQU constants<>+480(SB), Y8
 	MOVQ    state+56(FP), BX
@@ -730,25 +730,25 @@ start1:
 	// fractal.go:18
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), SI
-	VBROADCASTSS viewStep+16(FP), Z2
-	VBROADCASTSS viewLeft+20(FP), Z1
+	VBROADCASTSS viewStep+16(FP), Z25
+	VBROADCASTSS viewLeft+20(FP), Z24
 	MOVQ         arg+24(FP), CX
 	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Z0
+	VBROADCASTSS im+36(FP), Z23
 	MOVQ         arg2+40(FP), R9
 	MOVQ         counts+48(FP), R8
 	MOVQ         SI, R11
 	SUBQ         BX, R11
 	CMPQ         R11, $48
 	JCS          rest1
-	VMOVDQU64    constants<>+608(SB), Z25
-	VMOVDQU64    constants<>+672(SB), Z24
-	VMOVDQU64    constants<>+736(SB), Z23
-	VMOVDQU64    constants<>+800(SB), Z22
-	VMOVDQU64    constants<>+864(SB), Z21
-	VPBROADCASTD R10, Z15
-	VPBROADCASTQ elements<>+0(SB), Z20
-	VPBROADCASTQ elements<>+8(SB), Z19
+	VMOVDQU64    constants<>+576(SB), Z22
+	VMOVDQU64    constants<>+640(SB), Z21
+	VMOVDQU64    constants<>+704(SB), Z20
+	VMOVDQU64    constants<>+768(SB), Z19
+	VMOVDQU64    constants<>+832(SB), Z18
+	VMOVDQU64    constants<>+896(SB), Z17
+	VPBROADCASTD R10, Z12
+	VPBROADCASTQ elements<>+0(SB), Z16
 	MOVQ         R9, R11
 	SHLQ         $2, R11
 	ADDQ         R8, R11
@@ -762,57 +762,57 @@ lanes1:
 
 resume1:
 	// fractal.go:19
-	VPBROADCASTD BX, Z16
-	VPADDD       Z25, Z16, Z18
-	VPADDD       Z24, Z16, Z17
-	VPADDD       Z23, Z16, Z16
-	VCVTDQ2PS    Z18, Z18
-	VCVTDQ2PS    Z17, Z17
-	VCVTDQ2PS    Z16, Z16
+	VPBROADCASTD BX, Z13
+	VPADDD       Z22, Z13, Z15
+	VPADDD       Z21, Z13, Z14
+	VPADDD       Z20, Z13, Z13
+	VCVTDQ2PS    Z15, Z15
+	VCVTDQ2PS    Z14, Z14
+	VCVTDQ2PS    Z13, Z13
 	MOVQ         BX, R13
 	ADDQ         $1073741824, R13
 	CMPQ         R13, $2147483647
 	JLS          converted1
-	VPBROADCASTQ BX, Z16
-	VPADDQ       constants<>+928(SB), Z16, Z3
-	VPADDQ       constants<>+992(SB), Z16, Z18
-	VPADDQ       constants<>+1056(SB), Z16, Z5
-	VPADDQ       constants<>+1120(SB), Z16, Z17
-	VPADDQ       Z22, Z16, Z4
-	VPADDQ       Z21, Z16, Z16
-	VCVTQQ2PS    Z3, Y3
-	VCVTQQ2PS    Z18, Y18
-	VINSERTI64X4 $1, Y18, Z3, Z18
-	VCVTQQ2PS    Z5, Y3
-	VCVTQQ2PS    Z17, Y17
-	VINSERTI64X4 $1, Y17, Z3, Z17
-	VCVTQQ2PS    Z4, Y3
-	VCVTQQ2PS    Z16, Y16
-	VINSERTI64X4 $1, Y16, Z3, Z16
+	VPBROADCASTQ BX, Z13
+	VPADDQ       constants<>+960(SB), Z13, Z0
+	VPADDQ       constants<>+1024(SB), Z13, Z15
+	VPADDQ       constants<>+1088(SB), Z13, Z2
+	VPADDQ       Z19, Z13, Z14
+	VPADDQ       Z18, Z13, Z1
+	VPADDQ       Z17, Z13, Z13
+	VCVTQQ2PS    Z0, Y0
+	VCVTQQ2PS    Z15, Y15
+	VINSERTI64X4 $1, Y15, Z0, Z15
+	VCVTQQ2PS    Z2, Y0
+	VCVTQQ2PS    Z14, Y14
+	VINSERTI64X4 $1, Y14, Z0, Z14
+	VCVTQQ2PS    Z1, Y0
+	VCVTQQ2PS    Z13, Y13
+	VINSERTI64X4 $1, Y13, Z0, Z13
 
 converted1:
-	VMULPS Z2, Z18, Z18
-	VMULPS Z2, Z17, Z17
-	VMULPS Z2, Z16, Z16
-	VADDPS Z18, Z1, Z18
-	VADDPS Z17, Z1, Z17
-	VADDPS Z16, Z1, Z16
+	VMULPS Z25, Z15, Z15
+	VMULPS Z25, Z14, Z14
+	VMULPS Z25, Z13, Z13
+	VADDPS Z15, Z24, Z15
+	VADDPS Z14, Z24, Z14
+	VADDPS Z13, Z24, Z13
 
 	// fractal.go:28
-	VPXORQ    X14, X14, X14
-	VPXORQ    X13, X13, X13
-	VPXORQ    X12, X12, X12
 	VPXORQ    X11, X11, X11
 	VPXORQ    X10, X10, X10
 	VPXORQ    X9, X9, X9
-	VMOVDQU64 Z15, Z26
+	VPXORQ    X8, X8, X8
+	VPXORQ    X7, X7, X7
+	VPXORQ    X6, X6, X6
+	VMOVDQU64 Z12, Z26
 	MOVQ      $0, R13
 	KMOVQ     K5, K3
 	KMOVQ     K5, K2
 	KMOVQ     K5, K1
-	VMOVDQU64 Z15, Z5
-	VMOVDQU64 Z15, Z4
-	VMOVDQU64 Z15, Z3
+	VMOVDQU64 Z12, Z2
+	VMOVDQU64 Z12, Z1
+	VMOVDQU64 Z12, Z0
 	CMPQ      CX, $0
 	JLE       break1
 	PCALIGN   $32
@@ -825,45 +825,45 @@ resume2:
 	MOVLQSX R13, R14
 
 	// fractal.go:29
-	VMULPS Z14, Z14, Z31
-	VMULPS Z13, Z13, Z30
-	VMULPS Z12, Z12, Z27
-	VMULPS Z11, Z11, Z28
-	VMULPS Z10, Z10, Z29
-	VMULPS Z9, Z9, Z26
-	VADDPS Z28, Z31, Z8
-	VADDPS Z29, Z30, Z7
-	VADDPS Z26, Z27, Z6
+	VMULPS Z11, Z11, Z31
+	VMULPS Z10, Z10, Z30
+	VMULPS Z9, Z9, Z27
+	VMULPS Z8, Z8, Z28
+	VMULPS Z7, Z7, Z29
+	VMULPS Z6, Z6, Z26
+	VADDPS Z28, Z31, Z5
+	VADDPS Z29, Z30, Z4
+	VADDPS Z26, Z27, Z3
 
 	// fractal.go:32
 	VSUBPS Z28, Z31, Z28
 	VSUBPS Z29, Z30, Z30
 	VSUBPS Z26, Z27, Z26
-	VADDPS Z18, Z28, Z28
-	VADDPS Z17, Z30, Z27
-	VADDPS Z16, Z26, Z26
-	VMULPS Z19, Z14, Z14
-	VMULPS Z19, Z13, Z13
-	VMULPS Z19, Z12, Z12
-	VMULPS Z11, Z14, Z11
-	VMULPS Z10, Z13, Z10
-	VMULPS Z9, Z12, Z9
-	VADDPS Z0, Z11, Z11
-	VADDPS Z0, Z10, Z10
-	VADDPS Z0, Z9, Z9
+	VADDPS Z15, Z28, Z28
+	VADDPS Z14, Z30, Z27
+	VADDPS Z13, Z26, Z26
+	VADDPS Z11, Z11, Z11
+	VADDPS Z10, Z10, Z10
+	VADDPS Z9, Z9, Z9
+	VMULPS Z8, Z11, Z8
+	VMULPS Z7, Z10, Z7
+	VMULPS Z6, Z9, Z6
+	VADDPS Z23, Z8, Z8
+	VADDPS Z23, Z7, Z7
+	VADDPS Z23, Z6, Z6
 
 	// fractal.go:28
-	VPBROADCASTD R14, Z12
-	VPBLENDMD    Z12, Z5, K3, Z5
-	VPBLENDMD    Z12, Z4, K2, Z4
-	VPBLENDMD    Z12, Z3, K1, Z3
-	VMOVDQU64    Z28, Z14
-	VMOVDQU64    Z27, Z13
-	VMOVDQU64    Z26, Z12
-	VMOVDQU64    Z15, Z26
-	VCMPPS       $26, Z20, Z8, K3, K3
-	VCMPPS       $26, Z20, Z7, K2, K2
-	VCMPPS       $26, Z20, Z6, K1, K1
+	VPBROADCASTD R14, Z9
+	VPBLENDMD    Z9, Z2, K3, Z2
+	VPBLENDMD    Z9, Z1, K2, Z1
+	VPBLENDMD    Z9, Z0, K1, Z0
+	VMOVDQU64    Z28, Z11
+	VMOVDQU64    Z27, Z10
+	VMOVDQU64    Z26, Z9
+	VMOVDQU64    Z12, Z26
+	VCMPPS       $26, Z16, Z5, K3, K3
+	VCMPPS       $26, Z16, Z4, K2, K2
+	VCMPPS       $26, Z16, Z3, K1, K1
 	KORW         K3, K2, K4
 	KORTESTW     K1, K4
 	JEQ          break1
@@ -872,15 +872,15 @@ resume2:
 	JLT          loop1
 
 break1:
-	VMOVDQU64 Z15, Z6
-	VPBLENDMD Z6, Z5, K3, Z5
-	VPBLENDMD Z26, Z4, K2, Z4
-	VPBLENDMD Z15, Z3, K1, Z3
+	VMOVDQU64 Z12, Z3
+	VPBLENDMD Z3, Z2, K3, Z2
+	VPBLENDMD Z26, Z1, K2, Z1
+	VPBLENDMD Z12, Z0, K1, Z0
 
 	// fractal.go:20
-	VMOVDQU64 Z5, (R11)(BX*4)
-	VMOVDQU64 Z4, 64(R11)(BX*4)
-	VMOVDQU64 Z3, 128(R11)(BX*4)
+	VMOVDQU64 Z2, (R11)(BX*4)
+	VMOVDQU64 Z1, 64(R11)(BX*4)
+	VMOVDQU64 Z0, 128(R11)(BX*4)
 
 	// fractal.go:18
 	ADDQ $48, BX
@@ -891,12 +891,11 @@ rest1:
 	CMPQ         BX, SI
 	JEQ          done1
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z7
-	VMOVDQU64    constants<>+928(SB), Z6
-	VMOVDQU64    constants<>+992(SB), Z5
-	VPBROADCASTD R10, Z14
-	VPBROADCASTQ elements<>+0(SB), Z4
-	VPBROADCASTQ elements<>+8(SB), Z3
+	VMOVDQU64    constants<>+576(SB), Z11
+	VMOVDQU64    constants<>+960(SB), Z10
+	VMOVDQU64    constants<>+1024(SB), Z9
+	VPBROADCASTD R10, Z6
+	VPBROADCASTQ elements<>+0(SB), Z8
 	SHLQ         $2, R9
 	ADDQ         R8, R9
 
@@ -907,34 +906,34 @@ tail1:
 resume3:
 	MOVQ         SI, R8
 	SUBQ         BX, R8
-	VPBROADCASTD R8, Z8
-	VPCMPD       $6, Z7, Z8, K2
+	VPBROADCASTD R8, Z0
+	VPCMPD       $6, Z11, Z0, K2
 
 	// fractal.go:19
-	VPBROADCASTD BX, Z15
-	VPADDD       Z7, Z15, Z15
-	VCVTDQ2PS    Z15, Z15
+	VPBROADCASTD BX, Z7
+	VPADDD       Z11, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
 	MOVQ         BX, R10
 	ADDQ         $1073741824, R10
 	CMPQ         R10, $2147483647
 	JLS          converted2
-	VPBROADCASTQ BX, Z15
-	VPADDQ       Z6, Z15, Z8
-	VPADDQ       Z5, Z15, Z15
-	VCVTQQ2PS    Z8, Y8
-	VCVTQQ2PS    Z15, Y15
-	VINSERTI64X4 $1, Y15, Z8, Z15
+	VPBROADCASTQ BX, Z7
+	VPADDQ       Z10, Z7, Z0
+	VPADDQ       Z9, Z7, Z7
+	VCVTQQ2PS    Z0, Y0
+	VCVTQQ2PS    Z7, Y7
+	VINSERTI64X4 $1, Y7, Z0, Z7
 
 converted2:
-	VMULPS Z2, Z15, Z15
-	VADDPS Z15, Z1, Z15
+	VMULPS Z25, Z7, Z7
+	VADDPS Z7, Z24, Z7
 
 	// fractal.go:28
-	VPXORQ    X13, X13, X13
-	VPXORQ    X12, X12, X12
+	VPXORQ    X5, X5, X5
+	VPXORQ    X4, X4, X4
 	MOVQ      $0, R10
 	KMOVQ     K2, K1
-	VMOVDQU64 Z14, Z9
+	VMOVDQU64 Z6, Z1
 	CMPQ      CX, $0
 	JLE       break2
 	PCALIGN   $32
@@ -947,22 +946,22 @@ resume4:
 	MOVLQSX R10, R12
 
 	// fractal.go:29
-	VMULPS Z13, Z13, Z8
-	VMULPS Z12, Z12, Z10
-	VADDPS Z10, Z8, Z11
+	VMULPS Z5, Z5, Z0
+	VMULPS Z4, Z4, Z2
+	VADDPS Z2, Z0, Z3
 
 	// fractal.go:32
-	VSUBPS Z10, Z8, Z10
-	VADDPS Z15, Z10, Z10
-	VMULPS Z3, Z13, Z8
-	VMULPS Z12, Z8, Z8
-	VADDPS Z0, Z8, Z12
+	VSUBPS Z2, Z0, Z2
+	VADDPS Z7, Z2, Z2
+	VADDPS Z5, Z5, Z0
+	VMULPS Z4, Z0, Z0
+	VADDPS Z23, Z0, Z4
 
 	// fractal.go:28
-	VPBROADCASTD R12, Z8
-	VPBLENDMD    Z8, Z9, K1, Z9
-	VMOVDQU64    Z10, Z13
-	VCMPPS       $26, Z4, Z11, K1, K1
+	VPBROADCASTD R12, Z0
+	VPBLENDMD    Z0, Z1, K1, Z1
+	VMOVDQU64    Z2, Z5
+	VCMPPS       $26, Z8, Z3, K1, K1
 	KORTESTW     K1, K1
 	JEQ          break2
 	ADDQ         $1, R10
@@ -970,11 +969,11 @@ resume4:
 	JLT          loop2
 
 break2:
-	VMOVDQU64 Z14, Z8
-	VPBLENDMD Z8, Z9, K1, Z8
+	VMOVDQU64 Z6, Z0
+	VPBLENDMD Z0, Z1, K1, Z0
 
 	// fractal.go:20
-	VMOVDQU32 Z8, K2, (R9)(BX*4)
+	VMOVDQU32 Z0, K2, (R9)(BX*4)
 
 	// fractal.go:18
 	ADDQ $16, BX
@@ -990,7 +989,7 @@ pause1:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 8(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z15, 16(BX)
+	VMOVDQU64 Z12, 16(BX)
 	MOVQ      counts+48(FP), BX
 	SUBQ      BX, R11
 	MOVQ      state+56(FP), BX
@@ -1008,7 +1007,7 @@ pause1:
 
 pause2:
 	MOVQ      state+56(FP), CX
-	VMOVDQU64 Z15, 8(CX)
+	VMOVDQU64 Z12, 8(CX)
 	MOVQ      counts+48(FP), CX
 	SUBQ      CX, R11
 	MOVQ      state+56(FP), CX
@@ -1020,23 +1019,23 @@ pause2:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 96(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z18, 104(BX)
+	VMOVDQU64 Z15, 104(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z17, 168(BX)
+	VMOVDQU64 Z14, 168(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z16, 232(BX)
+	VMOVDQU64 Z13, 232(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z14, 296(BX)
+	VMOVDQU64 Z11, 296(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z13, 360(BX)
+	VMOVDQU64 Z10, 360(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z12, 424(BX)
+	VMOVDQU64 Z9, 424(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z11, 488(BX)
+	VMOVDQU64 Z8, 488(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z10, 552(BX)
+	VMOVDQU64 Z7, 552(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z9, 616(BX)
+	VMOVDQU64 Z6, 616(BX)
 	MOVQ      state+56(FP), BX
 	MOVQ      R13, 680(BX)
 	MOVQ      state+56(FP), BX
@@ -1046,11 +1045,11 @@ pause2:
 	MOVQ      state+56(FP), BX
 	KMOVQ     K1, 704(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z5, 712(BX)
+	VMOVDQU64 Z2, 712(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z4, 776(BX)
+	VMOVDQU64 Z1, 776(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z3, 840(BX)
+	VMOVDQU64 Z0, 840(BX)
 	MOVQ      $2, CX
 	MOVQ      state+56(FP), BX
 	MOVQ      CX, (BX)
@@ -1062,7 +1061,7 @@ pause3:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 8(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z14, 16(BX)
+	VMOVDQU64 Z6, 16(BX)
 	MOVQ      counts+48(FP), BX
 	SUBQ      BX, R9
 	MOVQ      state+56(FP), BX
@@ -1076,7 +1075,7 @@ pause3:
 
 pause4:
 	MOVQ      state+56(FP), CX
-	VMOVDQU64 Z14, 8(CX)
+	VMOVDQU64 Z6, 8(CX)
 	MOVQ      counts+48(FP), CX
 	SUBQ      CX, R9
 	MOVQ      state+56(FP), CX
@@ -1088,17 +1087,17 @@ pause4:
 	MOVQ      state+56(FP), CX
 	MOVQ      BX, 96(CX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z15, 104(BX)
+	VMOVDQU64 Z7, 104(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z13, 168(BX)
+	VMOVDQU64 Z5, 168(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z12, 232(BX)
+	VMOVDQU64 Z4, 232(BX)
 	MOVQ      state+56(FP), BX
 	MOVQ      R10, 296(BX)
 	MOVQ      state+56(FP), BX
 	KMOVQ     K1, 304(BX)
 	MOVQ      state+56(FP), BX
-	VMOVDQU64 Z9, 312(BX)
+	VMOVDQU64 Z1, 312(BX)
 	MOVQ      $4, CX
 	MOVQ      state+56(FP), BX
 	MOVQ      CX, (BX)
@@ -1112,22 +1111,22 @@ dispatch1:
 	CMPQ         BX, $2
 	JNE          dispatch2
 	MOVQ         hi+8(FP), SI
-	VBROADCASTSS viewStep+16(FP), Z2
-	VBROADCASTSS viewLeft+20(FP), Z1
+	VBROADCASTSS viewStep+16(FP), Z25
+	VBROADCASTSS viewLeft+20(FP), Z24
 	MOVQ         arg+24(FP), CX
 	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Z0
+	VBROADCASTSS im+36(FP), Z23
 	MOVQ         arg2+40(FP), R9
 	MOVQ         counts+48(FP), R8
-	VMOVDQU64    constants<>+608(SB), Z25
-	VMOVDQU64    constants<>+672(SB), Z24
-	VMOVDQU64    constants<>+736(SB), Z23
-	VMOVDQU64    constants<>+800(SB), Z22
-	VMOVDQU64    constants<>+864(SB), Z21
+	VMOVDQU64    constants<>+576(SB), Z22
+	VMOVDQU64    constants<>+640(SB), Z21
+	VMOVDQU64    constants<>+704(SB), Z20
+	VMOVDQU64    constants<>+768(SB), Z19
+	VMOVDQU64    constants<>+832(SB), Z18
+	VMOVDQU64    constants<>+896(SB), Z17
 	MOVQ         state+56(FP), BX
-	VMOVDQU64    8(BX), Z15
-	VPBROADCASTQ elements<>+0(SB), Z20
-	VPBROADCASTQ elements<>+8(SB), Z19
+	VMOVDQU64    8(BX), Z12
+	VPBROADCASTQ elements<>+0(SB), Z16
 	MOVQ         state+56(FP), BX
 	MOVQ         72(BX), BX
 	MOVQ         counts+48(FP), R11
@@ -1139,23 +1138,23 @@ dispatch1:
 	MOVQ         state+56(FP), BX
 	MOVQ         96(BX), BX
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    104(R13), Z18
+	VMOVDQU64    104(R13), Z15
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    168(R13), Z17
+	VMOVDQU64    168(R13), Z14
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    232(R13), Z16
+	VMOVDQU64    232(R13), Z13
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    296(R13), Z14
+	VMOVDQU64    296(R13), Z11
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    360(R13), Z13
+	VMOVDQU64    360(R13), Z10
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    424(R13), Z12
+	VMOVDQU64    424(R13), Z9
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    488(R13), Z11
+	VMOVDQU64    488(R13), Z8
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    552(R13), Z10
+	VMOVDQU64    552(R13), Z7
 	MOVQ         state+56(FP), R13
-	VMOVDQU64    616(R13), Z9
+	VMOVDQU64    616(R13), Z6
 	MOVQ         state+56(FP), R13
 	MOVQ         680(R13), R13
 	MOVQ         state+56(FP), R14
@@ -1165,11 +1164,11 @@ dispatch1:
 	MOVQ         state+56(FP), R14
 	KMOVQ        704(R14), K1
 	MOVQ         state+56(FP), R14
-	VMOVDQU64    712(R14), Z5
+	VMOVDQU64    712(R14), Z2
 	MOVQ         state+56(FP), R14
-	VMOVDQU64    776(R14), Z4
+	VMOVDQU64    776(R14), Z1
 	MOVQ         state+56(FP), R14
-	VMOVDQU64    840(R14), Z3
+	VMOVDQU64    840(R14), Z0
 	JMP          resume2
 
 dispatch2:
@@ -1178,20 +1177,19 @@ dispatch2:
 	CMPQ         BX, $3
 	JNE          dispatch3
 	MOVQ         hi+8(FP), SI
-	VBROADCASTSS viewStep+16(FP), Z2
-	VBROADCASTSS viewLeft+20(FP), Z1
+	VBROADCASTSS viewStep+16(FP), Z25
+	VBROADCASTSS viewLeft+20(FP), Z24
 	MOVQ         arg+24(FP), CX
-	VBROADCASTSS im+36(FP), Z0
+	VBROADCASTSS im+36(FP), Z23
 	MOVQ         state+56(FP), BX
 	MOVQ         8(BX), BX
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z7
-	VMOVDQU64    constants<>+928(SB), Z6
-	VMOVDQU64    constants<>+992(SB), Z5
+	VMOVDQU64    constants<>+576(SB), Z11
+	VMOVDQU64    constants<>+960(SB), Z10
+	VMOVDQU64    constants<>+1024(SB), Z9
 	MOVQ         state+56(FP), R8
-	VMOVDQU64    16(R8), Z14
-	VPBROADCASTQ elements<>+0(SB), Z4
-	VPBROADCASTQ elements<>+8(SB), Z3
+	VMOVDQU64    16(R8), Z6
+	VPBROADCASTQ elements<>+0(SB), Z8
 	MOVQ         state+56(FP), R8
 	MOVQ         80(R8), R8
 	MOVQ         counts+48(FP), R9
@@ -1204,18 +1202,17 @@ dispatch3:
 	CMPQ         BX, $4
 	JNE          dispatch4
 	MOVQ         hi+8(FP), SI
-	VBROADCASTSS viewStep+16(FP), Z2
-	VBROADCASTSS viewLeft+20(FP), Z1
+	VBROADCASTSS viewStep+16(FP), Z25
+	VBROADCASTSS viewLeft+20(FP), Z24
 	MOVQ         arg+24(FP), CX
-	VBROADCASTSS im+36(FP), Z0
+	VBROADCASTSS im+36(FP), Z23
 	MOVQ         $16, R11
-	VMOVDQU64    constants<>+608(SB), Z7
-	VMOVDQU64    constants<>+928(SB), Z6
-	VMOVDQU64    constants<>+992(SB), Z5
+	VMOVDQU64    constants<>+576(SB), Z11
+	VMOVDQU64    constants<>+960(SB), Z10
+	VMOVDQU64    constants<>+1024(SB), Z9
 	MOVQ         state+56(FP), BX
-	VMOVDQU64    8(BX), Z14
-	VPBROADCASTQ elements<>+0(SB), Z4
-	VPBROADCASTQ elements<>+8(SB), Z3
+	VMOVDQU64    8(BX), Z6
+	VPBROADCASTQ elements<>+0(SB), Z8
 	MOVQ         state+56(FP), BX
 	MOVQ         72(BX), BX
 	MOVQ         counts+48(FP), R9
@@ -1227,39 +1224,39 @@ dispatch3:
 	MOVQ         state+56(FP), BX
 	MOVQ         96(BX), BX
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    104(R10), Z15
+	VMOVDQU64    104(R10), Z7
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    168(R10), Z13
+	VMOVDQU64    168(R10), Z5
 	MOVQ         state+56(FP), R10
-	VMOVDQU64    232(R10), Z12
+	VMOVDQU64    232(R10), Z4
 	MOVQ         state+56(FP), R10
 	MOVQ         296(R10), R10
 	MOVQ         state+56(FP), R12
 	KMOVQ        304(R12), K1
 	MOVQ         state+56(FP), R12
-	VMOVDQU64    312(R12), Z9
+	VMOVDQU64    312(R12), Z1
 	JMP          resume4
 
 dispatch4:
 	MOVQ         hi+8(FP), SI
-	VBROADCASTSS viewStep+16(FP), Z2
-	VBROADCASTSS viewLeft+20(FP), Z1
+	VBROADCASTSS viewStep+16(FP), Z25
+	VBROADCASTSS viewLeft+20(FP), Z24
 	MOVQ         arg+24(FP), CX
 	MOVLQSX      limit+32(FP), R10
-	VBROADCASTSS im+36(FP), Z0
+	VBROADCASTSS im+36(FP), Z23
 	MOVQ         arg2+40(FP), R9
 	MOVQ         counts+48(FP), R8
 	MOVQ         state+56(FP), BX
 	MOVQ         8(BX), BX
-	VMOVDQU64    constants<>+608(SB), Z25
-	VMOVDQU64    constants<>+672(SB), Z24
-	VMOVDQU64    constants<>+736(SB), Z23
-	VMOVDQU64    constants<>+800(SB), Z22
-	VMOVDQU64    constants<>+864(SB), Z21
+	VMOVDQU64    constants<>+576(SB), Z22
+	VMOVDQU64    constants<>+640(SB), Z21
+	VMOVDQU64    constants<>+704(SB), Z20
+	VMOVDQU64    constants<>+768(SB), Z19
+	VMOVDQU64    constants<>+832(SB), Z18
+	VMOVDQU64    constants<>+896(SB), Z17
 	MOVQ         state+56(FP), R11
-	VMOVDQU64    16(R11), Z15
-	VPBROADCASTQ elements<>+0(SB), Z20
-	VPBROADCASTQ elements<>+8(SB), Z19
+	VMOVDQU64    16(R11), Z12
+	VPBROADCASTQ elements<>+0(SB), Z16
 	MOVQ         state+56(FP), R11
 	MOVQ         80(R11), R12
 	MOVQ         counts+48(FP), R11
@@ -1338,88 +1335,83 @@ DATA constants<>+512(SB)/8, $0xffffffffffffffff
 DATA constants<>+520(SB)/8, $0xffffffffffffffff
 DATA constants<>+528(SB)/8, $0xffffffffffffffff
 DATA constants<>+536(SB)/8, $0xffffffffffffffff
-DATA constants<>+544(SB)/8, $0x4000000040000000
-DATA constants<>+552(SB)/8, $0x4000000040000000
-DATA constants<>+560(SB)/8, $0x4000000040000000
-DATA constants<>+568(SB)/8, $0x4000000040000000
-DATA constants<>+576(SB)/8, $0x4080000040800000
-DATA constants<>+584(SB)/8, $0x4080000040800000
-DATA constants<>+592(SB)/8, $0x4080000040800000
-DATA constants<>+600(SB)/8, $0x4080000040800000
-DATA constants<>+608(SB)/8, $0x0000000100000000
-DATA constants<>+616(SB)/8, $0x0000000300000002
-DATA constants<>+624(SB)/8, $0x0000000500000004
-DATA constants<>+632(SB)/8, $0x0000000700000006
-DATA constants<>+640(SB)/8, $0x0000000900000008
-DATA constants<>+648(SB)/8, $0x0000000b0000000a
-DATA constants<>+656(SB)/8, $0x0000000d0000000c
-DATA constants<>+664(SB)/8, $0x0000000f0000000e
-DATA constants<>+672(SB)/8, $0x0000001100000010
-DATA constants<>+680(SB)/8, $0x0000001300000012
-DATA constants<>+688(SB)/8, $0x0000001500000014
-DATA constants<>+696(SB)/8, $0x0000001700000016
-DATA constants<>+704(SB)/8, $0x0000001900000018
-DATA constants<>+712(SB)/8, $0x0000001b0000001a
-DATA constants<>+720(SB)/8, $0x0000001d0000001c
-DATA constants<>+728(SB)/8, $0x0000001f0000001e
-DATA constants<>+736(SB)/8, $0x0000002100000020
-DATA constants<>+744(SB)/8, $0x0000002300000022
-DATA constants<>+752(SB)/8, $0x0000002500000024
-DATA constants<>+760(SB)/8, $0x0000002700000026
-DATA constants<>+768(SB)/8, $0x0000002900000028
-DATA constants<>+776(SB)/8, $0x0000002b0000002a
-DATA constants<>+784(SB)/8, $0x0000002d0000002c
-DATA constants<>+792(SB)/8, $0x0000002f0000002e
-DATA constants<>+800(SB)/8, $0x0000000000000020
-DATA constants<>+808(SB)/8, $0x0000000000000021
-DATA constants<>+816(SB)/8, $0x0000000000000022
-DATA constants<>+824(SB)/8, $0x0000000000000023
-DATA constants<>+832(SB)/8, $0x0000000000000024
-DATA constants<>+840(SB)/8, $0x0000000000000025
-DATA constants<>+848(SB)/8, $0x0000000000000026
-DATA constants<>+856(SB)/8, $0x0000000000000027
-DATA constants<>+864(SB)/8, $0x0000000000000028
-DATA constants<>+872(SB)/8, $0x0000000000000029
-DATA constants<>+880(SB)/8, $0x000000000000002a
-DATA constants<>+888(SB)/8, $0x000000000000002b
-DATA constants<>+896(SB)/8, $0x000000000000002c
-DATA constants<>+904(SB)/8, $0x000000000000002d
-DATA constants<>+912(SB)/8, $0x000000000000002e
-DATA constants<>+920(SB)/8, $0x000000000000002f
-DATA constants<>+928(SB)/8, $0x0000000000000000
-DATA constants<>+936(SB)/8, $0x0000000000000001
-DATA constants<>+944(SB)/8, $0x0000000000000002
-DATA constants<>+952(SB)/8, $0x0000000000000003
-DATA constants<>+960(SB)/8, $0x0000000000000004
-DATA constants<>+968(SB)/8, $0x0000000000000005
-DATA constants<>+976(SB)/8, $0x0000000000000006
-DATA constants<>+984(SB)/8, $0x0000000000000007
-DATA constants<>+992(SB)/8, $0x0000000000000008
-DATA constants<>+1000(SB)/8, $0x0000000000000009
-DATA constants<>+1008(SB)/8, $0x000000000000000a
-DATA constants<>+1016(SB)/8, $0x000000000000000b
-DATA constants<>+1024(SB)/8, $0x000000000000000c
-DATA constants<>+1032(SB)/8, $0x000000000000000d
-DATA constants<>+1040(SB)/8, $0x000000000000000e
-DATA constants<>+1048(SB)/8, $0x000000000000000f
-DATA constants<>+1056(SB)/8, $0x0000000000000010
-DATA constants<>+1064(SB)/8, $0x0000000000000011
-DATA constants<>+1072(SB)/8, $0x0000000000000012
-DATA constants<>+1080(SB)/8, $0x0000000000000013
-DATA constants<>+1088(SB)/8, $0x0000000000000014
-DATA constants<>+1096(SB)/8, $0x0000000000000015
-DATA constants<>+1104(SB)/8, $0x0000000000000016
-DATA constants<>+1112(SB)/8, $0x0000000000000017
-DATA constants<>+1120(SB)/8, $0x0000000000000018
-DATA constants<>+1128(SB)/8, $0x0000000000000019
-DATA constants<>+1136(SB)/8, $0x000000000000001a
-DATA constants<>+1144(SB)/8, $0x000000000000001b
-DATA constants<>+1152(SB)/8, $0x000000000000001c
-DATA constants<>+1160(SB)/8, $0x000000000000001d
-DATA constants<>+1168(SB)/8, $0x000000000000001e
-DATA constants<>+1176(SB)/8, $0x000000000000001f
-GLOBL constants<>(SB), RODATA|NOPTR, $1184
+DATA constants<>+544(SB)/8, $0x4080000040800000
+DATA constants<>+552(SB)/8, $0x4080000040800000
+DATA constants<>+560(SB)/8, $0x4080000040800000
+DATA constants<>+568(SB)/8, $0x4080000040800000
+DATA constants<>+576(SB)/8, $0x0000000100000000
+DATA constants<>+584(SB)/8, $0x0000000300000002
+DATA constants<>+592(SB)/8, $0x0000000500000004
+DATA constants<>+600(SB)/8, $0x0000000700000006
+DATA constants<>+608(SB)/8, $0x0000000900000008
+DATA constants<>+616(SB)/8, $0x0000000b0000000a
+DATA constants<>+624(SB)/8, $0x0000000d0000000c
+DATA constants<>+632(SB)/8, $0x0000000f0000000e
+DATA constants<>+640(SB)/8, $0x0000001100000010
+DATA constants<>+648(SB)/8, $0x0000001300000012
+DATA constants<>+656(SB)/8, $0x0000001500000014
+DATA constants<>+664(SB)/8, $0x0000001700000016
+DATA constants<>+672(SB)/8, $0x0000001900000018
+DATA constants<>+680(SB)/8, $0x0000001b0000001a
+DATA constants<>+688(SB)/8, $0x0000001d0000001c
+DATA constants<>+696(SB)/8, $0x0000001f0000001e
+DATA constants<>+704(SB)/8, $0x0000002100000020
+DATA constants<>+712(SB)/8, $0x0000002300000022
+DATA constants<>+720(SB)/8, $0x0000002500000024
+DATA constants<>+728(SB)/8, $0x0000002700000026
+DATA constants<>+736(SB)/8, $0x0000002900000028
+DATA constants<>+744(SB)/8, $0x0000002b0000002a
+DATA constants<>+752(SB)/8, $0x0000002d0000002c
+DATA constants<>+760(SB)/8, $0x0000002f0000002e
+DATA constants<>+768(SB)/8, $0x0000000000000018
+DATA constants<>+776(SB)/8, $0x0000000000000019
+DATA constants<>+784(SB)/8, $0x000000000000001a
+DATA constants<>+792(SB)/8, $0x000000000000001b
+DATA constants<>+800(SB)/8, $0x000000000000001c
+DATA constants<>+808(SB)/8, $0x000000000000001d
+DATA constants<>+816(SB)/8, $0x000000000000001e
+DATA constants<>+824(SB)/8, $0x000000000000001f
+DATA constants<>+832(SB)/8, $0x0000000000000020
+DATA constants<>+840(SB)/8, $0x0000000000000021
+DATA constants<>+848(SB)/8, $0x0000000000000022
+DATA constants<>+856(SB)/8, $0x0000000000000023
+DATA constants<>+864(SB)/8, $0x0000000000000024
+DATA constants<>+872(SB)/8, $0x0000000000000025
+DATA constants<>+880(SB)/8, $0x0000000000000026
+DATA constants<>+888(SB)/8, $0x0000000000000027
+DATA constants<>+896(SB)/8, $0x0000000000000028
+DATA constants<>+904(SB)/8, $0x0000000000000029
+DATA constants<>+912(SB)/8, $0x000000000000002a
+DATA constants<>+920(SB)/8, $0x000000000000002b
+DATA constants<>+928(SB)/8, $0x000000000000002c
+DATA constants<>+936(SB)/8, $0x000000000000002d
+DATA constants<>+944(SB)/8, $0x000000000000002e
+DATA constants<>+952(SB)/8, $0x000000000000002f
+DATA constants<>+960(SB)/8, $0x0000000000000000
+DATA constants<>+968(SB)/8, $0x0000000000000001
+DATA constants<>+976(SB)/8, $0x0000000000000002
+DATA constants<>+984(SB)/8, $0x0000000000000003
+DATA constants<>+992(SB)/8, $0x0000000000000004
+DATA constants<>+1000(SB)/8, $0x0000000000000005
+DATA constants<>+1008(SB)/8, $0x0000000000000006
+DATA constants<>+1016(SB)/8, $0x0000000000000007
+DATA constants<>+1024(SB)/8, $0x0000000000000008
+DATA constants<>+1032(SB)/8, $0x0000000000000009
+DATA constants<>+1040(SB)/8, $0x000000000000000a
+DATA constants<>+1048(SB)/8, $0x000000000000000b
+DATA constants<>+1056(SB)/8, $0x000000000000000c
+DATA constants<>+1064(SB)/8, $0x000000000000000d
+DATA constants<>+1072(SB)/8, $0x000000000000000e
+DATA constants<>+1080(SB)/8, $0x000000000000000f
+DATA constants<>+1088(SB)/8, $0x0000000000000010
+DATA constants<>+1096(SB)/8, $0x0000000000000011
+DATA constants<>+1104(SB)/8, $0x0000000000000012
+DATA constants<>+1112(SB)/8, $0x0000000000000013
+DATA constants<>+1120(SB)/8, $0x0000000000000014
+DATA constants<>+1128(SB)/8, $0x0000000000000015
+DATA constants<>+1136(SB)/8, $0x0000000000000016
+DATA constants<>+1144(SB)/8, $0x0000000000000017
+GLOBL constants<>(SB), RODATA|NOPTR, $1152
 
 DATA elements<>+0(SB)/8, $0x4080000040800000
-DATA elements<>+8(SB)/8, $0x4000000040000000
-GLOBL elements<>(SB), RODATA|NOPTR, $16
+GLOBL elements<>(SB), RODATA|NOPTR, $8

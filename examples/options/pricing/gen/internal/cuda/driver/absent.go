@@ -31,12 +31,12 @@ func Copy(_, _ Ptr, _ int64) error              { return errAbsent }
 func Upload(Ptr, unsafe.Pointer, int64) error   { return errAbsent }
 func Download(unsafe.Pointer, Ptr, int64) error { return errAbsent }
 
-func CompilerVersion() (string, error)                            { return "", errAbsent }
-func Compile(_, _ string, _ []string) ([]byte, string, error)     { return nil, "", errAbsent }
-func Checksum([]byte) (sum [ChecksumSize]byte)                    { return sum }
-func Load([]byte) (Module, error)                                 { return Module{}, errAbsent }
-func (Module) Function(string) (*Function, error)                 { return nil, errAbsent }
-func (*Function) Launch(_, _ [2]int64, _ int64, _ []uint64) error { return errAbsent }
+func CompilerVersion() (string, error)                        { return "", errAbsent }
+func Compile(_, _ string, _ []string) ([]byte, string, error) { return nil, "", errAbsent }
+func Checksum([]byte) (sum [ChecksumSize]byte)                { return sum }
+func Load([]byte) (Module, error)                             { return Module{}, errAbsent }
+func (Module) Function(string) (*Function, error)             { return nil, errAbsent }
+func (*Function) Launch(_, _ int, _ []uint64) error           { return errAbsent }
 
 func Move(to, from unsafe.Pointer, size int64) {
 	copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))

@@ -124,7 +124,7 @@ __device__ f64 math_Erf_f64(f64 x) {
 }
 
 // pricing.go:21:2: a map.
-extern "C" __global__ void __launch_bounds__(256) device21Kernel1(i64 lenBook, ptr book, f64 t, ptr calls, ptr puts) {
+extern "C" __global__ void __launch_bounds__(256, 1) device21Kernel1(i64 lenBook, ptr book, f64 t, ptr calls, ptr puts) {
   const gpu::Team team(1ll);
   auto body = [&](i64 i) {
     const i64 t2 = go::mul(i, 32ll);

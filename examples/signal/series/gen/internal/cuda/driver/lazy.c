@@ -31,11 +31,6 @@ static void open_driver(void) {
   driver.error = NOT_SUPPORTED;
 }
 
-static void open_nvrtc(void) {
-  nvrtc.handle = dlopen("libnvrtc.so.13", RTLD_NOW);
-  if (!nvrtc.handle) nvrtc.handle = dlopen("libnvrtc.so.12", RTLD_NOW);
-}
-
 static void *find(struct library *library, const char *name, void **cache) {
   void *function = __atomic_load_n(cache, __ATOMIC_ACQUIRE);
   if (function) return function;
@@ -43,6 +38,14 @@ static void *find(struct library *library, const char *name, void **cache) {
   if (library->handle) function = dlsym(library->handle, name);
   __atomic_store_n(cache, function, __ATOMIC_RELEASE);
   return function;
+}
+
+// A driver cannot load what a later major version of NVRTC compiles.
+static void open_nvrtc(void) {
+  static void *cache;
+  int (*ask)(int *) = find(&driver, "cuDriverGetVersion", &cache), version;
+  if (!ask || ask(&version) != 0 || version >= 13000) nvrtc.handle = dlopen("libnvrtc.so.13", RTLD_NOW);
+  if (!nvrtc.handle) nvrtc.handle = dlopen("libnvrtc.so.12", RTLD_NOW);
 }
 
 OWN int cuInit(unsigned flags) { return 0; }
@@ -69,7 +72,7 @@ D(cuDeviceGetP2PAttribute) D(cuDeviceGetUuid) D(cuDeviceGetUuid_v2) D(cuDevicePr
 D(cuDevicePrimaryCtxRelease_v2) D(cuDevicePrimaryCtxReset_v2) D(cuDevicePrimaryCtxRetain)
 D(cuDevicePrimaryCtxSetFlags_v2) D(cuDeviceTotalMem_v2) D(cuDriverGetVersion) D(cuEventCreate) D(cuEventDestroy_v2)
 D(cuEventElapsedTime) D(cuEventElapsedTime_v2) D(cuEventQuery) D(cuEventRecord) D(cuEventSynchronize)
-D(cuFuncGetAttribute) D(cuFuncSetAttribute) D(cuFuncSetCacheConfig) D(cuFuncSetSharedMemConfig)
+D(cuFuncGetAttribute) D(cuFuncSetCacheConfig) D(cuFuncSetSharedMemConfig)
 D(cuGraphAddChildGraphNode) D(cuGraphAddDependencies) D(cuGraphAddEmptyNode) D(cuGraphAddHostNode)
 D(cuGraphAddKernelNode_v2) D(cuGraphAddMemcpyNode) D(cuGraphAddMemsetNode) D(cuGraphClone) D(cuGraphCreate)
 D(cuGraphDestroy) D(cuGraphDestroyNode) D(cuGraphExecDestroy) D(cuGraphGetEdges) D(cuLaunchKernel) D(cuLinkAddData_v2)

@@ -8,16 +8,19 @@
 // Requires: AVX2, BMI2, FMA3
 TEXT ·from16Nest1Line23PartAVX2(SB), $0-40
 	// series.go:23
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), DI
-	MOVQ         xs+16(FP), SI
+	MOVQ         lo+0(FP), CX
+	MOVQ         hi+8(FP), SI
+	MOVQ         xs+16(FP), BX
 	VBROADCASTSD total+24(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         DI, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $32
-	JCS          rest1
+	MOVQ         CX, DI
+	MOVQ         SI, R12
+	SUBQ         DI, R12
+	SHRQ         $2, R12
+	ANDQ         $-8, R12
+	CMPQ         R12, $0
+	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y8
 	VMOVDQU      constants<>+0(SB), Y6
 	VMOVDQU      constants<>+0(SB), Y7
@@ -26,30 +29,45 @@ TEXT ·from16Nest1Line23PartAVX2(SB), $0-40
 	VMOVDQU      constants<>+0(SB), Y2
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
-	MOVQ         DI, CX
-	SUBQ         $32, CX
+	IMUL3Q       $0, R12, R11
+	MOVQ         R12, R10
+	SHLQ         $1, R10
+	IMUL3Q       $3, R12, R9
+	MOVQ         DI, R8
+	ADDQ         R12, R8
 	PCALIGN      $32
 
 lanes1:
-	VMOVDQU (SI)(BX*8), Y12
-	VMOVDQU 32(SI)(BX*8), Y11
-	VMOVDQU 64(SI)(BX*8), Y10
-	VMOVDQU 96(SI)(BX*8), Y9
-	VADDPD  Y12, Y8, Y8
-	VMOVDQU 128(SI)(BX*8), Y12
-	VADDPD  Y11, Y6, Y6
-	VMOVDQU 160(SI)(BX*8), Y11
+	MOVQ    CX, R13
+	ADDQ    R11, R13
+	VMOVDQU (BX)(R13*8), Y10
+	VMOVDQU 32(BX)(R13*8), Y9
+	VADDPD  Y10, Y8, Y8
+	VADDPD  Y9, Y6, Y6
+	MOVQ    CX, R13
+	ADDQ    R12, R13
+	VMOVDQU (BX)(R13*8), Y10
+	VMOVDQU 32(BX)(R13*8), Y9
 	VADDPD  Y10, Y7, Y7
-	VMOVDQU 192(SI)(BX*8), Y10
 	VADDPD  Y9, Y5, Y5
-	VMOVDQU 224(SI)(BX*8), Y9
-	VADDPD  Y12, Y4, Y4
-	VADDPD  Y11, Y2, Y2
+	MOVQ    CX, R13
+	ADDQ    R10, R13
+	VMOVDQU (BX)(R13*8), Y10
+	VMOVDQU 32(BX)(R13*8), Y9
+	VADDPD  Y10, Y4, Y4
+	VADDPD  Y9, Y2, Y2
+	MOVQ    CX, R13
+	ADDQ    R9, R13
+	VMOVDQU (BX)(R13*8), Y10
+	VMOVDQU 32(BX)(R13*8), Y9
 	VADDPD  Y10, Y3, Y3
 	VADDPD  Y9, Y1, Y1
-	ADDQ    $32, BX
-	CMPQ    BX, CX
-	JLE     lanes1
+	ADDQ    $8, CX
+	CMPQ    CX, R8
+	JLT     lanes1
+	SHLQ    $2, R12
+	MOVQ    DI, CX
+	ADDQ    R12, CX
 	VADDPD  Y7, Y8, Y8
 	VADDPD  Y5, Y6, Y6
 	VADDPD  Y3, Y4, Y4
@@ -58,41 +76,40 @@ lanes1:
 	VADDPD  Y2, Y6, Y2
 
 rest1:
-	MOVQ DI, CX
-	SUBQ BX, CX
-	CMPQ CX, $8
+	MOVQ SI, DI
+	SUBQ CX, DI
+	CMPQ DI, $8
 	JCS  rest2
-	MOVQ DI, CX
-	SUBQ $8, CX
+	MOVQ SI, DI
+	SUBQ $8, DI
 
 lanes2:
-	VMOVDQU (SI)(BX*8), Y4
-	VMOVDQU 32(SI)(BX*8), Y3
+	VMOVDQU (BX)(CX*8), Y4
+	VMOVDQU 32(BX)(CX*8), Y3
 	VADDPD  Y4, Y1, Y1
 	VADDPD  Y3, Y2, Y2
-	ADDQ    $8, BX
-	CMPQ    BX, CX
+	ADDQ    $8, CX
+	CMPQ    CX, DI
 	JLE     lanes2
 
 rest2:
-	CMPQ         BX, DI
+	CMPQ         CX, SI
 	JEQ          done1
-	MOVQ         DI, CX
-	SUBQ         BX, CX
+	SUBQ         CX, SI
 	VMOVDQU      constants<>+32(SB), Y3
-	VMOVQ        CX, X5
+	VMOVQ        SI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     Y3, Y5, Y5
 	VPMOVSXDQ    X5, Y6
 	VEXTRACTI128 $1, Y5, X5
 	VPMOVSXDQ    X5, Y5
-	VMASKMOVPD   (SI)(BX*8), Y6, Y4
-	VMASKMOVPD   32(SI)(BX*8), Y5, Y3
+	VMASKMOVPD   (BX)(CX*8), Y6, Y4
+	VMASKMOVPD   32(BX)(CX*8), Y5, Y3
 	VADDPD       Y4, Y1, Y4
 	VADDPD       Y3, Y2, Y3
 	VBLENDVPS    Y6, Y4, Y1, Y1
 	VBLENDVPS    Y5, Y3, Y2, Y2
-	ADDQ         $8, BX
+	ADDQ         $8, CX
 
 done1:
 	VADDPD  Y2, Y1, Y1
@@ -109,17 +126,20 @@ done1:
 // Requires: AVX2, BMI2, FMA3
 TEXT ·from16Nest2Line23PartAVX2(SB), $0-48
 	// series.go:23
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), DI
-	MOVQ         xs+16(FP), SI
+	MOVQ         lo+0(FP), CX
+	MOVQ         hi+8(FP), SI
+	MOVQ         xs+16(FP), BX
 	VBROADCASTSD centre+24(FP), Y1
 	VBROADCASTSD total+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         DI, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $32
-	JCS          rest1
+	MOVQ         CX, DI
+	MOVQ         SI, R12
+	SUBQ         DI, R12
+	SHRQ         $2, R12
+	ANDQ         $-8, R12
+	CMPQ         R12, $0
+	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y9
 	VMOVDQU      constants<>+0(SB), Y7
 	VMOVDQU      constants<>+0(SB), Y8
@@ -128,61 +148,69 @@ TEXT ·from16Nest2Line23PartAVX2(SB), $0-48
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         DI, CX
-	SUBQ         $32, CX
+	IMUL3Q       $0, R12, R11
+	MOVQ         R12, R10
+	SHLQ         $1, R10
+	IMUL3Q       $3, R12, R9
+	MOVQ         DI, R8
+	ADDQ         R12, R8
 	PCALIGN      $32
 
 lanes1:
-	// series.go:17
-	VMOVDQU (SI)(BX*8), Y12
-	VMOVDQU 32(SI)(BX*8), Y14
-	VMOVDQU 64(SI)(BX*8), Y11
-	VMOVDQU 96(SI)(BX*8), Y10
-	VSUBPD  Y1, Y12, Y12
-
-	// series.go:23
-	VFMADD231PD Y12, Y12, Y9
+	MOVQ CX, R13
+	ADDQ R11, R13
 
 	// series.go:17
-	VMOVDQU 128(SI)(BX*8), Y13
-	VSUBPD  Y1, Y14, Y12
-
-	// series.go:23
-	VFMADD231PD Y12, Y12, Y7
-
-	// series.go:17
-	VMOVDQU 160(SI)(BX*8), Y12
+	VMOVDQU (BX)(R13*8), Y11
+	VMOVDQU 32(BX)(R13*8), Y10
 	VSUBPD  Y1, Y11, Y11
-
-	// series.go:23
-	VFMADD231PD Y11, Y11, Y8
-
-	// series.go:17
-	VMOVDQU 192(SI)(BX*8), Y11
 	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
+	VFMADD231PD Y11, Y11, Y9
+	VFMADD231PD Y10, Y10, Y7
+	MOVQ        CX, R13
+	ADDQ        R12, R13
+
+	// series.go:17
+	VMOVDQU (BX)(R13*8), Y11
+	VMOVDQU 32(BX)(R13*8), Y10
+	VSUBPD  Y1, Y11, Y11
+	VSUBPD  Y1, Y10, Y10
+
+	// series.go:23
+	VFMADD231PD Y11, Y11, Y8
 	VFMADD231PD Y10, Y10, Y6
+	MOVQ        CX, R13
+	ADDQ        R10, R13
 
 	// series.go:17
-	VMOVDQU 224(SI)(BX*8), Y10
-	VSUBPD  Y1, Y13, Y13
+	VMOVDQU (BX)(R13*8), Y11
+	VMOVDQU 32(BX)(R13*8), Y10
+	VSUBPD  Y1, Y11, Y11
+	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
-	VFMADD231PD Y13, Y13, Y5
+	VFMADD231PD Y11, Y11, Y5
+	VFMADD231PD Y10, Y10, Y3
+	MOVQ        CX, R13
+	ADDQ        R9, R13
 
 	// series.go:17
-	VSUBPD Y1, Y12, Y12
-	VSUBPD Y1, Y11, Y11
-	VSUBPD Y1, Y10, Y10
+	VMOVDQU (BX)(R13*8), Y11
+	VMOVDQU 32(BX)(R13*8), Y10
+	VSUBPD  Y1, Y11, Y11
+	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
-	VFMADD231PD Y12, Y12, Y3
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y10, Y10, Y2
-	ADDQ        $32, BX
-	CMPQ        BX, CX
-	JLE         lanes1
+	ADDQ        $8, CX
+	CMPQ        CX, R8
+	JLT         lanes1
+	SHLQ        $2, R12
+	MOVQ        DI, CX
+	ADDQ        R12, CX
 	VADDPD      Y8, Y9, Y9
 	VADDPD      Y6, Y7, Y7
 	VADDPD      Y4, Y5, Y5
@@ -191,34 +219,33 @@ lanes1:
 	VADDPD      Y2, Y7, Y2
 
 rest1:
-	MOVQ DI, CX
-	SUBQ BX, CX
-	CMPQ CX, $8
+	MOVQ SI, DI
+	SUBQ CX, DI
+	CMPQ DI, $8
 	JCS  rest2
-	MOVQ DI, CX
-	SUBQ $8, CX
+	MOVQ SI, DI
+	SUBQ $8, DI
 
 lanes2:
 	// series.go:17
-	VMOVDQU (SI)(BX*8), Y5
-	VMOVDQU 32(SI)(BX*8), Y4
+	VMOVDQU (BX)(CX*8), Y5
+	VMOVDQU 32(BX)(CX*8), Y4
 	VSUBPD  Y1, Y5, Y5
 	VSUBPD  Y1, Y4, Y4
 
 	// series.go:23
 	VFMADD231PD Y5, Y5, Y3
 	VFMADD231PD Y4, Y4, Y2
-	ADDQ        $8, BX
-	CMPQ        BX, CX
+	ADDQ        $8, CX
+	CMPQ        CX, DI
 	JLE         lanes2
 
 rest2:
-	CMPQ         BX, DI
+	CMPQ         CX, SI
 	JEQ          done1
-	MOVQ         DI, CX
-	SUBQ         BX, CX
+	SUBQ         CX, SI
 	VMOVDQU      constants<>+32(SB), Y4
-	VMOVQ        CX, X6
+	VMOVQ        SI, X6
 	VPBROADCASTD X6, Y6
 	VPCMPGTD     Y4, Y6, Y6
 
@@ -226,8 +253,8 @@ rest2:
 	VPMOVSXDQ    X6, Y7
 	VEXTRACTI128 $1, Y6, X6
 	VPMOVSXDQ    X6, Y6
-	VMASKMOVPD   (SI)(BX*8), Y7, Y4
-	VMASKMOVPD   32(SI)(BX*8), Y6, Y5
+	VMASKMOVPD   (BX)(CX*8), Y7, Y4
+	VMASKMOVPD   32(BX)(CX*8), Y6, Y5
 	VSUBPD       Y1, Y4, Y4
 	VSUBPD       Y1, Y5, Y1
 
@@ -236,7 +263,7 @@ rest2:
 	VFMADD213PD Y2, Y1, Y1
 	VBLENDVPS   Y7, Y4, Y3, Y3
 	VBLENDVPS   Y6, Y1, Y2, Y2
-	ADDQ        $8, BX
+	ADDQ        $8, CX
 
 done1:
 	VADDPD  Y2, Y3, Y3
@@ -253,32 +280,45 @@ done1:
 // Requires: AVX2, BMI2, FMA3
 TEXT ·from16Nest3Line19PartAVX2(SB), $0-64
 	// series.go:19
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R8
-	MOVQ         xs+16(FP), DI
+	MOVQ         lo+0(FP), DI
+	MOVQ         hi+8(FP), SI
+	MOVQ         xs+16(FP), CX
 	VBROADCASTSD centre+24(FP), Y6
 	VBROADCASTSD scale+32(FP), Y5
 	VBROADCASTSD arg+40(FP), Y4
 	VBROADCASTSD limit+48(FP), Y3
-	MOVQ         out+56(FP), SI
-	MOVQ         R8, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $32
+	MOVQ         out+56(FP), BX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
+	CMPQ         R8, $32
 	JCS          rest1
-	MOVQ         R8, CX
-	SUBQ         $32, CX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
+	MOVQ         $256, R9
+	CMPQ         R9, R8
+	SETLS        AX
+	MOVBQZX      AX, R9
+	MOVQ         $-4, R8
+	MOVQ         $-1, R10
+	TESTQ        R9, R9
+	CMOVQNE      R8, R10
+	MOVQ         BX, R9
+	SHRQ         $3, R9
+	ANDQ         $3, R9
+	MOVQ         SI, R8
+	SUBQ         $32, R8
 	PCALIGN      $32
 
 lanes1:
 	// series.go:17
-	VMOVDQU (DI)(BX*8), Y8
-	VMOVDQU 32(DI)(BX*8), Y9
-	VMOVDQU 64(DI)(BX*8), Y10
-	VMOVDQU 96(DI)(BX*8), Y11
-	VMOVDQU 128(DI)(BX*8), Y2
-	VMOVDQU 160(DI)(BX*8), Y1
-	VMOVDQU 192(DI)(BX*8), Y0
-	VMOVDQU 224(DI)(BX*8), Y7
+	VMOVDQU (CX)(DI*8), Y8
+	VMOVDQU 32(CX)(DI*8), Y9
+	VMOVDQU 64(CX)(DI*8), Y10
+	VMOVDQU 96(CX)(DI*8), Y11
+	VMOVDQU 128(CX)(DI*8), Y2
+	VMOVDQU 160(CX)(DI*8), Y1
+	VMOVDQU 192(CX)(DI*8), Y0
+	VMOVDQU 224(CX)(DI*8), Y7
 	VSUBPD  Y6, Y8, Y8
 	VSUBPD  Y6, Y9, Y9
 	VSUBPD  Y6, Y10, Y10
@@ -289,102 +329,126 @@ lanes1:
 	VSUBPD  Y6, Y7, Y7
 
 	// series.go:19
-	VMULPD  Y5, Y8, Y8
-	VMULPD  Y5, Y9, Y9
-	VMULPD  Y5, Y10, Y10
-	VMULPD  Y5, Y11, Y11
-	VMULPD  Y5, Y2, Y2
-	VMULPD  Y5, Y1, Y1
-	VMULPD  Y5, Y0, Y0
-	VMULPD  Y5, Y7, Y7
-	VMAXPD  Y8, Y4, Y13
-	VMAXPD  Y4, Y8, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y8, Y8
-	VORPD   Y8, Y12, Y8
-	VMAXPD  Y9, Y4, Y13
-	VMAXPD  Y4, Y9, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y9, Y9
-	VORPD   Y9, Y12, Y9
-	VMAXPD  Y10, Y4, Y13
-	VMAXPD  Y4, Y10, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y10, Y10
-	VORPD   Y10, Y12, Y10
-	VMAXPD  Y11, Y4, Y13
-	VMAXPD  Y4, Y11, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y11, Y11
-	VORPD   Y11, Y12, Y11
-	VMAXPD  Y2, Y4, Y13
-	VMAXPD  Y4, Y2, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y2, Y2
-	VORPD   Y2, Y12, Y2
-	VMAXPD  Y1, Y4, Y13
-	VMAXPD  Y4, Y1, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y1, Y1
-	VORPD   Y1, Y12, Y1
-	VMAXPD  Y0, Y4, Y13
-	VMAXPD  Y4, Y0, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y0, Y0
-	VORPD   Y0, Y12, Y0
-	VMAXPD  Y7, Y4, Y13
-	VMAXPD  Y4, Y7, Y12
-	VANDPD  Y13, Y12, Y12
-	VCMPPD  $3, Y4, Y7, Y7
-	VORPD   Y7, Y12, Y7
-	VMINPD  Y8, Y3, Y12
-	VMINPD  Y3, Y8, Y8
-	VORPD   Y12, Y8, Y8
-	VMINPD  Y9, Y3, Y12
-	VMINPD  Y3, Y9, Y9
-	VORPD   Y12, Y9, Y9
-	VMINPD  Y10, Y3, Y12
-	VMINPD  Y3, Y10, Y10
-	VORPD   Y12, Y10, Y10
-	VMINPD  Y11, Y3, Y12
-	VMINPD  Y3, Y11, Y11
-	VORPD   Y12, Y11, Y11
-	VMINPD  Y2, Y3, Y12
-	VMINPD  Y3, Y2, Y2
-	VORPD   Y12, Y2, Y2
-	VMINPD  Y1, Y3, Y12
-	VMINPD  Y3, Y1, Y1
-	VORPD   Y12, Y1, Y1
-	VMINPD  Y0, Y3, Y12
-	VMINPD  Y3, Y0, Y0
-	VORPD   Y12, Y0, Y12
-	VMINPD  Y7, Y3, Y0
-	VMINPD  Y3, Y7, Y7
-	VORPD   Y0, Y7, Y0
-	VMOVDQU Y8, (SI)(BX*8)
-	VMOVDQU Y9, 32(SI)(BX*8)
-	VMOVDQU Y10, 64(SI)(BX*8)
-	VMOVDQU Y11, 96(SI)(BX*8)
-	VMOVDQU Y2, 128(SI)(BX*8)
-	VMOVDQU Y1, 160(SI)(BX*8)
-	VMOVDQU Y12, 192(SI)(BX*8)
-	VMOVDQU Y0, 224(SI)(BX*8)
-	ADDQ    $32, BX
-	CMPQ    BX, CX
-	JLE     lanes1
+	VMULPD   Y5, Y8, Y8
+	VMULPD   Y5, Y9, Y9
+	VMULPD   Y5, Y10, Y10
+	VMULPD   Y5, Y11, Y11
+	VMULPD   Y5, Y2, Y2
+	VMULPD   Y5, Y1, Y1
+	VMULPD   Y5, Y0, Y0
+	VMULPD   Y5, Y7, Y7
+	VMAXPD   Y8, Y4, Y13
+	VMAXPD   Y4, Y8, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y8, Y8
+	VORPD    Y8, Y12, Y8
+	VMAXPD   Y9, Y4, Y13
+	VMAXPD   Y4, Y9, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y9, Y9
+	VORPD    Y9, Y12, Y9
+	VMAXPD   Y10, Y4, Y13
+	VMAXPD   Y4, Y10, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y10, Y10
+	VORPD    Y10, Y12, Y10
+	VMAXPD   Y11, Y4, Y13
+	VMAXPD   Y4, Y11, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y11, Y11
+	VORPD    Y11, Y12, Y11
+	VMAXPD   Y2, Y4, Y13
+	VMAXPD   Y4, Y2, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y2, Y2
+	VORPD    Y2, Y12, Y2
+	VMAXPD   Y1, Y4, Y13
+	VMAXPD   Y4, Y1, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y1, Y1
+	VORPD    Y1, Y12, Y1
+	VMAXPD   Y0, Y4, Y13
+	VMAXPD   Y4, Y0, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y0, Y0
+	VORPD    Y0, Y12, Y0
+	VMAXPD   Y7, Y4, Y13
+	VMAXPD   Y4, Y7, Y12
+	VANDPD   Y13, Y12, Y12
+	VCMPPD   $3, Y4, Y7, Y7
+	VORPD    Y7, Y12, Y7
+	VMINPD   Y8, Y3, Y12
+	VMINPD   Y3, Y8, Y8
+	VORPD    Y12, Y8, Y8
+	VMINPD   Y9, Y3, Y12
+	VMINPD   Y3, Y9, Y9
+	VORPD    Y12, Y9, Y9
+	VMINPD   Y10, Y3, Y12
+	VMINPD   Y3, Y10, Y10
+	VORPD    Y12, Y10, Y10
+	VMINPD   Y11, Y3, Y12
+	VMINPD   Y3, Y11, Y11
+	VORPD    Y12, Y11, Y11
+	VMINPD   Y2, Y3, Y12
+	VMINPD   Y3, Y2, Y2
+	VORPD    Y12, Y2, Y2
+	VMINPD   Y1, Y3, Y12
+	VMINPD   Y3, Y1, Y1
+	VORPD    Y12, Y1, Y1
+	VMINPD   Y0, Y3, Y12
+	VMINPD   Y3, Y0, Y0
+	VORPD    Y12, Y0, Y12
+	VMINPD   Y7, Y3, Y0
+	VMINPD   Y3, Y7, Y7
+	VORPD    Y0, Y7, Y0
+	CMPQ     DI, $524288
+	JLT      cached1
+	MOVQ     DI, R11
+	SHLQ     $3, R11
+	ADDQ     BX, R11
+	ANDQ     $31, R11
+	CMPQ     R11, $0
+	JNE      cached1
+	VMOVNTDQ Y8, (BX)(DI*8)
+	VMOVNTDQ Y9, 32(BX)(DI*8)
+	VMOVNTDQ Y10, 64(BX)(DI*8)
+	VMOVNTDQ Y11, 96(BX)(DI*8)
+	VMOVNTDQ Y2, 128(BX)(DI*8)
+	VMOVNTDQ Y1, 160(BX)(DI*8)
+	VMOVNTDQ Y12, 192(BX)(DI*8)
+	VMOVNTDQ Y0, 224(BX)(DI*8)
+	JMP      stored1
+
+cached1:
+	VMOVDQU Y8, (BX)(DI*8)
+	VMOVDQU Y9, 32(BX)(DI*8)
+	VMOVDQU Y10, 64(BX)(DI*8)
+	VMOVDQU Y11, 96(BX)(DI*8)
+	VMOVDQU Y2, 128(BX)(DI*8)
+	VMOVDQU Y1, 160(BX)(DI*8)
+	VMOVDQU Y12, 192(BX)(DI*8)
+	VMOVDQU Y0, 224(BX)(DI*8)
+
+stored1:
+	ADDQ $32, DI
+	ADDQ R9, DI
+	ANDQ R10, DI
+	SUBQ R9, DI
+	CMPQ DI, R8
+	JLE  lanes1
 
 rest1:
-	MOVQ R8, CX
-	SUBQ BX, CX
-	CMPQ CX, $8
+	MOVQ SI, R8
+	SUBQ DI, R8
+	CMPQ R8, $8
 	JCS  rest2
-	MOVQ R8, CX
-	SUBQ $8, CX
+	MOVQ SI, R8
+	SUBQ $8, R8
 
 lanes2:
 	// series.go:17
-	VMOVDQU (DI)(BX*8), Y2
-	VMOVDQU 32(DI)(BX*8), Y7
+	VMOVDQU (CX)(DI*8), Y2
+	VMOVDQU 32(CX)(DI*8), Y7
 	VSUBPD  Y6, Y2, Y2
 	VSUBPD  Y6, Y7, Y7
 
@@ -407,19 +471,19 @@ lanes2:
 	VMINPD  Y7, Y3, Y1
 	VMINPD  Y3, Y7, Y0
 	VORPD   Y1, Y0, Y0
-	VMOVDQU Y2, (SI)(BX*8)
-	VMOVDQU Y0, 32(SI)(BX*8)
-	ADDQ    $8, BX
-	CMPQ    BX, CX
+	VMOVDQU Y2, (BX)(DI*8)
+	VMOVDQU Y0, 32(BX)(DI*8)
+	ADDQ    $8, DI
+	CMPQ    DI, R8
 	JLE     lanes2
 
 rest2:
-	CMPQ         BX, R8
+	CMPQ         DI, SI
 	JEQ          done1
-	MOVQ         R8, CX
-	SUBQ         BX, CX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
 	VMOVDQU      constants<>+32(SB), Y1
-	VMOVQ        CX, X0
+	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     Y1, Y0, Y0
 
@@ -427,8 +491,8 @@ rest2:
 	VPMOVSXDQ    X0, Y1
 	VEXTRACTI128 $1, Y0, X0
 	VPMOVSXDQ    X0, Y0
-	VMASKMOVPD   (DI)(BX*8), Y1, Y2
-	VMASKMOVPD   32(DI)(BX*8), Y0, Y7
+	VMASKMOVPD   (CX)(DI*8), Y1, Y2
+	VMASKMOVPD   32(CX)(DI*8), Y0, Y7
 	VSUBPD       Y6, Y2, Y2
 	VSUBPD       Y6, Y7, Y7
 
@@ -451,11 +515,16 @@ rest2:
 	VMINPD     Y5, Y3, Y2
 	VMINPD     Y3, Y5, Y3
 	VORPD      Y2, Y3, Y2
-	VMASKMOVPD Y4, Y1, (SI)(BX*8)
-	VMASKMOVPD Y2, Y0, 32(SI)(BX*8)
-	ADDQ       $8, BX
+	VMASKMOVPD Y4, Y1, (BX)(DI*8)
+	VMASKMOVPD Y2, Y0, 32(BX)(DI*8)
+	ADDQ       $8, DI
 
 done1:
+	CMPQ SI, $524288
+	JLE  fenced1
+	SFENCE
+
+fenced1:
 	VZEROUPPER
 	RET
 
@@ -463,32 +532,45 @@ done1:
 // Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
 TEXT ·from16Nest3Line19PartAVX512(SB), $0-64
 	// series.go:19
-	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), R8
-	MOVQ         xs+16(FP), DI
+	MOVQ         lo+0(FP), DI
+	MOVQ         hi+8(FP), SI
+	MOVQ         xs+16(FP), CX
 	VBROADCASTSD centre+24(FP), Z3
 	VBROADCASTSD scale+32(FP), Z2
 	VBROADCASTSD arg+40(FP), Z1
 	VBROADCASTSD limit+48(FP), Z0
-	MOVQ         out+56(FP), SI
-	MOVQ         R8, CX
-	SUBQ         BX, CX
-	CMPQ         CX, $64
+	MOVQ         out+56(FP), BX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
+	CMPQ         R8, $64
 	JCS          rest1
-	MOVQ         R8, CX
-	SUBQ         $64, CX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
+	MOVQ         $512, R9
+	CMPQ         R9, R8
+	SETLS        AX
+	MOVBQZX      AX, R9
+	MOVQ         $-8, R8
+	MOVQ         $-1, R10
+	TESTQ        R9, R9
+	CMOVQNE      R8, R10
+	MOVQ         BX, R9
+	SHRQ         $3, R9
+	ANDQ         $7, R9
+	MOVQ         SI, R8
+	SUBQ         $64, R8
 	PCALIGN      $32
 
 lanes1:
 	// series.go:17
-	VMOVDQU64 (DI)(BX*8), Z11
-	VMOVDQU64 64(DI)(BX*8), Z12
-	VMOVDQU64 128(DI)(BX*8), Z13
-	VMOVDQU64 192(DI)(BX*8), Z9
-	VMOVDQU64 256(DI)(BX*8), Z8
-	VMOVDQU64 320(DI)(BX*8), Z7
-	VMOVDQU64 384(DI)(BX*8), Z6
-	VMOVDQU64 448(DI)(BX*8), Z5
+	VMOVDQU64 (CX)(DI*8), Z11
+	VMOVDQU64 64(CX)(DI*8), Z12
+	VMOVDQU64 128(CX)(DI*8), Z13
+	VMOVDQU64 192(CX)(DI*8), Z9
+	VMOVDQU64 256(CX)(DI*8), Z8
+	VMOVDQU64 320(CX)(DI*8), Z7
+	VMOVDQU64 384(CX)(DI*8), Z6
+	VMOVDQU64 448(CX)(DI*8), Z5
 	VSUBPD    Z3, Z11, Z11
 	VSUBPD    Z3, Z12, Z12
 	VSUBPD    Z3, Z13, Z13
@@ -499,110 +581,134 @@ lanes1:
 	VSUBPD    Z3, Z5, Z5
 
 	// series.go:19
-	VMULPD    Z2, Z11, Z11
-	VMULPD    Z2, Z12, Z12
-	VMULPD    Z2, Z13, Z13
-	VMULPD    Z2, Z9, Z9
-	VMULPD    Z2, Z8, Z8
-	VMULPD    Z2, Z7, Z7
-	VMULPD    Z2, Z6, Z6
-	VMULPD    Z2, Z5, Z5
-	VMAXPD    Z11, Z1, Z4
-	VMAXPD    Z1, Z11, Z10
-	VANDPD    Z4, Z10, Z10
-	VCMPPD    $3, Z1, Z11, K1
-	VPMOVM2Q  K1, Z4
-	VORPD     Z4, Z10, Z4
-	VMAXPD    Z12, Z1, Z11
-	VMAXPD    Z1, Z12, Z10
-	VANDPD    Z11, Z10, Z10
-	VCMPPD    $3, Z1, Z12, K1
-	VPMOVM2Q  K1, Z11
-	VORPD     Z11, Z10, Z11
-	VMAXPD    Z13, Z1, Z10
-	VMAXPD    Z1, Z13, Z12
-	VANDPD    Z10, Z12, Z12
-	VCMPPD    $3, Z1, Z13, K1
-	VPMOVM2Q  K1, Z10
-	VORPD     Z10, Z12, Z10
-	VMAXPD    Z9, Z1, Z13
-	VMAXPD    Z1, Z9, Z12
-	VANDPD    Z13, Z12, Z12
-	VCMPPD    $3, Z1, Z9, K1
-	VPMOVM2Q  K1, Z9
-	VORPD     Z9, Z12, Z9
-	VMAXPD    Z8, Z1, Z13
-	VMAXPD    Z1, Z8, Z12
-	VANDPD    Z13, Z12, Z12
-	VCMPPD    $3, Z1, Z8, K1
-	VPMOVM2Q  K1, Z8
-	VORPD     Z8, Z12, Z8
-	VMAXPD    Z7, Z1, Z13
-	VMAXPD    Z1, Z7, Z12
-	VANDPD    Z13, Z12, Z12
-	VCMPPD    $3, Z1, Z7, K1
-	VPMOVM2Q  K1, Z7
-	VORPD     Z7, Z12, Z7
-	VMAXPD    Z6, Z1, Z13
-	VMAXPD    Z1, Z6, Z12
-	VANDPD    Z13, Z12, Z12
-	VCMPPD    $3, Z1, Z6, K1
-	VPMOVM2Q  K1, Z6
-	VORPD     Z6, Z12, Z6
-	VMAXPD    Z5, Z1, Z13
-	VMAXPD    Z1, Z5, Z12
-	VANDPD    Z13, Z12, Z12
-	VCMPPD    $3, Z1, Z5, K1
-	VPMOVM2Q  K1, Z5
-	VORPD     Z5, Z12, Z5
-	VMINPD    Z4, Z0, Z12
-	VMINPD    Z0, Z4, Z4
-	VORPD     Z12, Z4, Z4
-	VMINPD    Z11, Z0, Z12
-	VMINPD    Z0, Z11, Z11
-	VORPD     Z12, Z11, Z12
-	VMINPD    Z10, Z0, Z11
-	VMINPD    Z0, Z10, Z10
-	VORPD     Z11, Z10, Z11
-	VMINPD    Z9, Z0, Z10
-	VMINPD    Z0, Z9, Z9
-	VORPD     Z10, Z9, Z10
-	VMINPD    Z8, Z0, Z9
-	VMINPD    Z0, Z8, Z8
-	VORPD     Z9, Z8, Z9
-	VMINPD    Z7, Z0, Z8
-	VMINPD    Z0, Z7, Z7
-	VORPD     Z8, Z7, Z8
-	VMINPD    Z6, Z0, Z7
-	VMINPD    Z0, Z6, Z6
-	VORPD     Z7, Z6, Z7
-	VMINPD    Z5, Z0, Z6
-	VMINPD    Z0, Z5, Z5
-	VORPD     Z6, Z5, Z5
-	VMOVDQU64 Z4, (SI)(BX*8)
-	VMOVDQU64 Z12, 64(SI)(BX*8)
-	VMOVDQU64 Z11, 128(SI)(BX*8)
-	VMOVDQU64 Z10, 192(SI)(BX*8)
-	VMOVDQU64 Z9, 256(SI)(BX*8)
-	VMOVDQU64 Z8, 320(SI)(BX*8)
-	VMOVDQU64 Z7, 384(SI)(BX*8)
-	VMOVDQU64 Z5, 448(SI)(BX*8)
-	ADDQ      $64, BX
-	CMPQ      BX, CX
-	JLE       lanes1
+	VMULPD   Z2, Z11, Z11
+	VMULPD   Z2, Z12, Z12
+	VMULPD   Z2, Z13, Z13
+	VMULPD   Z2, Z9, Z9
+	VMULPD   Z2, Z8, Z8
+	VMULPD   Z2, Z7, Z7
+	VMULPD   Z2, Z6, Z6
+	VMULPD   Z2, Z5, Z5
+	VMAXPD   Z11, Z1, Z4
+	VMAXPD   Z1, Z11, Z10
+	VANDPD   Z4, Z10, Z10
+	VCMPPD   $3, Z1, Z11, K1
+	VPMOVM2Q K1, Z4
+	VORPD    Z4, Z10, Z4
+	VMAXPD   Z12, Z1, Z11
+	VMAXPD   Z1, Z12, Z10
+	VANDPD   Z11, Z10, Z10
+	VCMPPD   $3, Z1, Z12, K1
+	VPMOVM2Q K1, Z11
+	VORPD    Z11, Z10, Z11
+	VMAXPD   Z13, Z1, Z10
+	VMAXPD   Z1, Z13, Z12
+	VANDPD   Z10, Z12, Z12
+	VCMPPD   $3, Z1, Z13, K1
+	VPMOVM2Q K1, Z10
+	VORPD    Z10, Z12, Z10
+	VMAXPD   Z9, Z1, Z13
+	VMAXPD   Z1, Z9, Z12
+	VANDPD   Z13, Z12, Z12
+	VCMPPD   $3, Z1, Z9, K1
+	VPMOVM2Q K1, Z9
+	VORPD    Z9, Z12, Z9
+	VMAXPD   Z8, Z1, Z13
+	VMAXPD   Z1, Z8, Z12
+	VANDPD   Z13, Z12, Z12
+	VCMPPD   $3, Z1, Z8, K1
+	VPMOVM2Q K1, Z8
+	VORPD    Z8, Z12, Z8
+	VMAXPD   Z7, Z1, Z13
+	VMAXPD   Z1, Z7, Z12
+	VANDPD   Z13, Z12, Z12
+	VCMPPD   $3, Z1, Z7, K1
+	VPMOVM2Q K1, Z7
+	VORPD    Z7, Z12, Z7
+	VMAXPD   Z6, Z1, Z13
+	VMAXPD   Z1, Z6, Z12
+	VANDPD   Z13, Z12, Z12
+	VCMPPD   $3, Z1, Z6, K1
+	VPMOVM2Q K1, Z6
+	VORPD    Z6, Z12, Z6
+	VMAXPD   Z5, Z1, Z13
+	VMAXPD   Z1, Z5, Z12
+	VANDPD   Z13, Z12, Z12
+	VCMPPD   $3, Z1, Z5, K1
+	VPMOVM2Q K1, Z5
+	VORPD    Z5, Z12, Z5
+	VMINPD   Z4, Z0, Z12
+	VMINPD   Z0, Z4, Z4
+	VORPD    Z12, Z4, Z4
+	VMINPD   Z11, Z0, Z12
+	VMINPD   Z0, Z11, Z11
+	VORPD    Z12, Z11, Z12
+	VMINPD   Z10, Z0, Z11
+	VMINPD   Z0, Z10, Z10
+	VORPD    Z11, Z10, Z11
+	VMINPD   Z9, Z0, Z10
+	VMINPD   Z0, Z9, Z9
+	VORPD    Z10, Z9, Z10
+	VMINPD   Z8, Z0, Z9
+	VMINPD   Z0, Z8, Z8
+	VORPD    Z9, Z8, Z9
+	VMINPD   Z7, Z0, Z8
+	VMINPD   Z0, Z7, Z7
+	VORPD    Z8, Z7, Z8
+	VMINPD   Z6, Z0, Z7
+	VMINPD   Z0, Z6, Z6
+	VORPD    Z7, Z6, Z7
+	VMINPD   Z5, Z0, Z6
+	VMINPD   Z0, Z5, Z5
+	VORPD    Z6, Z5, Z5
+	CMPQ     DI, $524288
+	JLT      cached1
+	MOVQ     DI, R11
+	SHLQ     $3, R11
+	ADDQ     BX, R11
+	ANDQ     $63, R11
+	CMPQ     R11, $0
+	JNE      cached1
+	VMOVNTDQ Z4, (BX)(DI*8)
+	VMOVNTDQ Z12, 64(BX)(DI*8)
+	VMOVNTDQ Z11, 128(BX)(DI*8)
+	VMOVNTDQ Z10, 192(BX)(DI*8)
+	VMOVNTDQ Z9, 256(BX)(DI*8)
+	VMOVNTDQ Z8, 320(BX)(DI*8)
+	VMOVNTDQ Z7, 384(BX)(DI*8)
+	VMOVNTDQ Z5, 448(BX)(DI*8)
+	JMP      stored1
+
+cached1:
+	VMOVDQU64 Z4, (BX)(DI*8)
+	VMOVDQU64 Z12, 64(BX)(DI*8)
+	VMOVDQU64 Z11, 128(BX)(DI*8)
+	VMOVDQU64 Z10, 192(BX)(DI*8)
+	VMOVDQU64 Z9, 256(BX)(DI*8)
+	VMOVDQU64 Z8, 320(BX)(DI*8)
+	VMOVDQU64 Z7, 384(BX)(DI*8)
+	VMOVDQU64 Z5, 448(BX)(DI*8)
+
+stored1:
+	ADDQ $64, DI
+	ADDQ R9, DI
+	ANDQ R10, DI
+	SUBQ R9, DI
+	CMPQ DI, R8
+	JLE  lanes1
 
 rest1:
-	MOVQ R8, CX
-	SUBQ BX, CX
-	CMPQ CX, $16
+	MOVQ SI, R8
+	SUBQ DI, R8
+	CMPQ R8, $16
 	JCS  rest2
-	MOVQ R8, CX
-	SUBQ $16, CX
+	MOVQ SI, R8
+	SUBQ $16, R8
 
 lanes2:
 	// series.go:17
-	VMOVDQU64 (DI)(BX*8), Z6
-	VMOVDQU64 64(DI)(BX*8), Z7
+	VMOVDQU64 (CX)(DI*8), Z6
+	VMOVDQU64 64(CX)(DI*8), Z7
 	VSUBPD    Z3, Z6, Z6
 	VSUBPD    Z3, Z7, Z7
 
@@ -627,25 +733,25 @@ lanes2:
 	VMINPD    Z7, Z0, Z5
 	VMINPD    Z0, Z7, Z4
 	VORPD     Z5, Z4, Z4
-	VMOVDQU64 Z6, (SI)(BX*8)
-	VMOVDQU64 Z4, 64(SI)(BX*8)
-	ADDQ      $16, BX
-	CMPQ      BX, CX
+	VMOVDQU64 Z6, (BX)(DI*8)
+	VMOVDQU64 Z4, 64(BX)(DI*8)
+	ADDQ      $16, DI
+	CMPQ      DI, R8
 	JLE       lanes2
 
 rest2:
-	CMPQ         BX, R8
+	CMPQ         DI, SI
 	JEQ          done1
-	MOVQ         R8, CX
-	SUBQ         BX, CX
+	MOVQ         SI, R8
+	SUBQ         DI, R8
 	VMOVDQU64    constants<>+64(SB), Z5
-	VPBROADCASTD CX, Z4
+	VPBROADCASTD R8, Z4
 	VPCMPD       $6, Z5, Z4, K3
 
 	// series.go:17
 	KSHIFTRW    $8, K3, K2
-	VMOVDQU64.Z (DI)(BX*8), K3, Z4
-	VMOVDQU64.Z 64(DI)(BX*8), K2, Z5
+	VMOVDQU64.Z (CX)(DI*8), K3, Z4
+	VMOVDQU64.Z 64(CX)(DI*8), K2, Z5
 	VSUBPD      Z3, Z4, Z4
 	VSUBPD      Z3, Z5, Z3
 
@@ -670,11 +776,16 @@ rest2:
 	VMINPD    Z3, Z0, Z1
 	VMINPD    Z0, Z3, Z0
 	VORPD     Z1, Z0, Z0
-	VMOVDQU64 Z2, K3, (SI)(BX*8)
-	VMOVDQU64 Z0, K2, 64(SI)(BX*8)
-	ADDQ      $16, BX
+	VMOVDQU64 Z2, K3, (BX)(DI*8)
+	VMOVDQU64 Z0, K2, 64(BX)(DI*8)
+	ADDQ      $16, DI
 
 done1:
+	CMPQ SI, $524288
+	JLE  fenced1
+	SFENCE
+
+fenced1:
 	VZEROUPPER
 	RET
 

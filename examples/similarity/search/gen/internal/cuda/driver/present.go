@@ -10,7 +10,6 @@ package driver
 #include <string.h>
 
 // gorgonia.org/cu lacks these.
-int cuFuncSetAttribute(void *function, int attribute, int value);
 int nvrtcGetCUBINSize(void *program, size_t *size);
 int nvrtcGetCUBIN(void *program, void *image);
 int nvrtcVersion(int *major, int *minor);
@@ -23,7 +22,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"strings"
 	"sync"
@@ -52,9 +50,14 @@ var open = sync.OnceValues(func() (Device, error) {
 	major, errMajor := device.Attribute(cu.ComputeCapabilityMajor)
 	minor, errMinor := device.Attribute(cu.ComputeCapabilityMinor)
 	processors, errProcessors := device.Attribute(cu.MultiprocessorCount)
+	if err := errors.Join(errMajor, errMinor, errProcessors); err != nil {
+		return Device{}, wrap("asking about the device", err)
+	}
+	if major < 7 { // the kernels need the threads of a warp to be scheduled independently
+		return Device{}, fmt.Errorf("the device has compute capability %d.%d, and 7.0 is needed", major, minor)
+	}
 	context, err = device.RetainPrimaryCtx()
-	return Device{fmt.Sprintf("sm_%d%d", major, minor), int64(processors)},
-		wrap("opening the device", errors.Join(errMajor, errMinor, errProcessors, err))
+	return Device{fmt.Sprintf("sm_%d%d", major, minor), int64(processors)}, wrap("opening the device", err)
 })
 
 // Enter ties the goroutine to its thread, and makes the context current there until [Leave]. Calls may nest.
@@ -127,7 +130,7 @@ func address(p unsafe.Pointer) uintptr {
 func CompilerVersion() (string, error) {
 	var major, minor C.int
 	if C.nvrtcVersion(&major, &minor) != 0 {
-		return "", errors.New("cannot load libnvrtc.so.13 or libnvrtc.so.12")
+		return "", errors.New("cannot load libnvrtc.so.12, nor libnvrtc.so.13 with a driver that is new enough for it")
 	}
 	return fmt.Sprintf("%d.%d", major, minor), nil
 }
@@ -168,53 +171,26 @@ func Load(image []byte) (Module, error) {
 }
 
 // A Function is a kernel of a loaded module.
-type Function struct {
-	function    cu.Function
-	mutex       sync.Mutex
-	sharedLimit int64 // the dynamic shared memory that it may have
-}
+type Function struct{ function cu.Function }
 
 // Function returns the kernel of that name.
 func (m Module) Function(name string) (*Function, error) {
 	function, err := m.module.Function(name)
-	return &Function{function: function}, wrap("finding "+name, err)
+	return &Function{function}, wrap("finding "+name, err)
 }
 
-// Launch queues the kernel, with shared bytes of dynamic shared memory. Each argument is a whole word, because cu
-// reads 8 bytes whatever the parameter's type.
-func (f *Function) Launch(blocks, threads [2]int64, shared int64, words []uint64) error {
-	if max(blocks[0], blocks[1], threads[0], threads[1], shared) > math.MaxInt32 { // cu would cut them short
-		return fmt.Errorf("%d blocks of %d threads with %d shared bytes are too many", blocks, threads, shared)
-	}
-	if err := f.allowShared(shared); err != nil {
-		return err
-	}
+// Launch queues the kernel. Each argument is a whole word, because cu reads 8 bytes whatever the parameter's type.
+func (f *Function) Launch(blocks, threads int, words []uint64) error {
 	params := make([]unsafe.Pointer, len(words))
 	for i := range words {
 		params[i] = unsafe.Pointer(&words[i])
 	}
-	return wrap("starting a kernel", f.function.Launch(int(blocks[0]), int(blocks[1]), 1,
-		int(threads[0]), int(threads[1]), 1, int(shared), cu.NoStream, params))
+	return wrap("starting a kernel", f.function.Launch(blocks, 1, 1, threads, 1, 1, 0, cu.NoStream, params))
 }
 
-// allowShared asks for dynamic shared memory. The default limit will not do, since static arrays count against it.
-func (f *Function) allowShared(size int64) error {
-	const maxDynamicSharedSize = 8 // an attribute
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if size <= f.sharedLimit {
-		return nil
-	}
-	if status := C.cuFuncSetAttribute(handle(&f.function), maxDynamicSharedSize, C.int(size)); status != 0 {
-		return fmt.Errorf("asking for %d bytes of shared memory: CUDA error %d", size, status)
-	}
-	f.sharedLimit = size
-	return nil
-}
-
-// handle returns the C handle that is the only field of these types.
-func handle[T cu.Function | nvrtc.Program](wrapper *T) unsafe.Pointer {
-	return *(*unsafe.Pointer)(unsafe.Pointer(wrapper))
+// handle returns the C handle that is a program's only field.
+func handle(program *nvrtc.Program) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(program))
 }
 
 func wrap(doing string, err error) error {
