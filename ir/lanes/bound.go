@@ -32,9 +32,9 @@ func (sh *Shapes) measure(p *profile, b *ir.Block, times float64) {
 			sh.measure(p, s.Blocks[1], times)
 		case s.IsAccess():
 			if address := sh.Address(s); sh.Run(s) != nil || max(address.Stride, -address.Stride) == elementSize(s) {
-				p.memory += times * sh.accessCost(s)
+				p.memory += float64(times * sh.accessCost(s))
 			} else if address.Kind != Uniform {
-				p.laneByLane += times * sh.accessCost(s)
+				p.laneByLane += float64(times * sh.accessCost(s))
 			}
 		case s.Op.IsScalar() && sh.Of(s.Result()).Kind == Varying:
 			cost := times * sh.registerCost(s) / sh.perRegister(s.Args[0].Type, s.Result().Type)

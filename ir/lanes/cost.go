@@ -8,7 +8,8 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
-// Costs are nanoseconds of throughput on a recent core, with the data in cache.
+// Costs are nanoseconds of throughput on a recent core, with the data in cache. Wherever a product of them is added
+// to something it is first converted, lest a host that fuses multiply-adds generate different code.
 const (
 	simple      = 0.12 // one ordinary instruction, scalar or vector
 	access      = 0.2  // a scalar load or store, or one of a whole register
@@ -132,9 +133,9 @@ func scalarBlock(b *ir.Block) (cost float64) {
 		switch {
 		case s.Op == ir.If:
 			x, y := scalarBlock(s.Blocks[0]), scalarBlock(s.Blocks[1])
-			cost += 0.75*max(x, y) + 0.25*min(x, y)
+			cost += float64(0.75*max(x, y)) + 0.25*min(x, y)
 		case s.Op.IsLoop():
-			cost += Trips(s) * scalarIteration(s)
+			cost += float64(Trips(s) * scalarIteration(s))
 		}
 	}
 	return cost
@@ -174,7 +175,7 @@ func (sh *Shapes) blockCost(b *ir.Block) (cost float64) {
 			}
 			cost += branch / sh.gang()
 		case s.Op.IsLoop():
-			cost += Trips(s) * sh.iterationCost(s)
+			cost += float64(Trips(s) * sh.iterationCost(s))
 		case s.Op == ir.Load || s.Op == ir.Store:
 			cost += sh.accessCost(s)
 		case s.Op == ir.Check || s.Op == ir.Window:
@@ -228,7 +229,7 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 	case sh.Run(s) != nil && sh.Run(s).Woven && size < WordBytes:
 		return (access/2 + 2*simple) / sh.gang()
 	case sh.Run(s) != nil && sh.Run(s).Woven:
-		return (access + 2*simple*float64(len(sh.Run(s).Stores))) / sh.perRegister(elem, elem)
+		return (access + float64(2*simple*float64(len(sh.Run(s).Stores)))) / sh.perRegister(elem, elem)
 	case sh.Run(s) != nil:
 		return access * float64(size) / vectorBytes
 	case c != nil && c.Stride == size && size >= 4:

@@ -84,7 +84,7 @@ func Cost(p *ir.Program, s *ir.Stmt) float64 { return planStmt(p, s).cost }
 func planStmt(p *ir.Program, s *ir.Stmt) plan {
 	if s.Flags&ir.Lanes != 0 { // an earlier pass has chosen
 		_, vector := lanes.Cost(s)
-		return plan{[]*ir.Stmt{s}, lanes.Trips(s)*vector + callCost}
+		return plan{[]*ir.Stmt{s}, float64(lanes.Trips(s)*vector) + callCost}
 	}
 	inner := plan{}
 	for _, b := range s.Blocks {
@@ -108,7 +108,7 @@ func planStmt(p *ir.Program, s *ir.Stmt) plan {
 	if len(inner.loops) == 0 {
 		best.cost = trips * scalar
 	}
-	if cost := trips*vector + callCost; cost < best.cost && Obstacle(p, s) == "" {
+	if cost := float64(trips*vector) + callCost; cost < best.cost && Obstacle(p, s) == "" {
 		return plan{[]*ir.Stmt{s}, cost}
 	}
 	return best

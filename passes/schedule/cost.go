@@ -54,7 +54,7 @@ func (c *counter) block(b *ir.Block, at nesting) {
 			}
 			if !s.Body().HasLoop() {
 				c.waits += inside.waits
-				c.jumps += inside.runs * c.jumpsOf(s, at)
+				c.jumps += float64(inside.runs * c.jumpsOf(s, at))
 			}
 		}
 		for _, inner := range s.Blocks {

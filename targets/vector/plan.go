@@ -126,7 +126,7 @@ func (p *Plan) Shortest(vectorBytes int) int64 {
 	if scalar <= vector {
 		return surelyLong
 	}
-	repaid := math.Ceil((entryCost + float64(p.Gang(vectorBytes))*vector) / (scalar - vector))
+	repaid := math.Ceil((entryCost + float64(float64(p.Gang(vectorBytes))*vector)) / (scalar - vector))
 	if p.Tile == nil && p.screma.Body().Size() > smallBody && p.screma.Body().Contains(ir.Load) {
 		repaid = max(repaid, float64(p.Gang(vectorBytes))) // under a mask, loads cost far more than the model says
 	}
@@ -212,7 +212,7 @@ func (p *Plan) work(b *ir.Block) (work float64, bounded bool) {
 			bounded = false
 		case s.Op.IsLoop():
 			body, _ := p.work(s.Body())
-			work += lanes.Trips(s) * body
+			work += float64(lanes.Trips(s) * body)
 		case s.Op == ir.If:
 			for _, arm := range s.Blocks {
 				armWork, armBounded := p.work(arm)
@@ -260,5 +260,5 @@ func (v *vectoriser) fuel(loop *ir.Stmt) int64 {
 		test, _ := v.work(loop.Test())
 		work += test
 	}
-	return int64(1 + work*float64(v.gang))
+	return int64(1 + float64(work*float64(v.gang)))
 }

@@ -50,9 +50,9 @@ func (p *Plan) workWithin(b *ir.Block, trips float64) (work float64) {
 		work += p.ownWork(s)
 		switch {
 		case hasFixedTrips(s):
-			work += lanes.Trips(s) * (1 + p.workWithin(s.Body(), trips))
+			work += float64(lanes.Trips(s) * (1 + p.workWithin(s.Body(), trips)))
 		case s.Op.IsLoop():
-			work += trips * (1/p.sureGain() + p.workWithin(s.Body(), trips))
+			work += float64(trips * (1/p.sureGain() + p.workWithin(s.Body(), trips)))
 		case s.Op == ir.If:
 			work += p.workWithin(s.Blocks[0], trips) + p.workWithin(s.Blocks[1], trips)
 		}
