@@ -275,7 +275,7 @@ func (w *writer) arithmetic(s *ir.Stmt) expr {
 		op, y = token.SUB, ir.Int(t, -y.Int())
 	}
 	e := binary(left, op, w.operand(y))
-	if t.IsFloat() && s.Op == ir.Mul {
+	if t.IsFloat() && (s.Op == ir.Mul || s.Op == ir.Div) { // Go multiplies where it finds the divisor to be a power of two
 		return call(t.Go(), e)
 	}
 	return e

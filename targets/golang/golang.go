@@ -1,7 +1,7 @@
 // Package golang writes IR functions as Go: the host code of a region, and the portable form of its kernels.
 //
 // Memory is reached through unsafe.Add, since the guard and the remaining checks have made every access safe. Each
-// float product is wrapped in a conversion, which is how Go is told not to fuse it into a sum.
+// float product and quotient is wrapped in a conversion, which is how Go is told not to fuse it into a sum.
 package golang
 
 import (
