@@ -108,7 +108,8 @@ func (v *vectoriser) laneLoops(interleave int) {
 	v.startScans()
 	// Unless masks cost little, the gangs narrow until the tail has less than a vector.
 	narrowing := interleave == 1 || v.small() || v.narrow() || v.Tile != nil
-	if v.inMainLoop = true; interleave > 1 && v.onlyReads() {
+	v.inMainLoop = true
+	if interleave > 1 && v.onlyReads() {
 		v.distantGangs(next, interleave, sums)
 	} else if interleave > 1 {
 		v.wideGangs(next, interleave, mainTrips, sums)

@@ -167,11 +167,9 @@ func (v *vectoriser) compact(s *ir.Stmt, c *lanes.Compaction, x *value) {
 		}
 	}
 	// A store needs no mask if those after it are sure to cover what it leaves behind.
-	loose := max(0, len(masks)-2)
-	if !v.target.PacksLoosely || c.Stride != int64(size) || x.typ.Size() != size {
-		loose = 0
-	}
-	if loose > 0 {
+	loose := 0
+	if v.target.PacksLoosely && len(masks) > 2 && c.Stride == int64(size) && x.typ.Size() == size {
+		loose = len(masks) - 2
 		v.block("packed", 1, func(done vir.Label) {
 			v.block("sparse", 1, func(sparse vir.Label) {
 				v.JumpIf(sparse, vir.Lt, ir.I64, v.Op(vir.Sub, ir.I64, position, positions[loose-1]), v.Int(int64(v.Lanes(x.typ))))

@@ -139,7 +139,8 @@ func (v *vectoriser) noteLeader(s *ir.Stmt, store vir.Instr) {
 // two cache lines. Only the first gang is then overlapped.
 func (v *vectoriser) align(index, next vir.Reg) vir.Reg {
 	store := v.leader
-	if v.leader = nil; store == nil || store.Mem.Index != index {
+	v.leader = nil
+	if store == nil || store.Mem.Index != index {
 		return next
 	}
 	length := v.Op(vir.Sub, ir.I64, v.register(v.value(v.screma.Hi())), v.register(v.value(v.screma.Lo())))

@@ -124,7 +124,7 @@ func (e emitter) constant(in *vir.Instr, to vir.Reg) {
 
 // native writes a selected instruction, after any copy that it needs.
 func (e emitter) native(in *vir.Instr) {
-	holds := func(r vir.Reg) bool { return e.Code.Class(r) == vir.Vector && e.Place(r) == e.Place(in.Dst) }
+	holds := func(r vir.Reg) bool { return e.Place(r) == e.Place(in.Dst) }
 	text, accumulates := strings.CutPrefix(in.Text, "=")
 	switch {
 	case text == blend && holds(in.Args[1]): // each of three forms overwrites another operand
@@ -134,9 +134,7 @@ func (e emitter) native(in *vir.Instr) {
 	case text == blend:
 		e.move(in.Args[0], in.Dst)
 		text = "VBSL %v2.B16, %v1.B16, %vd.B16"
-	case accumulates && !holds(in.Args[0]) && slices.ContainsFunc(in.Args, holds):
-		text = "VMOV %v0.B16, %vt.B16; " + strings.ReplaceAll(text, "%vd", "%vt") + "; VMOV %vt.B16, %vd.B16"
-	case accumulates:
+	case accumulates: // the allocator has kept the other operands out of Dst
 		e.move(in.Args[0], in.Dst)
 	}
 	e.text(text, in)
