@@ -9,7 +9,7 @@ import (
 var controlSamples = []sample{
 	{name: "dot", arrays: "a:f32 b:f32", tame: true, sums: []sum{{"s", "f32", "add", "-0.0:f32"}},
 		body: "x = a[i]; y = b[i]; p = mul x, y; s = add s, p [fuse]"},
-	{name: "chunks", arrays: "a:f64", tame: true, lengths: []int{200_003},
+	{name: "chunks", arrays: "a:f64", tame: true, chunked: true,
 		sums: []sum{{"s", "f64", "add", "-0.0"}, {"n", "i64", "add", "0"}},
 		body: "x = a[i]; p = mul x, x; s = sub s, p [fuse]; n = add n, i"},
 	{name: "accumulators of each size", arrays: "a:i8 b:f32 c:u64",

@@ -76,7 +76,7 @@ var otherTotals = []sample{
 	{name: "a store in fewer lanes than are counted", prefix: true, arrays: "a:i32 out:i32", sums: counter,
 		body: `x = a[i]; c = lt x, 0; d = select c, 1, 0; e = lt x, -100
 			if c { if e { j = sub n, n.init; out[j] = x } else {} } else {}; n = add n, d`},
-	{name: "a scan beside a reduction and a constant", prefix: true, arrays: "a:i32 ends:i32 low:bool", lengths: append([]int{200_003}, tailLengths...),
+	{name: "a scan beside a reduction and a constant", prefix: true, arrays: "a:i32 ends:i32 low:bool", chunked: true,
 		sums: []sum{{"s", "i32", "add", "0:i32"}, {"peak", "i32", "max", "-2147483648:i32"}, {"fixed", "i32", "add", "0:i32"}},
 		body: "x = a[i]; x = and x, -8; s = add s, x; ends[i] = s; peak = max peak, x; c = lt s, fixed; low[i] = c"},
 	{name: "a uniform delta", prefix: true, arrays: "out:i64", params: "step:i64", sums: counter, body: "out[i] = n; n = add n, step"},

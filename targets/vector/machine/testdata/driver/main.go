@@ -26,6 +26,7 @@ type kernel struct {
 	arrays       []array
 	tame         bool // its floats are small integers, so that sums are exact in any order
 	shortest     int  // of the ranges that go to the assembly
+	origin       int  // of the ranges: the iteration that has the first element of each array
 	lengths      []int
 }
 
@@ -40,6 +41,7 @@ var portableCalls int
 
 func main() {
 	debug.SetPanicOnFault(true)
+	debug.SetGCPercent(1000) // collections are slow under an emulator
 	failed := false
 	for _, k := range kernels {
 		if err := k.test(); err != nil {
@@ -74,7 +76,8 @@ func (k kernel) compare(f *ir.Func, lo, hi, trial int) error {
 	var machine interp.Machine
 	var want, got [][]byte
 	defer unmapAll()
-	modelArgs, nativeArgs := []uint64{uint64(lo), uint64(hi)}, []uint64{uint64(lo), uint64(hi)}
+	modelArgs := []uint64{uint64(k.origin + lo), uint64(k.origin + hi)}
+	nativeArgs := slices.Clone(modelArgs)
 	for i, a := range k.arrays {
 		data := k.fill(random, a.elem, a.fixed+a.each*hi, i)
 		want, got = append(want, data), append(got, fenced(data, trial%2 == 0))
