@@ -79,6 +79,7 @@ const (
 // A Module is a temporary module of cases.
 type Module struct {
 	Miniature bool // nests are reordered at any size, in tiny tiles
+	Small     bool // no call is made at the largest size
 	CUDA      bool // the output has its variant for a GPU, and only the notes about that are kept
 
 	dir   string

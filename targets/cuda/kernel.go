@@ -24,8 +24,10 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 	}
 	w.line("// %s: %s.", comment(launch.Pos.String()), what)
 	bounds := fmt.Sprint(grid.Block)
-	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail && grid.ProductOf(loop).PerThread() == 8 { // left alone, it takes so many registers that only one block fits
+	if loop != nil && loop.Flags&ir.Tiled != 0 && !mayFail && fitsTwice(grid.ProductOf(loop)) {
 		bounds += ", 2"
+	} else if launch.Blocks[0].Contains(ir.Lib) { // left alone, the compiler spills registers to fit more blocks
+		bounds += ", 1"
 	}
 	w.open(`extern "C" __global__ void __launch_bounds__(%s) %s(%s) {`, bounds, launch.Text, strings.Join(params, ", "))
 	defer w.close("}")
@@ -43,7 +45,7 @@ func (w *writer) kernel(launch *ir.Stmt, mayFail bool) {
 	at := slices.Index(stmts, loop)
 	w.stmts(stmts[:at])
 	if loop.Flags&ir.Tiled != 0 {
-		w.product(grid.ProductOf(loop))
+		w.tiles(grid.ProductOf(loop))
 		return
 	}
 	w.grid(loop, launch.Args[1], stmts[at+1:])
@@ -130,8 +132,8 @@ func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
 	var fastest digit
 	for k, loop := range slices.Backward(loops) {
 		d := digit{loop, w.trips(loop).text}
-		if k > 0 { // what stands around an empty inner loop must still run
-			d.base = "go::max(" + d.base + ", 1ll)"
+		if k > 0 {
+			d.base = w.atLeastOne(loop)
 		}
 		if loop == grid.Fastest(loops[0]) {
 			fastest = d
@@ -145,6 +147,9 @@ func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
 	strips := digit{fastest.loop, fmt.Sprintf("((%s + %d) / %d)", fastest.base, grid.Strip-1, grid.Strip)}
 	return slices.Concat([]digit{{fastest.loop, fmt.Sprint(grid.Strip)}, digits[0], strips}, digits[1:])
 }
+
+// atLeastOne writes the digits that a loop of a grid has. An empty one has one, for what stands around it.
+func (w *writer) atLeastOne(loop *ir.Stmt) string { return "go::max(" + w.trips(loop).text + ", 1ll)" }
 
 // wideBody is like body, for a loop whose items are runs of iterations.
 func (w *writer) wideBody(loop *ir.Stmt, acc accumulators) (items, name expr) {

@@ -99,6 +99,39 @@ func Bump(table [][]int32) {
 	}
 }
 
+// call launched: Indices(n/9, 7)
+// call onhost panics: append(Indices(n/9, 7), -1)
+//
+//futgen:entry
+func Jagged(lengths []int) [][]int {
+	table := make([][]int, len(lengths))
+	for i, length := range lengths { // want "a map" "a scan"
+		if length == 3 {
+			continue
+		}
+		row := make([]int, length, length+2)
+		for j := range row { // want "a segmented map"
+			row[j] = i * j
+		}
+		table[i] = row
+	}
+	return table
+}
+
+// call launched: Small[int](n/9)
+//
+//futgen:entry
+func Notched(sizes []int) (sum int) {
+	for _, size := range sizes { // want "a map" "a scan" "a reduction"
+		if size > 0 {
+			notches := make([]int, size)
+			notches[size/2] = size
+			sum += notches[size/3]
+		}
+	}
+	return sum
+}
+
 // call launched: Plain[uint32](n), 5
 //
 //futgen:entry
