@@ -89,3 +89,34 @@ func Above(x []float32, limit float32) (kept []float32) {
 	}
 	return kept
 }
+
+// Heaviest jams rows that start past the first, that may fail a check, and of which the earliest wins a tie.
+//
+// call vector: Small[int32](9*n), []int{0, 8, 3, 3, 7, 1, 3, 2, 6, 8, 5, 4}, n
+// call vector: Small[int32](9*n), []int{0, 8, 3, 3, 7, 1, 3, 2, 6, 8}, n
+// call any: Small[int32](9*n), []int{0, 8, 3, 3, 7, 1, 3, 2, 6, 9}, n
+//
+//futgen:entry
+func Heaviest(a []int32, picks []int, cols int) (at int, most int32) {
+	for i := 1; i < len(picks); i++ { // want "parallel"
+		var sum int32
+		for _, v := range a[picks[i]*cols:][:cols] { // want "vectorised"
+			sum += v
+		}
+		if sum > most {
+			at, most = i, sum
+		}
+	}
+	return at, most
+}
+
+// Step must not repeat iterations to align its stores, since its slices may be the same.
+//
+// call vector: x := Plain[int32](n+1)[1:]; x, x
+//
+//futgen:entry
+func Step(dst, src []int32) {
+	for i, v := range src { // want "parallel and vectorised"
+		dst[i] = v + 1
+	}
+}
