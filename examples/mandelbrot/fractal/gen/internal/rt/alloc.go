@@ -27,17 +27,8 @@ func AllocUninit(size int64) unsafe.Pointer {
 	b.Grow(int(size+7) &^ 7)
 	b.WriteByte(0)
 	p := unsafe.Pointer(unsafe.StringData(b.String()))
-	if size >= 2*populated {
-		populateAll(unsafe.Slice((*byte)(p), size))
-	}
+	populate(unsafe.Slice((*byte)(p), size))
 	return p
-}
-
-// populated is the size of the pieces in which cores share out the page faults of a large block.
-const populated = 512 << 10
-
-func populateAll(memory []byte) {
-	For(int64(len(memory)/populated), func(piece int64) { populate(memory[piece*populated:][:populated]) })
 }
 
 // Reuse is like [Alloc], but takes the size bytes at spare unless that is nil.

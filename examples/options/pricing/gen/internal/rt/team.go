@@ -115,7 +115,7 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	if t.failure.Load() != nil {
 		t.retire(t.cancel()) // a block failed before all shares were dealt
 	}
-	t.work(0)
+	t.work(0, nil)
 	t.wait()
 
 	t.body = nil
@@ -125,34 +125,9 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	}
 }
 
-// branches is the number of helpers that each worker starts. They form a tree, so that nobody starts them all.
-const branches = 4
-
-// recruit starts a helper for each free seat that a worker looks after, if the job uses it.
-func (t *team) recruit(self int) {
-	started, first := false, branches*self+1
-	for first < len(t.seats) && t.dealing.Load() { // a helper that is about to exit would not see the job yet
-		runtime.Gosched()
-	}
-	for i := first; i < min(first+branches, int(t.width.Load())); i++ {
-		if t.seats[i].take() {
-			started = true
-			go t.help(i)
-		}
-	}
-	if started {
-		// Go reserves the newest goroutine for this core, and an idle core sleeps before it steals that one.
-		// Let it be one that nobody waits for.
-		go func() {}()
-	}
-}
-
-// take reports whether the seat was free, and occupies it.
-func (s *seat) take() bool { return !s.taken.Load() && s.taken.CompareAndSwap(false, true) }
-
 // work runs the blocks of one seat, and then steals from each of the others. A helper stops at the end of its
-// shift, and reports that it did.
-func (t *team) work(self int) (tired bool) {
+// shift, and reports that it did. The owner has no shift.
+func (t *team) work(self int, shift *shift) (tired bool) {
 	width := int(t.width.Load())
 	if self >= width {
 		return false
@@ -166,7 +141,6 @@ func (t *team) work(self int) (tired bool) {
 		}
 		t.retire(claimed)
 	}()
-	var start time.Time
 	for i := 0; i < width && !tired; {
 		block, ok := t.seats[(self+i)%width].claim(i > 0)
 		if !ok {
@@ -175,24 +149,12 @@ func (t *team) work(self int) (tired bool) {
 		}
 		if claimed++; claimed == 1 && self > 0 {
 			t.recruit(self)
-			start = time.Now()
 		}
 		t.body(t.first + block)
-		tired = self > 0 && time.Since(start) > helperShift
+		tired = shift != nil && time.Since(shift.start) > helperShift
 	}
 	returned = true
 	return tired
-}
-
-// giveWay yields until no other goroutine wants the core, or for some turns. Otherwise each step of a collection
-// would wait for the scheduler to preempt a worker, which takes 10 ms.
-func giveWay() {
-	for range 32 {
-		start := time.Now()
-		if runtime.Gosched(); time.Since(start) < idleYield {
-			return
-		}
-	}
 }
 
 // cancel claims all remaining blocks, and returns their number.
@@ -214,6 +176,9 @@ func (t *team) retire(claimed int64) {
 	}
 }
 
+// ownerPatience is how long the owner waits for helpers before it sleeps.
+const ownerPatience = 100 * time.Microsecond
+
 // wait returns when all blocks are retired. The owner does not yield while it spins, because in a busy program
 // that would send it to the back of the run queue just before its result is ready.
 func (t *team) wait() {
@@ -225,53 +190,6 @@ func (t *team) wait() {
 		<-finished
 	}
 	t.sleeping.Store(false)
-}
-
-// help works on each job that is posted, until it has been idle for a while. That is brief, unless the last
-// helper in its seat would have gained by waiting.
-func (t *team) help(self int) {
-	patience := helperTurn
-	if time.Since(t.seats[self].left) < helperPatience {
-		patience = helperPatience
-	}
-	for {
-		seen := t.jobs.Load()
-		for t.work(self) {
-			giveWay()
-		}
-		wanted := func() bool { return t.jobs.Load() != seen && self < int(t.width.Load()) }
-		if linger(wanted, patience) {
-			continue
-		}
-		// An owner that has just posted a job may have seen the seat taken, and so started nobody.
-		t.seats[self].left = time.Now()
-		t.seats[self].taken.Store(false)
-		if !wanted() || !t.seats[self].take() {
-			return
-		}
-	}
-}
-
-const (
-	ownerPatience  = 100 * time.Microsecond // before it sleeps
-	helperPatience = 200 * time.Microsecond // before it exits
-	helperShift    = 100 * time.Microsecond // of work, before it lets other goroutines run
-	idleYield      = 2 * time.Microsecond   // the longest that this takes if there are none
-	helperTurn     = 20 * time.Microsecond  // of idling, likewise
-)
-
-// linger polls ready for about so long, letting others run, and reports whether it came true.
-func linger(ready func() bool, patience time.Duration) bool {
-	start := time.Now()
-	for range patience / helperTurn {
-		if spin(ready, helperTurn) {
-			return true
-		}
-		if runtime.Gosched(); time.Since(start) > patience {
-			break
-		}
-	}
-	return ready()
 }
 
 // spin polls ready for about d, and reports whether it came true.

@@ -487,7 +487,7 @@ func Loop97(x rt.Slice, sum float32) (ran bool) {
 func loop97PartPortable(lo, hi int64, x unsafe.Pointer, sum float32) {
 	for i := lo; i < hi; i++ {
 		t := i * 4
-		*(*float32)(unsafe.Add(x, t)) = *(*float32)(unsafe.Add(x, t)) / sum
+		*(*float32)(unsafe.Add(x, t)) = float32(*(*float32)(unsafe.Add(x, t)) / sum)
 	}
 }
 
@@ -605,6 +605,6 @@ func loop62PartPortable(lo, hi int64, sGate, sUp unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		t := i * 4
 		g := *(*float32)(unsafe.Add(sGate, t))
-		*(*float32)(unsafe.Add(sUp, t)) = float32(*(*float32)(unsafe.Add(sUp, t)) * (g / (float32(math.Exp(float64(-g))) + 1)))
+		*(*float32)(unsafe.Add(sUp, t)) = float32(*(*float32)(unsafe.Add(sUp, t)) * float32(g/(float32(math.Exp(float64(-g)))+1)))
 	}
 }

@@ -129,7 +129,7 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 		sumCellScratch.Release(gpu)
 		sum = sum3
 	}
-	result2 := sum / t4
+	result2 := float64(sum / t4)
 	if !gpu.Commit() {
 		return
 	}

@@ -109,7 +109,7 @@ func gradNest1Line27(xs unsafe.Pointer, lenXs int64, lenParams int64, params uns
 	work := max(t16, float64(float64(t9)*(float64(t12*2.25)+1.25+float64(t12*3.9375)))+0.125) + 1.125
 	t17 := float64(t6)
 	var sum float64
-	if float64(t17*work) > 8000 && float64(float64(t15*8)/work*2) <= t17 {
+	if float64(t17*work) > 8000 && float64(float64(float64(t15*8)/work)*2) <= t17 {
 		sum2 := gradNest1Line27Blocks(work, 0, t6, lenXs, t5, t7, xs, t3, params, ys, t, lenParams, dParams, 0, lenParams)
 		sum = sum2
 	} else {
@@ -302,7 +302,7 @@ func Grad(params unsafe.Pointer, xs unsafe.Pointer, ys unsafe.Pointer, result un
 	t2 := uint64(lenYs)
 	t3 := (lenParams + 2) / 3
 	t4 := float64(lenXs)
-	t5 := 1 / t4
+	t5 := float64(1 / t4)
 	// model.go:27:2
 	sum, ok := device27(nil, xs2, lenXs, lenParams, params2, lenYs, ys2, dParams2, t5)
 	if !ok {
@@ -369,7 +369,7 @@ func Grad(params unsafe.Pointer, xs unsafe.Pointer, ys unsafe.Pointer, result un
 		}
 		sum = sum2
 	}
-	result2 := sum / t4
+	result2 := float64(sum / t4)
 	*(*float64)(result) = result2
 	return true
 }

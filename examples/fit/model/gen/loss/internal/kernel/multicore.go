@@ -50,7 +50,7 @@ func gradNest1Line27Blocks(work float64, lo, hi, lenXs int64, t bool, t2 int64, 
 	grain := rt.Grain(t5, work)
 	t6 := t5 - 1
 	blocks := t6/32 + 1
-	t7 := max(grain, max(blocks, int64(float64(float64(slots)*8)/work)))
+	t7 := max(grain, max(blocks, int64(float64(float64(float64(slots)*8)/work))))
 	blocks2 := t6/t7 + 1
 	t8 := slots + 64
 	t9 := blocks2 * t8

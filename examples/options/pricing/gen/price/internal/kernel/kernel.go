@@ -60,9 +60,9 @@ func loop21PartPortable(lo, hi int64, book unsafe.Pointer, t float64, calls, put
 		oYears := *(*float64)(unsafe.Add(book, t2+16))
 		spread := float64(*(*float64)(unsafe.Add(book, t2+24)) * math.Sqrt(oYears))
 		discounted := float64(*(*float64)(unsafe.Add(book, t2+8)) * math.Exp(float64(t*oYears)))
-		d := math.Log(oSpot/discounted)/spread + float64(spread*0.5)
-		t3 := math.Erf(d/1.4142135623730951) + 1
-		call := float64(oSpot*float64(t3*0.5)) - float64(discounted*float64((math.Erf((d-spread)/1.4142135623730951)+1)*0.5))
+		d := float64(math.Log(float64(oSpot/discounted))/spread) + float64(spread*0.5)
+		t3 := math.Erf(float64(d/1.4142135623730951)) + 1
+		call := float64(oSpot*float64(t3*0.5)) - float64(discounted*float64((math.Erf(float64((d-spread)/1.4142135623730951))+1)*0.5))
 		t4 := i * 8
 		*(*float64)(unsafe.Add(calls, t4)) = call
 		*(*float64)(unsafe.Add(puts, t4)) = call - oSpot + discounted

@@ -25,7 +25,7 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 		total = total2
 	}
 	t2 := float64(xs.Len)
-	centre := total / t2
+	centre := float64(total / t2)
 	if uint64(xs.Len) > 35184372088832 {
 		panic(rt.Fault("makeslice: len out of range", "series.go:17:16"))
 	}
@@ -39,7 +39,7 @@ func From16(xs rt.Slice, limit float64, result unsafe.Pointer) (ran bool) {
 		}
 		total3 = total4
 	}
-	scale := 1 / math.Sqrt(total3/t2)
+	scale := float64(1 / math.Sqrt(float64(total3/t2)))
 	out := rt.AllocUninit(xs.Len * 8)
 	t5 := -limit
 	// series.go:19:9

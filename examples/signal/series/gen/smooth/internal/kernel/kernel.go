@@ -30,7 +30,7 @@ func From38(times int64, xs rt.Slice, result unsafe.Pointer) (ran bool) {
 		if !from38Nest1Line40(xs.Len, xs2, next) {
 			for i2 := int64(1); i2 < t2; i2++ {
 				t6 := i2 * 8
-				*(*float64)(unsafe.Add(next, t6)) = (*(*float64)(unsafe.Add(xs2, t6-8)) + *(*float64)(unsafe.Add(xs2, t6)) + *(*float64)(unsafe.Add(xs2, t6+8))) / 3
+				*(*float64)(unsafe.Add(next, t6)) = float64((*(*float64)(unsafe.Add(xs2, t6-8)) + *(*float64)(unsafe.Add(xs2, t6)) + *(*float64)(unsafe.Add(xs2, t6+8))) / 3)
 			}
 		}
 		xs2, t3, capXs, t4, t5 = next, xs.Len, xs.Len, next, t4
@@ -73,6 +73,6 @@ func from38Nest1Line40(lenXs int64, xs unsafe.Pointer, next unsafe.Pointer) (ran
 func from38Nest1Line40PartPortable(lo, hi int64, xs, next unsafe.Pointer) {
 	for i := lo; i < hi; i++ {
 		t := i * 8
-		*(*float64)(unsafe.Add(next, t)) = (*(*float64)(unsafe.Add(xs, t-8)) + *(*float64)(unsafe.Add(xs, t)) + *(*float64)(unsafe.Add(xs, t+8))) / 3
+		*(*float64)(unsafe.Add(next, t)) = float64((*(*float64)(unsafe.Add(xs, t-8)) + *(*float64)(unsafe.Add(xs, t)) + *(*float64)(unsafe.Add(xs, t+8))) / 3)
 	}
 }

@@ -162,6 +162,6 @@ func loop30Part(lo, hi, t int64, indexVectors, query unsafe.Pointer, querySquare
 			}
 			product, square = product3, square3
 		}
-		*(*float32)(unsafe.Add(scores, i*4)) = product / float32(math.Sqrt(float64(float32(square*querySquare))))
+		*(*float32)(unsafe.Add(scores, i*4)) = float32(product / float32(math.Sqrt(float64(float32(square*querySquare)))))
 	}
 }
