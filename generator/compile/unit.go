@@ -185,7 +185,8 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(inner) == 0 && !slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused }) {
+	fused := slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused })
+	if !fused && (len(inner) == 0 || nests.AppendsAlone(p.Region().Body)) {
 		for _, note := range explain(p.Remarks) {
 			if !u.isLoop(site.Decl, note.Pos) { // a loop is offered again, and explained then
 				u.notes = append(u.notes, note)

@@ -5,11 +5,15 @@ const invalid = '\uFFFD'
 
 // Decode returns the rune that starts at s[i], and its width in bytes.
 func Decode(s string, i int) (r rune, width int) {
-	lead := rune(s[i])
+	if r, width = rune(s[i]), 1; r >= 0x80 { // so that ASCII takes a single branch
+		r, width = decodeWide(s, i, r)
+	}
+	return r, width
+}
+
+func decodeWide(s string, i int, lead rune) (r rune, width int) {
 	var least rune // of those that need this width
 	switch {
-	case lead < 0x80:
-		return lead, 1
 	case lead&0xE0 == 0xC0:
 		r, width, least = lead&0x1F, 2, 0x80
 	case lead&0xF0 == 0xE0:
