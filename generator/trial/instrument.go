@@ -65,7 +65,7 @@ func addProbes(file *ast.File) (added bool) {
 		case !ok:
 		case f.Body == nil:
 			assembly[f.Name.Name] = true
-		case file.Name.Name == "rt" && f.Name.Name == "For":
+		case file.Name.Name == "rt" && f.Name.Name == "Reduce":
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.ExprStmt{X: probe("Shared")}))
 		case isRegion(f) && strings.HasPrefix(strings.ToLower(f.Name.Name), "device"):
 			f.Body.List = slices.Insert(f.Body.List, 0, ast.Stmt(&ast.DeferStmt{Call: probe("Launched", ast.NewIdent("&ran"))}))

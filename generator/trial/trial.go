@@ -136,8 +136,8 @@ func (m *Module) Add(name string, source fs.FS) (*Case, error) {
 }
 
 // Vet runs go vet on the cases and output that match a pattern such as ./...
-func (m *Module) Vet(tags, pattern string) error {
-	_, err := goCommand(m.dir, nil, "vet", "-trimpath", "-tags", tags, pattern)
+func (m *Module) Vet(tags string, patterns ...string) error {
+	_, err := goCommand(m.dir, nil, append([]string{"vet", "-trimpath", "-tags", tags}, patterns...)...)
 	return err
 }
 
@@ -158,9 +158,9 @@ func (m *Module) RunMain(tags string, source []byte) (stdout, stderr string, err
 }
 
 // CrossBuild compiles the cases and their output for a platform such as js/wasm.
-func (m *Module) CrossBuild(platform string) error {
+func (m *Module) CrossBuild(platform string, patterns ...string) error {
 	goos, goarch, _ := strings.Cut(platform, "/")
-	_, err := goCommand(m.dir, []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"}, "build", "-trimpath", "./...")
+	_, err := goCommand(m.dir, []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"}, append([]string{"build", "-trimpath"}, patterns...)...)
 	return err
 }
 

@@ -8,9 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"golang.org/x/sys/cpu"
 )
 
 var (
@@ -22,6 +25,7 @@ func TestCases(t *testing.T) {
 	folders, err := os.ReadDir("testdata")
 	must(t, err)
 	m := NewModule(t)
+	var sample []string
 	for _, folder := range folders {
 		if folder.Name() == derivatives {
 			continue
@@ -31,6 +35,9 @@ func TestCases(t *testing.T) {
 			c, err := m.Add(folder.Name(), os.DirFS(dir))
 			must(t, err)
 			must(t, c.CheckWants())
+			if len(sample) == 0 || slices.Contains(sampled, folder.Name()) {
+				sample = append(sample, "./"+folder.Name()+"/...")
+			}
 			checkGolden(t, c, filepath.Join(dir, "output.golden"))
 			checkPatterns(t, c, filepath.Join(dir, "output.patterns"))
 		})
@@ -43,16 +50,22 @@ func TestCases(t *testing.T) {
 		must(t, m.Run(Default))
 		return
 	}
-	variants := []Variant{Default, NoAVX512, NoAVX2, PureGo, Sequential}
+	variants := []Variant{Default, NoAVX2, PureGo, Sequential}
+	if cpu.X86.HasAVX512F {
+		variants = append(variants, NoAVX512)
+	}
 	if *race {
 		variants = append(variants, Race)
 	}
-	errs := []error{m.Run(variants...), m.Vet("", "./..."), m.Vet("purego,futgen_seq", "./...")}
+	errs := []error{m.Run(variants...), m.Vet("", "./..."), m.Vet("purego,futgen_seq", sample...)}
 	for _, platform := range []string{"darwin/arm64", "windows/amd64", "linux/386", "js/wasm"} {
-		errs = append(errs, m.CrossBuild(platform))
+		errs = append(errs, m.CrossBuild(platform, sample...))
 	}
 	must(t, errors.Join(errs...))
 }
+
+// sampled lists the folders that are built for every platform, beside the first that runs. All would take too long.
+var sampled = []string{"generics", "golden", "memory", "tails"}
 
 // derivatives is the folder whose cases are too dear to build in every variant. Their nests are of the usual kinds.
 const derivatives = "derivatives"

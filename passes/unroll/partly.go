@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	copies       = 4
-	maxTightSize = 10 // statements
+	maxTightSize = 10 // statements, for four copies
+	maxTinySize  = 6  // for eight
 )
 
 // Histograms is the pass that unrolls a tight histogram in part.
@@ -40,6 +40,10 @@ func isTightHistogram(loop *ir.Stmt) bool {
 // takeGroups returns the statements that run whole groups of iterations, and leaves the rest to loop.
 func takeGroups(loop *ir.Stmt) []*ir.Stmt {
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
+	copies := int64(4)
+	if loop.Body().Size() <= maxTinySize {
+		copies = 8
+	}
 	lo, size := loop.Lo(), ir.Int(ir.I64, copies)
 	trips := b.Convert(ir.U64, b.Op(ir.Sub, b.Op(ir.Max, lo, loop.Hi()), lo))
 	count := b.Convert(ir.I64, b.Op(ir.Div, trips, ir.Int(ir.U64, copies)))
@@ -50,7 +54,7 @@ func takeGroups(loop *ir.Stmt) []*ir.Stmt {
 	}
 	inside := b.In(groups.Body())
 	first, carried := inside.Op(ir.Add, lo, inside.Op(ir.Mul, groups.Index(), size)), groups.Carried()
-	for k := range int64(copies) {
+	for k := range copies {
 		index := inside.Op(ir.Add, first, ir.Int(ir.I64, k))
 		carried = inside.Inline(loop.Body(), append([]*ir.Value{index}, carried...)...)[1:]
 	}
