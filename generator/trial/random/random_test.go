@@ -56,6 +56,12 @@ func TestPrograms(t *testing.T) {
 		})
 	}
 	t.Logf("%+v", total)
+	if trial.WantsNEON() {
+		if total.programs >= batchSize && 5*total.assembly < 2*total.programs {
+			t.Errorf("too few programs ran as assembly: %+v", total)
+		}
+		return
+	}
 	ran := total.compiled
 	if trial.HasGPU() {
 		ran = total.launched
@@ -111,7 +117,8 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 		in := &interpretation{Program: p}
 		in.source = slices.DeleteFunc(slices.Clone(c.Calls), func(c *trial.Call) bool { return c.Entry != p.Name })
 		entry := pkg.Entries[slices.IndexFunc(pkg.Entries, func(e *load.Entry) bool { return e.Name == p.Name })]
-		if in.region, err = p.lower(pkg, entry); err == nil {
+		// The interpreter converts floats that are out of range as this machine does, and not as an emulated one.
+		if in.region, err = p.lower(pkg, entry); err == nil && !trial.WantsNEON() {
 			err = in.follow()
 		}
 		errs = append(errs, unlessDeclined(err))
