@@ -31,6 +31,7 @@ type Kernel struct {
 type Target struct {
 	VectorBytes  int
 	Streams      bool // it has [vir.StoreStreamed]
+	Prefetches   bool // it has [vir.Prefetch]
 	Unzips       bool // it has [vir.Unzip]
 	PacksLoosely bool // it has [vir.StoreLoosely]
 }

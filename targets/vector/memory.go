@@ -83,6 +83,9 @@ func (v *vectoriser) accesses(s *ir.Stmt, strided, spaced, scattered vir.Op) []v
 		for i := range instrs {
 			instrs[i] = vir.Instr{Op: strided, Type: t, Mem: first.Plus(int64(i*v.Lanes(t)) * shape.Stride), Imm: shape.Stride}
 		}
+		if !v.streams(s) {
+			v.prefetch(instrs[0])
+		}
 	case shape.Kind == lanes.Linear && v.active.known == ir.True:
 		stride := v.value(s.Args[2]).stride
 		mem := v.indexed(v.baseAddress(base, offset), stride, 1)

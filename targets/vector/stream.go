@@ -25,8 +25,12 @@ func (p *Plan) onlyReads() bool {
 	return p.small() && !p.Scans() && loads == 1
 }
 
+// leastStream is the number of elements from which a part of a range is worth a stream of its own.
+const leastStream = 1024
+
 // distantGangs cuts as much of the range as it can into equal parts, runs a gang of each in every iteration, and
-// folds their accumulators into sums. One core gets more from memory in several streams than in one.
+// folds their accumulators into sums. One core gets more from memory in several streams than in one. If the
+// parts would be short, the gangs are neighbours instead, since the next call may well go on where this one ends.
 func (v *vectoriser) distantGangs(next vir.Reg, parts int, sums []variable) {
 	lo, hi, gang := v.Read(next), v.register(v.value(v.screma.Hi())), uint64(v.gang)
 	length := v.OpConst(vir.And, ir.I64, v.divideUnsigned(ir.U64, v.Op(vir.Sub, ir.I64, hi, lo), uint64(parts), true), -gang)
@@ -36,20 +40,24 @@ func (v *vectoriser) distantGangs(next vir.Reg, parts int, sums []variable) {
 		for k := range own {
 			own[k] = v.accumulators()
 		}
-		skip := func(from vir.Reg, k int) vir.Reg {
-			return v.Op(vir.Add, ir.I64, from, v.OpConst(vir.Mul, ir.I64, length, uint64(k)))
+		skip := func(from, distance vir.Reg, k int) vir.Reg {
+			return v.Op(vir.Add, ir.I64, from, v.OpConst(vir.Mul, ir.I64, distance, uint64(k)))
 		}
+		long, end := v.Op(vir.Le, ir.I64, v.Int(leastStream), length), skip(lo, length, parts)
+		apart := v.Op(vir.Select, ir.I64, long, length, v.Int(int64(gang)))
+		step := v.Op(vir.Select, ir.I64, long, v.Int(int64(gang)), v.Int(int64(parts*v.gang)))
+		stop := v.Op(vir.Select, ir.I64, long, skip(lo, length, 1), end)
 		v.loop("lanes", mainTrips, int64(parts)*v.fuel(v.screma), func(head vir.Label) {
 			first := v.Read(next)
 			for k, part := range own {
-				index := &value{typ: ir.I64, scalar: skip(first, k), stride: v.Int(1), depth: v.depth}
+				index := &value{typ: ir.I64, scalar: skip(first, apart, k), stride: v.Int(1), depth: v.depth}
 				v.write(part, v.gangBody(index, v.read(part)))
 			}
-			advanced := v.OpConst(vir.Add, ir.I64, first, gang)
+			advanced := v.Op(vir.Add, ir.I64, first, step)
 			v.Write(next, advanced)
-			v.JumpIf(head, vir.Lt, ir.I64, advanced, skip(lo, 1))
+			v.JumpIf(head, vir.Lt, ir.I64, advanced, stop)
 		})
-		v.Write(next, skip(lo, parts))
+		v.Write(next, end)
 		totals := each(own, v.read)
 		for len(totals) > 1 {
 			totals = append(totals[2:], v.combine(totals[0], totals[1]))
@@ -150,4 +158,19 @@ func (v *vectoriser) align(index, next vir.Reg) vir.Reg {
 	phase := v.OpConst(vir.Shr, ir.U64, start, uint64(bits.TrailingZeros64(uint64(store.Imm))))
 	phase = v.OpConst(vir.And, ir.I64, phase, uint64(v.Lanes(store.Type)-1))
 	return v.Op(vir.Sub, ir.I64, v.Op(vir.And, ir.I64, v.Op(vir.Add, ir.I64, next, phase), keep), phase)
+}
+
+// prefetchBytes is how far ahead a kernel with transcendental functions asks for memory. That is a page, where the
+// processor's own guesses end, so whatever runs next on the same rows finds them in the cache too.
+const prefetchBytes = 4096
+
+// prefetch asks for what a contiguous access will reach later, a line at a time.
+func (v *vectoriser) prefetch(first vir.Instr) {
+	size := int64(first.Type.Size())
+	if !v.target.Prefetches || !v.inMainLoop || v.screma.Body().HasLoop() || !v.Source.Approximate || first.Imm != size {
+		return
+	}
+	for at := int64(0); at < size*int64(v.gang); at += cacheLine {
+		v.Emit(vir.Instr{Op: vir.Prefetch, Mem: first.Mem.Plus(prefetchBytes + at)})
+	}
 }

@@ -20,7 +20,7 @@ const evexBytes = 64
 
 func newISA(name string, vectorBytes, vectors, predicates int, extensions ...string) *machine.ISA {
 	return &machine.ISA{
-		Name: name, Extensions: extensions, Target: vector.Target{VectorBytes: vectorBytes, Streams: true, PacksLoosely: true, Unzips: vectorBytes < evexBytes},
+		Name: name, Extensions: extensions, Target: vector.Target{VectorBytes: vectorBytes, Streams: true, Prefetches: true, PacksLoosely: true, Unzips: vectorBytes < evexBytes},
 		Registers:   [...]int{vir.Scalar: len(scalarRegisters), vir.Vector: vectors, vir.Predicate: predicates},
 		SlotPointer: true, Operands: regalloc.Operands{InMemory: inMemory}, Select: selectAll,
 	}

@@ -68,6 +68,9 @@ func (s selector) instr(in *vir.Instr) (vir.Reg, bool) {
 	case vir.StoreStreamed:
 		s.write("VMOVNTDQ y0, m", in.Mem, 0, in.Args[0])
 		return 0, true
+	case vir.Prefetch:
+		s.write("PREFETCHT0 m", in.Mem, 0)
+		return 0, true
 	case vir.Fence:
 		s.write("SFENCE", vir.Address{}, 0)
 		return 0, true

@@ -72,6 +72,7 @@ const (
 	StorePacked   // a StoreStrided in which each lane of Mask takes the next place, and the other lanes take none
 	StoreLoosely  // a StorePacked that may overwrite the rest of a vector's worth of memory
 	StoreStreamed // a StoreStrided of a whole, aligned vector, which bypasses the caches
+	Prefetch      // asks for the cache line at Mem, which need not exist
 	Fence         // orders each StoreStreamed before it ahead of any store after it
 	StoreSpaced   // the converse of LoadSpaced, for the vector Args[0]
 	Scatter       // the converse of Gather, for the vector that follows the offsets in Args

@@ -688,28 +688,26 @@ TEXT ·loop131PartAVX2(SB), $192-72
 
 	// model.go:131
 	MOVQ    lo+0(FP), BX
-	MOVQ    hi+8(FP), R8
-	MOVQ    x+16(FP), DI
-	MOVQ    at+32(FP), SI
-	MOVQ    stamp+40(FP), CX
+	MOVQ    hi+8(FP), R9
+	MOVQ    x+16(FP), R8
+	MOVQ    stamp+40(FP), DI
 	VMOVDQU constants<>+64(SB), Y4
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+96(SB), Y3
 	VMOVDQU constants<>+96(SB), Y2
-	MOVQ    BX, R9
-	MOVQ    R8, R13
-	SUBQ    R9, R13
-	MOVQ    $6148914691236517206, R10
-	MOVQ    R13, AX
-	MULQ    R10
-	MOVQ    DX, R10
-	SUBQ    R10, R13
-	SHRQ    $1, R13
-	ADDQ    R10, R13
-	SHRQ    $1, R13
-	ANDQ    $-8, R13
-	CMPQ    R13, $0
+	MOVQ    R9, R10
+	SUBQ    BX, R10
+	MOVQ    $6148914691236517206, CX
+	MOVQ    R10, AX
+	MULQ    CX
+	MOVQ    DX, CX
+	SUBQ    CX, R10
+	SHRQ    $1, R10
+	ADDQ    CX, R10
+	SHRQ    $1, R10
+	ANDQ    $-8, R10
+	CMPQ    R10, $0
 	JEQ     rest1
 	VMOVDQU constants<>+64(SB), Y9
 	VPXOR   X0, X0, X0
@@ -731,17 +729,37 @@ TEXT ·loop131PartAVX2(SB), $192-72
 	VPXOR   X0, X0, X0
 	VMOVDQU constants<>+96(SB), Y3
 	VMOVDQU constants<>+96(SB), Y2
-	IMUL3Q  $0, R13, R12
-	MOVQ    R13, R11
+	MOVQ    $1024, R13
+	CMPQ    R13, R10
+	SETLE   AX
+	MOVBQZX AX, R13
+	IMUL3Q  $3, R10, SI
+	ADDQ    BX, SI
+	MOVQ    BX, CX
+	ADDQ    R10, CX
+	MOVQ    SI, AX
+	TESTQ   R13, R13
+	CMOVQNE CX, AX
+	MOVQ    AX, CX
+	MOVQ    $8, R12
+	MOVQ    R12, AX
+	TESTQ   R13, R13
+	CMOVQNE R10, AX
+	MOVQ    AX, R10
+	MOVQ    $24, R11
+	MOVQ    R11, AX
+	TESTQ   R13, R13
+	CMOVQNE R12, AX
+	MOVQ    AX, R13
+	IMUL3Q  $0, R10, R12
+	MOVQ    R10, R11
 	SHLQ    $1, R11
-	MOVQ    R9, R10
-	ADDQ    R13, R10
 	PCALIGN $32
 
 lanes1:
 	MOVQ    BX, R14
 	ADDQ    R12, R14
-	VMOVDQU (DI)(R14*4), Y10
+	VMOVDQU (R8)(R14*4), Y10
 
 	// model.go:132
 	VMOVQ        R14, X13
@@ -773,8 +791,8 @@ lanes1:
 	VPMOVSXDQ    X11, Y10
 	VBLENDVPS    Y10, Y13, Y7, Y7
 	MOVQ         BX, R14
-	ADDQ         R13, R14
-	VMOVDQU      (DI)(R14*4), Y11
+	ADDQ         R10, R14
+	VMOVDQU      (R8)(R14*4), Y11
 
 	// model.go:132
 	VMOVQ        R14, X12
@@ -809,8 +827,8 @@ lanes1:
 	VBLENDVPS    Y10, Y12, Y5, Y5
 	MOVQ         BX, R14
 	ADDQ         R11, R14
-	ADDQ         $8, BX
-	VMOVDQU      (DI)(R14*4), Y11
+	ADDQ         R13, BX
+	VMOVDQU      (R8)(R14*4), Y11
 
 	// model.go:132
 	VMOVQ        R14, X10
@@ -837,11 +855,9 @@ lanes1:
 	VEXTRACTI128 $1, Y12, X12
 	VPMOVSXDQ    X12, Y11
 	VBLENDVPS    Y11, Y10, Y2, Y2
-	CMPQ         BX, R10
+	CMPQ         BX, CX
 	JLT          lanes1
-	IMUL3Q       $3, R13, R13
-	MOVQ         R9, BX
-	ADDQ         R13, BX
+	MOVQ         SI, BX
 	VCMPPS       $0, Y6, Y9, Y12
 	VPCMPGTQ     128(R15), Y8, Y10
 	VPCMPGTQ     Y5, Y7, Y11
@@ -882,17 +898,17 @@ lanes1:
 	VBLENDVPS    Y9, Y5, Y0, Y0
 
 rest1:
-	MOVQ    R8, R9
-	SUBQ    BX, R9
-	CMPQ    R9, $8
+	MOVQ    R9, CX
+	SUBQ    BX, CX
+	CMPQ    CX, $8
 	JCS     rest2
 	VMOVDQU constants<>+128(SB), Y7
 	VMOVDQU constants<>+160(SB), Y6
-	MOVQ    R8, R9
-	SUBQ    $8, R9
+	MOVQ    R9, CX
+	SUBQ    $8, CX
 
 lanes2:
-	VMOVDQU (DI)(BX*4), Y5
+	VMOVDQU (R8)(BX*4), Y5
 
 	// model.go:132
 	VCMPPS       $17, Y5, Y4, Y9
@@ -916,18 +932,18 @@ lanes2:
 	VBLENDVPS    Y4, Y10, Y2, Y2
 	VMOVDQU      Y5, Y4
 	ADDQ         $8, BX
-	CMPQ         BX, R9
+	CMPQ         BX, CX
 	JLE          lanes2
 
 rest2:
-	CMPQ         BX, R8
+	CMPQ         BX, R9
 	JEQ          done1
-	SUBQ         BX, R8
+	SUBQ         BX, R9
 	VMOVDQU      constants<>+0(SB), Y5
-	VMOVQ        R8, X7
+	VMOVQ        R9, X7
 	VPBROADCASTD X7, Y7
 	VPCMPGTD     Y5, Y7, Y7
-	VMASKMOVPS   (DI)(BX*4), Y7, Y8
+	VMASKMOVPS   (R8)(BX*4), Y7, Y8
 
 	// model.go:132
 	VCMPPS       $17, Y8, Y4, Y11
@@ -1004,7 +1020,7 @@ done1:
 	VBLENDVPS    Y0, Y5, Y7, Y0
 	VBROADCASTSS best+24(FP), Y3
 	VCMPPS       $0, Y1, Y3, Y3
-	VMOVQ        CX, X5
+	VMOVQ        DI, X5
 	VPBROADCASTQ X5, Y5
 	VPCMPGTQ     Y2, Y5, Y4
 	VPAND        Y4, Y3, Y4
@@ -1016,7 +1032,8 @@ done1:
 	VBROADCASTSS best+24(FP), Y3
 	VBLENDVPS    Y4, Y1, Y3, Y3
 	VBLENDVPS    Y4, Y2, Y5, Y2
-	VMOVQ        SI, X1
+	MOVQ         at+32(FP), BX
+	VMOVQ        BX, X1
 	VPBROADCASTQ X1, Y1
 	VBLENDVPS    Y4, Y0, Y1, Y0
 	VMOVQ        X0, CX
@@ -1054,10 +1071,11 @@ TEXT ·loop93PartAVX2(SB), $96-36
 
 lanes1:
 	// model.go:94
-	VMOVDQU (DI)(SI*4), Y13
-	VMOVDQU 32(DI)(SI*4), Y12
-	VSUBPS  Y11, Y13, Y13
-	VSUBPS  Y11, Y12, Y12
+	PREFETCHT0 4096(DI)(SI*4)
+	VMOVDQU    (DI)(SI*4), Y13
+	VMOVDQU    32(DI)(SI*4), Y12
+	VSUBPS     Y11, Y13, Y13
+	VSUBPS     Y11, Y12, Y12
 
 	// model.go:139
 	VMOVDQU     Y10, Y3
@@ -1136,8 +1154,9 @@ lanes1:
 
 skip1:
 	// model.go:94
-	VMOVDQU Y3, (DI)(SI*4)
-	VMOVDQU Y2, 32(DI)(SI*4)
+	PREFETCHT0 4096(DI)(SI*4)
+	VMOVDQU    Y3, (DI)(SI*4)
+	VMOVDQU    Y2, 32(DI)(SI*4)
 
 	// model.go:95
 	VADDPS Y3, Y1, Y1
@@ -1276,10 +1295,12 @@ TEXT ·loop93PartAVX512(SB), $0-36
 
 lanes1:
 	// model.go:94
-	VMOVDQU64 (DI)(SI*4), Z26
-	VMOVDQU64 64(DI)(SI*4), Z25
-	VSUBPS    Z1, Z26, Z26
-	VSUBPS    Z1, Z25, Z25
+	PREFETCHT0 4096(DI)(SI*4)
+	PREFETCHT0 4160(DI)(SI*4)
+	VMOVDQU64  (DI)(SI*4), Z26
+	VMOVDQU64  64(DI)(SI*4), Z25
+	VSUBPS     Z1, Z26, Z26
+	VSUBPS     Z1, Z25, Z25
 
 	// model.go:139
 	VMOVDQU64   Z21, Z5
@@ -1357,8 +1378,10 @@ lanes1:
 
 skip1:
 	// model.go:94
-	VMOVDQU64 Z5, (DI)(SI*4)
-	VMOVDQU64 Z4, 64(DI)(SI*4)
+	PREFETCHT0 4096(DI)(SI*4)
+	PREFETCHT0 4160(DI)(SI*4)
+	VMOVDQU64  Z5, (DI)(SI*4)
+	VMOVDQU64  Z4, 64(DI)(SI*4)
 
 	// model.go:95
 	VADDPS Z5, Z3, Z3
@@ -2245,8 +2268,9 @@ TEXT ·loop62PartAVX2(SB), $96-32
 	PCALIGN $32
 
 lanes1:
-	VMOVDQU (R8)(SI*4), Y7
-	VMOVDQU 32(R8)(SI*4), Y6
+	PREFETCHT0 4096(R8)(SI*4)
+	VMOVDQU    (R8)(SI*4), Y7
+	VMOVDQU    32(R8)(SI*4), Y6
 
 	// model.go:63
 	VXORPS constants<>+32(SB), Y7, Y13
@@ -2329,16 +2353,18 @@ lanes1:
 
 skip1:
 	// model.go:63
-	VMOVDQU (DI)(SI*4), Y3
-	VMOVDQU 32(DI)(SI*4), Y2
-	VADDPS  Y10, Y1, Y1
-	VADDPS  Y10, Y0, Y0
-	VDIVPS  Y1, Y7, Y7
-	VDIVPS  Y0, Y6, Y6
-	VMULPS  Y7, Y3, Y1
-	VMULPS  Y6, Y2, Y0
-	VMOVDQU Y1, (DI)(SI*4)
-	VMOVDQU Y0, 32(DI)(SI*4)
+	PREFETCHT0 4096(DI)(SI*4)
+	VMOVDQU    (DI)(SI*4), Y3
+	VMOVDQU    32(DI)(SI*4), Y2
+	VADDPS     Y10, Y1, Y1
+	VADDPS     Y10, Y0, Y0
+	VDIVPS     Y1, Y7, Y7
+	VDIVPS     Y0, Y6, Y6
+	VMULPS     Y7, Y3, Y1
+	VMULPS     Y6, Y2, Y0
+	PREFETCHT0 4096(DI)(SI*4)
+	VMOVDQU    Y1, (DI)(SI*4)
+	VMOVDQU    Y0, 32(DI)(SI*4)
 
 	// model.go:62
 	ADDQ $16, SI
@@ -2460,8 +2486,10 @@ TEXT ·loop62PartAVX512(SB), $0-32
 	PCALIGN      $32
 
 lanes1:
-	VMOVDQU64 (R8)(SI*4), Z3
-	VMOVDQU64 64(R8)(SI*4), Z2
+	PREFETCHT0 4096(R8)(SI*4)
+	PREFETCHT0 4160(R8)(SI*4)
+	VMOVDQU64  (R8)(SI*4), Z3
+	VMOVDQU64  64(R8)(SI*4), Z2
 
 	// model.go:63
 	VXORPS Z21, Z3, Z27
@@ -2543,16 +2571,20 @@ lanes1:
 
 skip1:
 	// model.go:63
-	VMOVDQU64 (DI)(SI*4), Z23
-	VMOVDQU64 64(DI)(SI*4), Z22
-	VADDPS    Z11, Z1, Z1
-	VADDPS    Z11, Z0, Z0
-	VDIVPS    Z1, Z3, Z3
-	VDIVPS    Z0, Z2, Z2
-	VMULPS    Z3, Z23, Z1
-	VMULPS    Z2, Z22, Z0
-	VMOVDQU64 Z1, (DI)(SI*4)
-	VMOVDQU64 Z0, 64(DI)(SI*4)
+	PREFETCHT0 4096(DI)(SI*4)
+	PREFETCHT0 4160(DI)(SI*4)
+	VMOVDQU64  (DI)(SI*4), Z23
+	VMOVDQU64  64(DI)(SI*4), Z22
+	VADDPS     Z11, Z1, Z1
+	VADDPS     Z11, Z0, Z0
+	VDIVPS     Z1, Z3, Z3
+	VDIVPS     Z0, Z2, Z2
+	VMULPS     Z3, Z23, Z1
+	VMULPS     Z2, Z22, Z0
+	PREFETCHT0 4096(DI)(SI*4)
+	PREFETCHT0 4160(DI)(SI*4)
+	VMOVDQU64  Z1, (DI)(SI*4)
+	VMOVDQU64  Z0, 64(DI)(SI*4)
 
 	// model.go:62
 	ADDQ $32, SI

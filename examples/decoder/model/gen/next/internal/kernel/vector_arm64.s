@@ -994,25 +994,24 @@ TEXT ·loop131PartNEON(SB), $8-72
 	ADD $8, RSP, R17
 
 	// model.go:131
-	MOVD    lo+0(FP), R2
+	MOVD    lo+0(FP), R0
 	MOVD    hi+8(FP), R4
 	MOVD    x+16(FP), R3
 	FMOVS   best+24(FP), F0
 	VDUP    V0.S[0], V0.S4
-	MOVD    at+32(FP), R1
-	MOVD    stamp+40(FP), R0
+	MOVD    at+32(FP), R2
+	MOVD    stamp+40(FP), R1
 	VMOVQ   $0xff800000ff800000, $0xff800000ff800000, V5
 	VMOVI   $0, V3.B16
 	VMOVI   $0, V4.B16
 	VMOVQ   $0x7fffffffffffffff, $0x7fffffffffffffff, V1
 	VMOVQ   $0x7fffffffffffffff, $0x7fffffffffffffff, V2
-	MOVD    R2, R5
-	SUB     R5, R4, R6
-	LSR     $2, R6, R6
-	MOVD    $-4, R12
-	AND     R12, R6, R12
-	MOVD    $0, R11
-	CMP     $0, R12
+	SUB     R0, R4, R5
+	LSR     $2, R5, R5
+	MOVD    $-4, R13
+	AND     R13, R5, R13
+	MOVD    $0, R12
+	CMP     $0, R13
 	BEQ     rest1
 	VMOVQ   $0xff800000ff800000, $0xff800000ff800000, V20
 	VMOVI   $0, V14.B16
@@ -1034,26 +1033,39 @@ TEXT ·loop131PartNEON(SB), $8-72
 	VMOVI   $0, V2.B16
 	VMOVQ   $0x7fffffffffffffff, $0x7fffffffffffffff, V7
 	VMOVQ   $0x7fffffffffffffff, $0x7fffffffffffffff, V1
-	MUL     R11, R12, R11
+	MOVD    $1024, R9
+	CMP     R13, R9
+	CSET    LE, R9
+	MOVD    $4, R8
+	LSL     $2, R13, R6
+	ADD     R6, R0, R6
+	CMP     $0, R9
+	CSEL    NE, R13, R8, R5
+	MOVD    $16, R7
+	CMP     $0, R9
+	CSEL    NE, R8, R7, R7
+	ADD     R13, R0, R13
+	CMP     $0, R9
+	CSEL    NE, R13, R6, R13
+	MUL     R12, R5, R12
 	VMOVQ   $0x0000000000000000, $0x0000000000000001, V22
 	VMOVQ   $0x0000000000000002, $0x0000000000000003, V21
-	LSL     $1, R12, R10
-	MOVD    $3, R9
-	MUL     R9, R12, R9
-	ADD     R12, R5, R8
+	LSL     $1, R5, R11
+	MOVD    $3, R10
+	MUL     R10, R5, R10
 	PCALIGN $32
 
 lanes1:
-	ADD   R11, R2, R7
-	ADD   R7<<2, R3, R6
-	FMOVQ (R6), F24
+	ADD   R12, R0, R9
+	ADD   R9<<2, R3, R8
+	FMOVQ (R8), F24
 
 	// model.go:132
 	WORD $0x6eb4e719 // fcmgt v25.4s, v24.4s, v20.4s
 	VBIF V25.B16, V20.B16, V24.B16
 	WORD $0x0f20a73b // sxtl v27.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VDUP R7, V26.D2
+	VDUP R9, V26.D2
 	WORD $0x4ef68757 // add v23.2d, v26.2d, v22.2d
 	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	VBIT V27.B16, V23.B16, V14.B16
@@ -1066,16 +1078,16 @@ lanes1:
 	VBIT  V25.B16, V23.B16, V18.B16
 	VBIT  V20.B16, V26.B16, V16.B16
 	VMOV  V24.B16, V20.B16
-	ADD   R12, R2, R7
-	ADD   R7<<2, R3, R6
-	FMOVQ (R6), F24
+	ADD   R5, R0, R9
+	ADD   R9<<2, R3, R8
+	FMOVQ (R8), F24
 
 	// model.go:132
 	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
 	VBIF V25.B16, V19.B16, V24.B16
 	WORD $0x0f20a73b // sxtl v27.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VDUP R7, V26.D2
+	VDUP R9, V26.D2
 	WORD $0x4ef68757 // add v23.2d, v26.2d, v22.2d
 	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	VBIT V27.B16, V23.B16, V13.B16
@@ -1088,16 +1100,16 @@ lanes1:
 	VBIT  V25.B16, V23.B16, V17.B16
 	VBIT  V19.B16, V26.B16, V15.B16
 	VMOV  V24.B16, V19.B16
-	ADD   R10, R2, R7
-	ADD   R7<<2, R3, R6
-	FMOVQ (R6), F24
+	ADD   R11, R0, R9
+	ADD   R9<<2, R3, R8
+	FMOVQ (R8), F24
 
 	// model.go:132
 	WORD $0x6eaae719 // fcmgt v25.4s, v24.4s, v10.4s
 	VBIF V25.B16, V10.B16, V24.B16
 	WORD $0x0f20a73b // sxtl v27.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VDUP R7, V26.D2
+	VDUP R9, V26.D2
 	WORD $0x4ef68757 // add v23.2d, v26.2d, v22.2d
 	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	VBIT V27.B16, V23.B16, V6.B16
@@ -1110,16 +1122,16 @@ lanes1:
 	VBIT  V25.B16, V23.B16, V8.B16
 	VBIT  V10.B16, V26.B16, V4.B16
 	VMOV  V24.B16, V10.B16
-	ADD   R9, R2, R7
-	ADD   R7<<2, R3, R6
-	FMOVQ (R6), F24
+	ADD   R10, R0, R9
+	ADD   R9<<2, R3, R8
+	FMOVQ (R8), F24
 
 	// model.go:132
 	WORD $0x6ea9e719 // fcmgt v25.4s, v24.4s, v9.4s
 	VBIF V25.B16, V9.B16, V24.B16
 	WORD $0x0f20a73b // sxtl v27.2d, v25.2s
 	WORD $0x4f20a739 // sxtl2 v25.2d, v25.4s
-	VDUP R7, V26.D2
+	VDUP R9, V26.D2
 	WORD $0x4ef68757 // add v23.2d, v26.2d, v22.2d
 	WORD $0x4ef5875a // add v26.2d, v26.2d, v21.2d
 	VBIT V27.B16, V23.B16, V3.B16
@@ -1132,11 +1144,10 @@ lanes1:
 	VBIT V25.B16, V23.B16, V7.B16
 	VBIT V9.B16, V26.B16, V1.B16
 	VMOV V24.B16, V9.B16
-	ADD  $4, R2, R2
-	CMP  R8, R2
+	ADD  R7, R0, R0
+	CMP  R13, R0
 	BLT  lanes1
-	LSL  $2, R12, R2
-	ADD  R2, R5, R2
+	MOVD R6, R0
 	WORD $0x4e33e697 // fcmeq v23.4s, v20.4s, v19.4s
 	WORD $0x4ef13655 // cmgt v21.2d, v18.2d, v17.2d
 	WORD $0x4eef3616 // cmgt v22.2d, v16.2d, v15.2d
@@ -1196,7 +1207,7 @@ lanes1:
 	VBSL V11.B16, V6.B16, V4.B16
 
 rest1:
-	SUB   R2, R4, R5
+	SUB   R0, R4, R5
 	CMP   $4, R5
 	BLO   rest2
 	VMOVQ $0x0000000000000000, $0x0000000000000001, V12
@@ -1204,7 +1215,7 @@ rest1:
 	SUB   $4, R4, R6
 
 lanes2:
-	ADD   R2<<2, R3, R5
+	ADD   R0<<2, R3, R5
 	FMOVQ (R5), F10
 
 	// model.go:132
@@ -1212,7 +1223,7 @@ lanes2:
 	VBIF V6.B16, V5.B16, V10.B16
 	WORD $0x0f20a4c9 // sxtl v9.2d, v6.2s
 	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	VDUP R2, V7.D2
+	VDUP R0, V7.D2
 	WORD $0x4eec84e8 // add v8.2d, v7.2d, v12.2d
 	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
 	VBIT V9.B16, V8.B16, V3.B16
@@ -1225,20 +1236,20 @@ lanes2:
 	VBIT V6.B16, V8.B16, V1.B16
 	VBIT V5.B16, V7.B16, V2.B16
 	VMOV V10.B16, V5.B16
-	ADD  $4, R2, R2
-	CMP  R6, R2
+	ADD  $4, R0, R0
+	CMP  R6, R0
 	BLE  lanes2
 
 rest2:
-	CMP   R4, R2
+	CMP   R4, R0
 	BEQ   done1
-	SUB   R2, R4, R4
+	SUB   R0, R4, R4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V6
 	VDUP  R4, V13.S4
 	WORD  $0x4ea635ad // cmgt v13.4s, v13.4s, v6.4s
 	VMOV  V13.S[0], R5
 	MOVW  R5, R5
-	ADD   R2<<2, R3, R4
+	ADD   R0<<2, R3, R4
 	CMP   $0, R5
 	CSEL  NE, R4, R17, R16
 	VLD1R (R16), [V12.S4]
@@ -1266,7 +1277,7 @@ rest2:
 	VBIF  V10.B16, V5.B16, V12.B16
 	WORD  $0x0f20a54b // sxtl v11.2d, v10.2s
 	WORD  $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	VDUP  R2, V8.D2
+	VDUP  R0, V8.D2
 	VMOVQ $0x0000000000000000, $0x0000000000000001, V7
 	WORD  $0x4ee78507 // add v7.2d, v8.2d, v7.2d
 	VMOVQ $0x0000000000000002, $0x0000000000000003, V6
@@ -1287,7 +1298,7 @@ rest2:
 	VBIT V6.B16, V10.B16, V4.B16
 	VBIT V7.B16, V9.B16, V1.B16
 	VBIT V6.B16, V8.B16, V2.B16
-	ADD  $4, R2, R2
+	ADD  $4, R0, R0
 
 done1:
 	VMOVQ $0x0302010003020100, $0x0706050407060504, V7
@@ -1321,7 +1332,7 @@ done1:
 	VBIF  V5.B16, V8.B16, V6.B16
 	VBSL  V4.B16, V3.B16, V5.B16
 	WORD  $0x4e27e401 // fcmeq v1.4s, v0.4s, v7.4s
-	VDUP  R0, V4.D2
+	VDUP  R1, V4.D2
 	WORD  $0x4ee63482 // cmgt v2.2d, v4.2d, v6.2d
 	WORD  $0x4e221c22 // and v2.16b, v1.16b, v2.16b
 	WORD  $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
@@ -1333,7 +1344,7 @@ done1:
 	VBSL  V0.B16, V7.B16, V2.B16
 	VMOV  V3.B16, V1.B16
 	VBSL  V4.B16, V6.B16, V1.B16
-	VDUP  R1, V0.D2
+	VDUP  R2, V0.D2
 	VBIT  V3.B16, V5.B16, V0.B16
 	VMOV  V0.D[0], R1
 	VMOV  V1.D[0], R0

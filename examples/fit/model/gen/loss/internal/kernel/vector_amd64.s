@@ -6360,18 +6360,16 @@ dispatch6:
 TEXT ·gradNest1Line27Kernel3AVX2(SB), $0-48
 	// model.go:27
 	MOVQ         lo+0(FP), BX
-	MOVQ         hi+8(FP), DI
-	MOVQ         arg+16(FP), SI
+	MOVQ         hi+8(FP), SI
 	MOVQ         bins+24(FP), CX
 	VBROADCASTSD arg2+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         BX, R8
-	MOVQ         DI, R14
-	SUBQ         R8, R14
-	SHRQ         $2, R14
-	ANDQ         $-8, R14
-	CMPQ         R14, $0
+	MOVQ         SI, R8
+	SUBQ         BX, R8
+	SHRQ         $2, R8
+	ANDQ         $-8, R8
+	CMPQ         R8, $0
 	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y8
 	VMOVDQU      constants<>+0(SB), Y6
@@ -6381,47 +6379,62 @@ TEXT ·gradNest1Line27Kernel3AVX2(SB), $0-48
 	VMOVDQU      constants<>+0(SB), Y2
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
-	IMUL3Q       $0, R14, R13
-	MOVQ         CX, R12
-	ADDQ         SI, R12
-	MOVQ         R14, R11
-	SHLQ         $1, R11
-	IMUL3Q       $3, R14, R10
-	MOVQ         R8, R9
-	ADDQ         R14, R9
+	MOVQ         $1024, R12
+	CMPQ         R12, R8
+	SETLE        AX
+	MOVBQZX      AX, R12
+	MOVQ         R8, R11
+	SHLQ         $2, R11
+	ADDQ         BX, R11
+	MOVQ         $8, DI
+	MOVQ         DI, R10
+	TESTQ        R12, R12
+	CMOVQNE      R8, R10
+	MOVQ         $32, R9
+	TESTQ        R12, R12
+	CMOVQNE      DI, R9
+	ADDQ         BX, R8
+	MOVQ         R11, AX
+	TESTQ        R12, R12
+	CMOVQNE      R8, AX
+	MOVQ         AX, R8
+	IMUL3Q       $0, R10, DI
+	MOVQ         arg+16(FP), R14
+	ADDQ         CX, R14
+	MOVQ         R10, R13
+	SHLQ         $1, R13
+	IMUL3Q       $3, R10, R12
 	PCALIGN      $32
 
 lanes1:
 	MOVQ    BX, R15
-	ADDQ    R13, R15
-	VMOVDQU (R12)(R15*8), Y10
-	VMOVDQU 32(R12)(R15*8), Y9
+	ADDQ    DI, R15
+	VMOVDQU (R14)(R15*8), Y10
+	VMOVDQU 32(R14)(R15*8), Y9
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y9, Y6, Y6
 	MOVQ    BX, R15
-	ADDQ    R14, R15
-	VMOVDQU (R12)(R15*8), Y10
-	VMOVDQU 32(R12)(R15*8), Y9
+	ADDQ    R10, R15
+	VMOVDQU (R14)(R15*8), Y10
+	VMOVDQU 32(R14)(R15*8), Y9
 	VADDPD  Y10, Y7, Y7
 	VADDPD  Y9, Y5, Y5
 	MOVQ    BX, R15
-	ADDQ    R11, R15
-	VMOVDQU (R12)(R15*8), Y10
-	VMOVDQU 32(R12)(R15*8), Y9
+	ADDQ    R13, R15
+	VMOVDQU (R14)(R15*8), Y10
+	VMOVDQU 32(R14)(R15*8), Y9
 	VADDPD  Y10, Y4, Y4
 	VADDPD  Y9, Y2, Y2
 	MOVQ    BX, R15
-	ADDQ    R10, R15
-	VMOVDQU (R12)(R15*8), Y10
-	VMOVDQU 32(R12)(R15*8), Y9
+	ADDQ    R12, R15
+	VMOVDQU (R14)(R15*8), Y10
+	VMOVDQU 32(R14)(R15*8), Y9
 	VADDPD  Y10, Y3, Y3
 	VADDPD  Y9, Y1, Y1
-	ADDQ    $8, BX
-	CMPQ    BX, R9
+	ADDQ    R9, BX
+	CMPQ    BX, R8
 	JLT     lanes1
-	SHLQ    $2, R14
-	MOVQ    R8, BX
-	ADDQ    R14, BX
+	MOVQ    R11, BX
 	VADDPD  Y7, Y8, Y8
 	VADDPD  Y5, Y6, Y6
 	VADDPD  Y3, Y4, Y4
@@ -6430,32 +6443,34 @@ lanes1:
 	VADDPD  Y2, Y6, Y2
 
 rest1:
-	MOVQ DI, R8
-	SUBQ BX, R8
-	CMPQ R8, $8
+	MOVQ SI, DI
+	SUBQ BX, DI
+	CMPQ DI, $8
 	JCS  rest2
-	MOVQ CX, R9
-	ADDQ SI, R9
-	MOVQ DI, R8
-	SUBQ $8, R8
+	MOVQ arg+16(FP), DI
+	MOVQ CX, R8
+	ADDQ DI, R8
+	MOVQ SI, DI
+	SUBQ $8, DI
 
 lanes2:
-	VMOVDQU (R9)(BX*8), Y4
-	VMOVDQU 32(R9)(BX*8), Y3
+	VMOVDQU (R8)(BX*8), Y4
+	VMOVDQU 32(R8)(BX*8), Y3
 	VADDPD  Y4, Y1, Y1
 	VADDPD  Y3, Y2, Y2
 	ADDQ    $8, BX
-	CMPQ    BX, R8
+	CMPQ    BX, DI
 	JLE     lanes2
 
 rest2:
-	CMPQ         BX, DI
+	CMPQ         BX, SI
 	JEQ          done1
-	SUBQ         BX, DI
+	SUBQ         BX, SI
 	VMOVDQU      constants<>+736(SB), Y3
-	VMOVQ        DI, X5
+	VMOVQ        SI, X5
 	VPBROADCASTD X5, Y5
 	VPCMPGTD     Y3, Y5, Y5
+	MOVQ         arg+16(FP), SI
 	ADDQ         SI, CX
 	VPMOVSXDQ    X5, Y6
 	VEXTRACTI128 $1, Y5, X5

@@ -4038,13 +4038,12 @@ TEXT ·gradNest1Line27Kernel3NEON(SB), $8-48
 	VDUP    V0.D[0], V0.D2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V1
-	MOVD    R0, R4
-	SUB     R4, R3, R5
-	LSR     $2, R5, R5
-	MOVD    $-4, R11
-	AND     R11, R5, R11
-	MOVD    $0, R10
-	CMP     $0, R11
+	SUB     R0, R3, R4
+	LSR     $2, R4, R4
+	MOVD    $-4, R12
+	AND     R12, R4, R12
+	MOVD    $0, R11
+	CMP     $0, R12
 	BEQ     rest1
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V8
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V7
@@ -4054,44 +4053,56 @@ TEXT ·gradNest1Line27Kernel3NEON(SB), $8-48
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V5
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V1
-	MUL     R10, R11, R10
-	ADD     R2, R1, R9
-	LSL     $1, R11, R8
-	MOVD    $3, R7
-	MUL     R7, R11, R7
-	ADD     R11, R4, R6
+	MOVD    $1024, R8
+	CMP     R12, R8
+	CSET    LE, R8
+	MOVD    $4, R7
+	LSL     $2, R12, R5
+	ADD     R5, R0, R5
+	CMP     $0, R8
+	CSEL    NE, R12, R7, R4
+	MOVD    $16, R6
+	CMP     $0, R8
+	CSEL    NE, R7, R6, R6
+	ADD     R12, R0, R12
+	CMP     $0, R8
+	CSEL    NE, R12, R5, R12
+	MUL     R11, R4, R11
+	ADD     R2, R1, R10
+	LSL     $1, R4, R9
+	MOVD    $3, R8
+	MUL     R8, R4, R8
 	PCALIGN $32
 
 lanes1:
-	ADD   R10, R0, R5
-	ADD   R5<<3, R9, R5
-	FMOVQ (R5), F10
-	FMOVQ 16(R5), F9
+	ADD   R11, R0, R7
+	ADD   R7<<3, R10, R7
+	FMOVQ (R7), F10
+	FMOVQ 16(R7), F9
 	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD   R11, R0, R5
-	ADD   R5<<3, R9, R5
-	FMOVQ (R5), F10
-	FMOVQ 16(R5), F9
+	ADD   R4, R0, R7
+	ADD   R7<<3, R10, R7
+	FMOVQ (R7), F10
+	FMOVQ 16(R7), F9
 	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	ADD   R8, R0, R5
-	ADD   R5<<3, R9, R5
-	FMOVQ (R5), F10
-	FMOVQ 16(R5), F9
+	ADD   R9, R0, R7
+	ADD   R7<<3, R10, R7
+	FMOVQ (R7), F10
+	FMOVQ 16(R7), F9
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	ADD   R7, R0, R5
-	ADD   R5<<3, R9, R5
-	FMOVQ (R5), F10
-	FMOVQ 16(R5), F9
+	ADD   R8, R0, R7
+	ADD   R7<<3, R10, R7
+	FMOVQ (R7), F10
+	FMOVQ 16(R7), F9
 	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	ADD   $4, R0, R0
-	CMP   R6, R0
+	ADD   R6, R0, R0
+	CMP   R12, R0
 	BLT   lanes1
-	LSL   $2, R11, R0
-	ADD   R0, R4, R0
+	MOVD  R5, R0
 	WORD  $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
 	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD  $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d

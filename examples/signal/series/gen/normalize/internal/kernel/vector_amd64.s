@@ -8,18 +8,17 @@
 // Requires: AVX2, BMI2, FMA3
 TEXT ·from16Nest1Line23PartAVX2(SB), $0-40
 	// series.go:23
-	MOVQ         lo+0(FP), CX
+	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), SI
-	MOVQ         xs+16(FP), BX
+	MOVQ         xs+16(FP), CX
 	VBROADCASTSD total+24(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         CX, DI
-	MOVQ         SI, R12
-	SUBQ         DI, R12
-	SHRQ         $2, R12
-	ANDQ         $-8, R12
-	CMPQ         R12, $0
+	MOVQ         SI, R10
+	SUBQ         BX, R10
+	SHRQ         $2, R10
+	ANDQ         $-8, R10
+	CMPQ         R10, $0
 	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y8
 	VMOVDQU      constants<>+0(SB), Y6
@@ -29,45 +28,60 @@ TEXT ·from16Nest1Line23PartAVX2(SB), $0-40
 	VMOVDQU      constants<>+0(SB), Y2
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y1
-	IMUL3Q       $0, R12, R11
-	MOVQ         R12, R10
-	SHLQ         $1, R10
-	IMUL3Q       $3, R12, R9
-	MOVQ         DI, R8
-	ADDQ         R12, R8
+	MOVQ         $1024, R8
+	CMPQ         R8, R10
+	SETLE        AX
+	MOVBQZX      AX, R8
+	MOVQ         R10, R13
+	SHLQ         $2, R13
+	ADDQ         BX, R13
+	MOVQ         $8, DI
+	MOVQ         DI, R12
+	TESTQ        R8, R8
+	CMOVQNE      R10, R12
+	MOVQ         $32, R11
+	TESTQ        R8, R8
+	CMOVQNE      DI, R11
+	ADDQ         BX, R10
+	MOVQ         R13, AX
+	TESTQ        R8, R8
+	CMOVQNE      R10, AX
+	MOVQ         AX, R10
+	IMUL3Q       $0, R12, R9
+	MOVQ         R12, R8
+	SHLQ         $1, R8
+	IMUL3Q       $3, R12, DI
 	PCALIGN      $32
 
 lanes1:
-	MOVQ    CX, R13
-	ADDQ    R11, R13
-	VMOVDQU (BX)(R13*8), Y10
-	VMOVDQU 32(BX)(R13*8), Y9
+	MOVQ    BX, R14
+	ADDQ    R9, R14
+	VMOVDQU (CX)(R14*8), Y10
+	VMOVDQU 32(CX)(R14*8), Y9
 	VADDPD  Y10, Y8, Y8
 	VADDPD  Y9, Y6, Y6
-	MOVQ    CX, R13
-	ADDQ    R12, R13
-	VMOVDQU (BX)(R13*8), Y10
-	VMOVDQU 32(BX)(R13*8), Y9
+	MOVQ    BX, R14
+	ADDQ    R12, R14
+	VMOVDQU (CX)(R14*8), Y10
+	VMOVDQU 32(CX)(R14*8), Y9
 	VADDPD  Y10, Y7, Y7
 	VADDPD  Y9, Y5, Y5
-	MOVQ    CX, R13
-	ADDQ    R10, R13
-	VMOVDQU (BX)(R13*8), Y10
-	VMOVDQU 32(BX)(R13*8), Y9
+	MOVQ    BX, R14
+	ADDQ    R8, R14
+	VMOVDQU (CX)(R14*8), Y10
+	VMOVDQU 32(CX)(R14*8), Y9
 	VADDPD  Y10, Y4, Y4
 	VADDPD  Y9, Y2, Y2
-	MOVQ    CX, R13
-	ADDQ    R9, R13
-	VMOVDQU (BX)(R13*8), Y10
-	VMOVDQU 32(BX)(R13*8), Y9
+	MOVQ    BX, R14
+	ADDQ    DI, R14
+	VMOVDQU (CX)(R14*8), Y10
+	VMOVDQU 32(CX)(R14*8), Y9
 	VADDPD  Y10, Y3, Y3
 	VADDPD  Y9, Y1, Y1
-	ADDQ    $8, CX
-	CMPQ    CX, R8
+	ADDQ    R11, BX
+	CMPQ    BX, R10
 	JLT     lanes1
-	SHLQ    $2, R12
-	MOVQ    DI, CX
-	ADDQ    R12, CX
+	MOVQ    R13, BX
 	VADDPD  Y7, Y8, Y8
 	VADDPD  Y5, Y6, Y6
 	VADDPD  Y3, Y4, Y4
@@ -77,25 +91,25 @@ lanes1:
 
 rest1:
 	MOVQ SI, DI
-	SUBQ CX, DI
+	SUBQ BX, DI
 	CMPQ DI, $8
 	JCS  rest2
 	MOVQ SI, DI
 	SUBQ $8, DI
 
 lanes2:
-	VMOVDQU (BX)(CX*8), Y4
-	VMOVDQU 32(BX)(CX*8), Y3
+	VMOVDQU (CX)(BX*8), Y4
+	VMOVDQU 32(CX)(BX*8), Y3
 	VADDPD  Y4, Y1, Y1
 	VADDPD  Y3, Y2, Y2
-	ADDQ    $8, CX
-	CMPQ    CX, DI
+	ADDQ    $8, BX
+	CMPQ    BX, DI
 	JLE     lanes2
 
 rest2:
-	CMPQ         CX, SI
+	CMPQ         BX, SI
 	JEQ          done1
-	SUBQ         CX, SI
+	SUBQ         BX, SI
 	VMOVDQU      constants<>+32(SB), Y3
 	VMOVQ        SI, X5
 	VPBROADCASTD X5, Y5
@@ -103,13 +117,13 @@ rest2:
 	VPMOVSXDQ    X5, Y6
 	VEXTRACTI128 $1, Y5, X5
 	VPMOVSXDQ    X5, Y5
-	VMASKMOVPD   (BX)(CX*8), Y6, Y4
-	VMASKMOVPD   32(BX)(CX*8), Y5, Y3
+	VMASKMOVPD   (CX)(BX*8), Y6, Y4
+	VMASKMOVPD   32(CX)(BX*8), Y5, Y3
 	VADDPD       Y4, Y1, Y4
 	VADDPD       Y3, Y2, Y3
 	VBLENDVPS    Y6, Y4, Y1, Y1
 	VBLENDVPS    Y5, Y3, Y2, Y2
-	ADDQ         $8, CX
+	ADDQ         $8, BX
 
 done1:
 	VADDPD  Y2, Y1, Y1
@@ -126,19 +140,18 @@ done1:
 // Requires: AVX2, BMI2, FMA3
 TEXT ·from16Nest2Line23PartAVX2(SB), $0-48
 	// series.go:23
-	MOVQ         lo+0(FP), CX
+	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), SI
-	MOVQ         xs+16(FP), BX
+	MOVQ         xs+16(FP), CX
 	VBROADCASTSD centre+24(FP), Y1
 	VBROADCASTSD total+32(FP), Y0
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y2
-	MOVQ         CX, DI
-	MOVQ         SI, R12
-	SUBQ         DI, R12
-	SHRQ         $2, R12
-	ANDQ         $-8, R12
-	CMPQ         R12, $0
+	MOVQ         SI, R10
+	SUBQ         BX, R10
+	SHRQ         $2, R10
+	ANDQ         $-8, R10
+	CMPQ         R10, $0
 	JEQ          rest1
 	VMOVDQU      constants<>+0(SB), Y9
 	VMOVDQU      constants<>+0(SB), Y7
@@ -148,69 +161,84 @@ TEXT ·from16Nest2Line23PartAVX2(SB), $0-48
 	VMOVDQU      constants<>+0(SB), Y3
 	VMOVDQU      constants<>+0(SB), Y4
 	VMOVDQU      constants<>+0(SB), Y2
-	IMUL3Q       $0, R12, R11
-	MOVQ         R12, R10
-	SHLQ         $1, R10
-	IMUL3Q       $3, R12, R9
-	MOVQ         DI, R8
-	ADDQ         R12, R8
+	MOVQ         $1024, R8
+	CMPQ         R8, R10
+	SETLE        AX
+	MOVBQZX      AX, R8
+	MOVQ         R10, R13
+	SHLQ         $2, R13
+	ADDQ         BX, R13
+	MOVQ         $8, DI
+	MOVQ         DI, R12
+	TESTQ        R8, R8
+	CMOVQNE      R10, R12
+	MOVQ         $32, R11
+	TESTQ        R8, R8
+	CMOVQNE      DI, R11
+	ADDQ         BX, R10
+	MOVQ         R13, AX
+	TESTQ        R8, R8
+	CMOVQNE      R10, AX
+	MOVQ         AX, R10
+	IMUL3Q       $0, R12, R9
+	MOVQ         R12, R8
+	SHLQ         $1, R8
+	IMUL3Q       $3, R12, DI
 	PCALIGN      $32
 
 lanes1:
-	MOVQ CX, R13
-	ADDQ R11, R13
+	MOVQ BX, R14
+	ADDQ R9, R14
 
 	// series.go:17
-	VMOVDQU (BX)(R13*8), Y11
-	VMOVDQU 32(BX)(R13*8), Y10
+	VMOVDQU (CX)(R14*8), Y11
+	VMOVDQU 32(CX)(R14*8), Y10
 	VSUBPD  Y1, Y11, Y11
 	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
 	VFMADD231PD Y11, Y11, Y9
 	VFMADD231PD Y10, Y10, Y7
-	MOVQ        CX, R13
-	ADDQ        R12, R13
+	MOVQ        BX, R14
+	ADDQ        R12, R14
 
 	// series.go:17
-	VMOVDQU (BX)(R13*8), Y11
-	VMOVDQU 32(BX)(R13*8), Y10
+	VMOVDQU (CX)(R14*8), Y11
+	VMOVDQU 32(CX)(R14*8), Y10
 	VSUBPD  Y1, Y11, Y11
 	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
 	VFMADD231PD Y11, Y11, Y8
 	VFMADD231PD Y10, Y10, Y6
-	MOVQ        CX, R13
-	ADDQ        R10, R13
+	MOVQ        BX, R14
+	ADDQ        R8, R14
 
 	// series.go:17
-	VMOVDQU (BX)(R13*8), Y11
-	VMOVDQU 32(BX)(R13*8), Y10
+	VMOVDQU (CX)(R14*8), Y11
+	VMOVDQU 32(CX)(R14*8), Y10
 	VSUBPD  Y1, Y11, Y11
 	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
 	VFMADD231PD Y11, Y11, Y5
 	VFMADD231PD Y10, Y10, Y3
-	MOVQ        CX, R13
-	ADDQ        R9, R13
+	MOVQ        BX, R14
+	ADDQ        DI, R14
 
 	// series.go:17
-	VMOVDQU (BX)(R13*8), Y11
-	VMOVDQU 32(BX)(R13*8), Y10
+	VMOVDQU (CX)(R14*8), Y11
+	VMOVDQU 32(CX)(R14*8), Y10
 	VSUBPD  Y1, Y11, Y11
 	VSUBPD  Y1, Y10, Y10
 
 	// series.go:23
 	VFMADD231PD Y11, Y11, Y4
 	VFMADD231PD Y10, Y10, Y2
-	ADDQ        $8, CX
-	CMPQ        CX, R8
+	ADDQ        R11, BX
+	CMPQ        BX, R10
 	JLT         lanes1
-	SHLQ        $2, R12
-	MOVQ        DI, CX
-	ADDQ        R12, CX
+	MOVQ        R13, BX
 	VADDPD      Y8, Y9, Y9
 	VADDPD      Y6, Y7, Y7
 	VADDPD      Y4, Y5, Y5
@@ -220,7 +248,7 @@ lanes1:
 
 rest1:
 	MOVQ SI, DI
-	SUBQ CX, DI
+	SUBQ BX, DI
 	CMPQ DI, $8
 	JCS  rest2
 	MOVQ SI, DI
@@ -228,22 +256,22 @@ rest1:
 
 lanes2:
 	// series.go:17
-	VMOVDQU (BX)(CX*8), Y5
-	VMOVDQU 32(BX)(CX*8), Y4
+	VMOVDQU (CX)(BX*8), Y5
+	VMOVDQU 32(CX)(BX*8), Y4
 	VSUBPD  Y1, Y5, Y5
 	VSUBPD  Y1, Y4, Y4
 
 	// series.go:23
 	VFMADD231PD Y5, Y5, Y3
 	VFMADD231PD Y4, Y4, Y2
-	ADDQ        $8, CX
-	CMPQ        CX, DI
+	ADDQ        $8, BX
+	CMPQ        BX, DI
 	JLE         lanes2
 
 rest2:
-	CMPQ         CX, SI
+	CMPQ         BX, SI
 	JEQ          done1
-	SUBQ         CX, SI
+	SUBQ         BX, SI
 	VMOVDQU      constants<>+32(SB), Y4
 	VMOVQ        SI, X6
 	VPBROADCASTD X6, Y6
@@ -253,8 +281,8 @@ rest2:
 	VPMOVSXDQ    X6, Y7
 	VEXTRACTI128 $1, Y6, X6
 	VPMOVSXDQ    X6, Y6
-	VMASKMOVPD   (BX)(CX*8), Y7, Y4
-	VMASKMOVPD   32(BX)(CX*8), Y6, Y5
+	VMASKMOVPD   (CX)(BX*8), Y7, Y4
+	VMASKMOVPD   32(CX)(BX*8), Y6, Y5
 	VSUBPD       Y1, Y4, Y4
 	VSUBPD       Y1, Y5, Y1
 
@@ -263,7 +291,7 @@ rest2:
 	VFMADD213PD Y2, Y1, Y1
 	VBLENDVPS   Y7, Y4, Y3, Y3
 	VBLENDVPS   Y6, Y1, Y2, Y2
-	ADDQ        $8, CX
+	ADDQ        $8, BX
 
 done1:
 	VADDPD  Y2, Y3, Y3

@@ -16,13 +16,12 @@ TEXT ·from16Nest1Line23PartNEON(SB), $8-40
 	VDUP    V0.D[0], V0.D2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V1
-	MOVD    R0, R9
-	SUB     R9, R2, R3
+	SUB     R0, R2, R3
 	LSR     $2, R3, R3
-	MOVD    $-4, R8
-	AND     R8, R3, R8
-	MOVD    $0, R7
-	CMP     $0, R8
+	MOVD    $-4, R9
+	AND     R9, R3, R9
+	MOVD    $0, R8
+	CMP     $0, R9
 	BEQ     rest1
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V8
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V7
@@ -32,43 +31,55 @@ TEXT ·from16Nest1Line23PartNEON(SB), $8-40
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V5
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V1
-	MUL     R7, R8, R7
-	LSL     $1, R8, R6
-	MOVD    $3, R5
-	MUL     R5, R8, R5
-	ADD     R8, R9, R4
+	MOVD    $1024, R6
+	CMP     R9, R6
+	CSET    LE, R6
+	MOVD    $4, R5
+	LSL     $2, R9, R4
+	ADD     R4, R0, R4
+	CMP     $0, R6
+	CSEL    NE, R9, R5, R3
+	MOVD    $16, R10
+	CMP     $0, R6
+	CSEL    NE, R5, R10, R10
+	ADD     R9, R0, R9
+	CMP     $0, R6
+	CSEL    NE, R9, R4, R9
+	MUL     R8, R3, R8
+	LSL     $1, R3, R7
+	MOVD    $3, R6
+	MUL     R6, R3, R6
 	PCALIGN $32
 
 lanes1:
-	ADD   R7, R0, R3
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F10
-	FMOVQ 16(R3), F9
+	ADD   R8, R0, R5
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F10
+	FMOVQ 16(R5), F9
 	WORD  $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
 	WORD  $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	ADD   R8, R0, R3
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F10
-	FMOVQ 16(R3), F9
+	ADD   R3, R0, R5
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F10
+	FMOVQ 16(R5), F9
 	WORD  $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
 	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	ADD   R6, R0, R3
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F10
-	FMOVQ 16(R3), F9
+	ADD   R7, R0, R5
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F10
+	FMOVQ 16(R5), F9
 	WORD  $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
 	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	ADD   R5, R0, R3
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F10
-	FMOVQ 16(R3), F9
+	ADD   R6, R0, R5
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F10
+	FMOVQ 16(R5), F9
 	WORD  $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	ADD   $4, R0, R0
-	CMP   R4, R0
+	ADD   R10, R0, R0
+	CMP   R9, R0
 	BLT   lanes1
-	LSL   $2, R8, R0
-	ADD   R0, R9, R0
+	MOVD  R4, R0
 	WORD  $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
 	WORD  $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
 	WORD  $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
@@ -149,13 +160,12 @@ TEXT ·from16Nest2Line23PartNEON(SB), $8-48
 	VDUP    V0.D[0], V0.D2
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V3
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
-	MOVD    R0, R9
-	SUB     R9, R2, R3
+	SUB     R0, R2, R3
 	LSR     $2, R3, R3
-	MOVD    $-4, R8
-	AND     R8, R3, R8
-	MOVD    $0, R7
-	CMP     $0, R8
+	MOVD    $-4, R9
+	AND     R9, R3, R9
+	MOVD    $0, R8
+	CMP     $0, R9
 	BEQ     rest1
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V9
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V8
@@ -165,67 +175,79 @@ TEXT ·from16Nest2Line23PartNEON(SB), $8-48
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V6
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V3
 	VMOVQ   $0x8000000000000000, $0x8000000000000000, V2
-	MUL     R7, R8, R7
-	LSL     $1, R8, R6
-	MOVD    $3, R5
-	MUL     R5, R8, R5
-	ADD     R8, R9, R4
+	MOVD    $1024, R6
+	CMP     R9, R6
+	CSET    LE, R6
+	MOVD    $4, R5
+	LSL     $2, R9, R4
+	ADD     R4, R0, R4
+	CMP     $0, R6
+	CSEL    NE, R9, R5, R3
+	MOVD    $16, R10
+	CMP     $0, R6
+	CSEL    NE, R5, R10, R10
+	ADD     R9, R0, R9
+	CMP     $0, R6
+	CSEL    NE, R9, R4, R9
+	MUL     R8, R3, R8
+	LSL     $1, R3, R7
+	MOVD    $3, R6
+	MUL     R6, R3, R6
 	PCALIGN $32
 
 lanes1:
-	ADD R7, R0, R3
+	ADD R8, R0, R5
 
 	// series.go:17
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F11
-	FMOVQ 16(R3), F10
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F11
+	FMOVQ 16(R5), F10
 	WORD  $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
 	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
 
 	// series.go:23
 	WORD $0x4e6bcd69 // fmla v9.2d, v11.2d, v11.2d
 	WORD $0x4e6acd48 // fmla v8.2d, v10.2d, v10.2d
-	ADD  R8, R0, R3
+	ADD  R3, R0, R5
 
 	// series.go:17
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F11
-	FMOVQ 16(R3), F10
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F11
+	FMOVQ 16(R5), F10
 	WORD  $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
 	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
 
 	// series.go:23
 	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
 	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
-	ADD  R6, R0, R3
+	ADD  R7, R0, R5
 
 	// series.go:17
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F11
-	FMOVQ 16(R3), F10
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F11
+	FMOVQ 16(R5), F10
 	WORD  $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
 	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
 
 	// series.go:23
 	WORD $0x4e6bcd67 // fmla v7.2d, v11.2d, v11.2d
 	WORD $0x4e6acd46 // fmla v6.2d, v10.2d, v10.2d
-	ADD  R5, R0, R3
+	ADD  R6, R0, R5
 
 	// series.go:17
-	ADD   R3<<3, R1, R3
-	FMOVQ (R3), F11
-	FMOVQ 16(R3), F10
+	ADD   R5<<3, R1, R5
+	FMOVQ (R5), F11
+	FMOVQ 16(R5), F10
 	WORD  $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
 	WORD  $0x4ee1d54a // fsub v10.2d, v10.2d, v1.2d
 
 	// series.go:23
 	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
 	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	ADD  $4, R0, R0
-	CMP  R4, R0
+	ADD  R10, R0, R0
+	CMP  R9, R0
 	BLT  lanes1
-	LSL  $2, R8, R0
-	ADD  R0, R9, R0
+	MOVD R4, R0
 	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
 	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
