@@ -259,8 +259,7 @@ void report(const char *problem) {
 void run_grid(const Kernel &k, const Word *words, dim3 grid, dim3 shape) {
   kernel = &k, params = words, gridDim = grid, blockDim = shape;
   block_threads = shape.x * shape.y * shape.z, block_warps = (block_threads + 31) / 32;
-  find_shared(k.touch_shared());
-  if (shared.size() > max_shared_bytes) fail("too much shared memory");
+  find_shared(k.touch_shared());  // that of every kernel in the module, so only NVRTC can hold each to the limit
   shared_is_used = true;
 
   constexpr unsigned __int128 stride = 2654435761;  // a prime above any extent, so it visits each block once
