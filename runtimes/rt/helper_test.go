@@ -46,7 +46,7 @@ func busy(d time.Duration) {
 
 // leaveToAHelper runs a job whose owner sleeps in the first block, while a helper takes a shift for each of the others.
 func leaveToAHelper(blocks int64) *seat {
-	pair, done := &team{seats: make([]seat, 2)}, make(chan struct{})
+	pair, done := newTeam(2), make(chan struct{})
 	var ran atomic.Int64
 	pair.run(0, blocks, func(block int64) {
 		if block == 0 {

@@ -208,6 +208,9 @@ func (w *writer) operation(s *ir.Stmt) expr {
 		if pkg == "math" {
 			return w.mathCall(name, s)
 		}
+		if s.Text == "bits.TrailingZeros64" {
+			pkg = "rt"
+		}
 		if s.Text == "runtime.NumCPU" {
 			return call(t.Go(), call(w.qualified(pkg, name)))
 		}

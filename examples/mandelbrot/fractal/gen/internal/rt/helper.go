@@ -29,7 +29,7 @@ func (t *team) recruit(self int) {
 	for i := first; i < min(first+branches, int(t.width.Load())); i++ {
 		if t.seats[i].take() {
 			started = true
-			go t.help(i)
+			go t.seats[i].help()
 		}
 	}
 	if started {

@@ -21,7 +21,7 @@ func For(blocks int64, body func(block int64)) {
 		if size := runtime.GOMAXPROCS(0); size > 1 && hired.CompareAndSwap(false, true) {
 			defer hired.Store(false)
 			if current == nil || len(current.seats) != size {
-				current = &team{seats: make([]seat, size)} // the old team's helpers find no work, and exit
+				current = newTeam(size) // the old team's helpers find no work, and exit
 			}
 			for first := int64(0); first < blocks; {
 				n := min(blocks-first, maxJob)
@@ -70,6 +70,14 @@ type team struct {
 	_        gap
 }
 
+func newTeam(size int) *team {
+	t := &team{seats: make([]seat, size)}
+	for i := range t.seats {
+		t.seats[i].help = func() { t.help(i) }
+	}
+	return t
+}
+
 // A failure is the first panic of a job.
 type failure struct{ value any }
 
@@ -78,6 +86,7 @@ type failure struct{ value any }
 type seat struct {
 	share atomic.Uint64 // the unclaimed blocks: the first in the low half, and their end in the high half
 	left  time.Time     // when its last helper exited
+	help  func()        // made once, since a go statement with arguments allocates
 	taken atomic.Bool   // whether a helper has been started for it
 	_     gap
 }
