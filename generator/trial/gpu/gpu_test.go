@@ -25,7 +25,7 @@ func TestKernels(t *testing.T) {
 	if trial.HasGPU() {
 		must(t, errors.Join(m.Run(trial.CUDA), m.Vet("cuda", "./...")))
 	} else {
-		must(t, errors.Join(m.Vet("", "./..."), m.CrossBuild("linux/386")))
+		must(t, errors.Join(m.Vet("", "./..."), m.CrossBuild("linux/386", "./...")))
 	}
 }
 
