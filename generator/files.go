@@ -1,11 +1,10 @@
 package generator
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/futgen/futgen/generator/explain"
@@ -48,14 +47,16 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 		return nil, err
 	}
 	add(r.Dir, bridge)
+	imported := importsOf(files)
+	imports := func(folder string) bool { return slices.Contains(imported, r.pkg.OutPath+"/"+runtimeFolders[folder]) }
 	var needed []string
-	if r.imports(files, "cuda") {
+	if imports("cuda") {
 		needed = []string{"rt", "cuda", "device"}
 	} else if hasKernel {
 		needed = []string{"rt"}
 	}
 	for _, folder := range []string{"check", "shadow"} {
-		if r.imports(files, folder) {
+		if imports(folder) {
 			needed = append(needed, folder)
 		}
 	}
@@ -71,17 +72,6 @@ func (r *run) assemble(jobs []*job) (map[string][]byte, error) {
 var runtimeFolders = map[string]string{
 	"rt": rewrite.RuntimeFolder, "cuda": rewrite.CUDAFolder, "device": rewrite.DeviceFolder,
 	"check": rewrite.CheckFolder, "shadow": rewrite.ShadowFolder,
-}
-
-// imports reports whether any of the generated files needs a folder of package runtimes.
-func (r *run) imports(files map[string][]byte, folder string) bool {
-	quoted := []byte(strconv.Quote(r.pkg.OutPath + "/" + runtimeFolders[folder]))
-	for _, text := range files {
-		if bytes.Contains(text, quoted) {
-			return true
-		}
-	}
-	return false
 }
 
 // copyRuntime adds the files of one folder of package runtimes, without its tests.

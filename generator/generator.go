@@ -54,6 +54,11 @@ func Run(opts Options) error {
 	if err != nil {
 		return err
 	}
+	unlock, err := tree.LockSource()
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges()})
 	if err != nil {
 		return err
@@ -71,7 +76,7 @@ func Run(opts Options) error {
 	if err := r.update(files); err != nil {
 		return err
 	}
-	return r.summarise(jobs)
+	return errors.Join(r.summarise(jobs), r.adviseTidy(files))
 }
 
 // A run is one call of Run, with absolute paths.
@@ -156,6 +161,11 @@ func (r *run) guarded(entry *load.Entry, f func() error) (err error) {
 
 // update makes the output on disk equal to files, or under Check says how it differs.
 func (r *run) update(files map[string][]byte) error {
+	unlock, err := r.tree.LockOutput(r.pkg.Root)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	changes, err := r.tree.Changes(files)
 	if err != nil {
 		return err

@@ -5,11 +5,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/futgen/futgen/generator"
 )
@@ -32,6 +35,7 @@ Flags:
   -check       write nothing; exit with status 1 if the output is not current
   -explain     say what became of each loop, or what stopped it
   -dump PASS   print the IR after a pass; -dump list names the passes
+  -version     print the version of futgen, and of the Go that built it
 
 Above a function:
   //futgen:entry [package=NAME] [as=NAME] [exact]
@@ -61,6 +65,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprint(stdout, usage)
 		return 0
+	case errors.Is(err, errVersion):
+		fmt.Fprintln(stdout, version())
+		return 0
 	case err != nil:
 		fmt.Fprintf(stderr, "%v\nRun futgen -h for help.\n", err)
 		return 1
@@ -78,6 +85,18 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return 0
 }
 
+// version describes this build, as the go command has recorded it.
+func version() string {
+	number := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		number = cmp.Or(cmp.Or(info.Main.Replace, &info.Main).Version, number)
+	}
+	return "futgen " + number + " " + runtime.Version()
+}
+
+// errVersion is to -version what flag.ErrHelp is to -h.
+var errVersion = errors.New("the version is asked for")
+
 func parseFlags(args []string) (generator.Options, error) {
 	opts := generator.Options{Dir: "."}
 	flags := flag.NewFlagSet("futgen", flag.ContinueOnError)
@@ -88,11 +107,14 @@ func parseFlags(args []string) (generator.Options, error) {
 	flags.BoolVar(&opts.Explain, "explain", false, "")
 	flags.StringVar(&opts.Dump, "dump", "", "")
 	cuda := flags.Bool("cuda", true, "")
+	wantsVersion := flags.Bool("version", false, "")
 	err := flags.Parse(args)
 	opts.NoCUDA = !*cuda
 	switch {
 	case err != nil:
 		return opts, err
+	case *wantsVersion:
+		return opts, errVersion
 	case flags.NArg() > 0:
 		return opts, fmt.Errorf("unexpected argument %s: futgen reads the package in the current folder", flags.Arg(0))
 	case opts.Out == "":

@@ -32,13 +32,13 @@ func TestTranscripts(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves the next run
-	// The runtime imports one module, in the version that this one has already downloaded.
+	// The runtime imports two modules, in the versions that this one has.
 	mod, errMod := os.ReadFile("../../go.mod")
 	sums, errSums := os.ReadFile("../../go.sum")
 	if err := errors.Join(errMod, errSums); err != nil {
 		t.Fatal(err)
 	}
-	mod = fmt.Appendf(nil, "module example.com/m\n\ngo 1.26.0\n\nrequire %s\n", regexp.MustCompile(`golang.org/x/sys \S+`).Find(mod))
+	mod = fmt.Appendf(nil, "module example.com/m\n\ngo 1.26.0\n\n%s", regexp.MustCompile(`(?s)require \(.*\)\n`).Find(mod))
 	suite.Setup = func(dir string) error {
 		return errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o666), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 	}

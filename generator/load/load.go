@@ -129,7 +129,7 @@ func (l *loader) list() (*packages.Package, error) {
 	if listed.Module == nil {
 		return nil, errors.New("this folder is not in a module; run go mod init")
 	}
-	l.module = listed.Module.Path
+	l.module, l.Root, l.GoMod = listed.Module.Path, listed.Module.Dir, listed.Module.GoMod
 	if listed.Module.GoVersion != "" {
 		l.goVersion = "go" + listed.Module.GoVersion
 	}

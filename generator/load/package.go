@@ -28,6 +28,8 @@ type Package struct {
 	Entries []*Entry // in the order of the source
 
 	OutPath string // the import path of the output folder
+	Root    string // the module's folder
+	GoMod   string // the path of its go.mod
 
 	module     string // its path
 	goVersion  string

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
 )
 
 // A transaction remembers how to take back what it has done to the disk.
@@ -15,8 +15,12 @@ type transaction struct {
 	displaced []string // old files, kept under other names until all is done
 }
 
-// Apply makes the changes, or none of them. No reader ever sees a file half written.
+// Apply makes the changes, or none of them. No reader ever sees a file half written. If it is killed, each file is
+// either old or new, and the next call clears away the rest. The caller holds [Tree.LockOutput].
 func (t *Tree) Apply(changes []Change) error {
+	if err := t.discard(t.leftovers()); err != nil {
+		return err
+	}
 	tx := &transaction{}
 	if path, err := tx.run(changes); err != nil {
 		errs := []error{t.writeError(path, err)}
@@ -25,8 +29,13 @@ func (t *Tree) Apply(changes []Change) error {
 		}
 		return errors.Join(errs...)
 	}
+	return t.discard(tx.displaced)
+}
+
+// discard deletes files, and the folders of the output that are then empty.
+func (t *Tree) discard(paths []string) error {
 	var errs []error
-	for _, path := range tx.displaced {
+	for _, path := range paths {
 		errs = append(errs, os.Remove(path))
 		// Removing a folder fails unless it is empty, which is where to stop.
 		for folder := filepath.Dir(path); len(folder) >= len(t.out) && folder != t.source && removeFolder(folder); {
@@ -42,11 +51,41 @@ func removeFolder(folder string) bool {
 	return err == nil && info.IsDir() && os.Remove(folder) == nil
 }
 
+const hiddenSuffix = ".futgen-tmp"
+
+// hidden returns the name of a file before it is put in place, or after it is taken away. The go command ignores it.
+func hidden(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+hiddenSuffix)
+}
+
+// leftovers returns the hidden files of runs that were killed. Only their names tell them, since they may be cut short.
+func (t *Tree) leftovers() (paths []string) {
+	folders := []string{t.source}
+	for _, folder := range slices.Concat(cpuRuntimes, cudaRuntimes) {
+		folders = append(folders, filepath.Join(t.out, folder))
+	}
+	for _, entry := range t.entryFolders() {
+		for _, below := range belowEntry {
+			folders = append(folders, filepath.Join(entry, below))
+		}
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Compact(folders) {
+		entries, _ := os.ReadDir(folder) // most are absent
+		for _, entry := range entries {
+			if name := entry.Name(); entry.Type().IsRegular() && name[0] == '.' && strings.HasSuffix(name, hiddenSuffix) {
+				paths = append(paths, filepath.Join(folder, name))
+			}
+		}
+	}
+	return paths
+}
+
 // run writes every new file under a hidden name, which is where nearly all failures occur, and only then renames.
 func (tx *transaction) run(changes []Change) (failed string, err error) {
 	for _, c := range changes {
 		if c.New != nil {
-			if err := tx.create(hidden(c.Path, "new"), c.New); err != nil {
+			if err := tx.create(hidden(c.Path), c.New); err != nil {
 				return c.Path, err
 			}
 		}
@@ -57,11 +96,6 @@ func (tx *transaction) run(changes []Change) (failed string, err error) {
 		}
 	}
 	return "", nil
-}
-
-// hidden returns a name beside path that the go command ignores, and that no concurrent run uses.
-func hidden(path, role string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+role+strconv.Itoa(os.Getpid()))
 }
 
 func (tx *transaction) create(path string, text []byte) error {
@@ -92,23 +126,26 @@ func (tx *transaction) makeFolder(folder string) error {
 }
 
 func (tx *transaction) commit(c Change) error {
+	aside := hidden(c.Path)
 	if c.New == nil {
-		kept := hidden(c.Path, "old")
-		if err := os.Rename(c.Path, kept); err != nil {
+		if err := os.Rename(c.Path, aside); err != nil {
 			return err
 		}
-		tx.displaced = append(tx.displaced, kept)
-		tx.undo = append(tx.undo, func() error { return os.Rename(kept, c.Path) })
+		tx.displaced = append(tx.displaced, aside)
+		tx.undo = append(tx.undo, func() error { return os.Rename(aside, c.Path) })
 		return nil
 	}
-	if err := os.Rename(hidden(c.Path, "new"), c.Path); err != nil {
+	if err := os.Rename(aside, c.Path); err != nil {
 		return err
 	}
 	tx.undo = append(tx.undo, func() error {
 		if c.Old == nil {
 			return os.Remove(c.Path)
 		}
-		return os.WriteFile(c.Path, c.Old, 0o666)
+		if err := os.WriteFile(aside, c.Old, 0o666); err != nil {
+			return err
+		}
+		return os.Rename(aside, c.Path)
 	})
 	return nil
 }

@@ -2,11 +2,12 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
-	"strings"
+	"strconv"
 )
 
 // SharedHeader marks the files that belong to no one entry: the runtime and the bridge.
@@ -40,10 +41,11 @@ func readHeader(text []byte) (source string, ok bool) {
 	return "", false
 }
 
-// sourceFolder returns the folder of the file that a header names.
-func (t *Tree) sourceFolder(source string) string {
-	if !strings.Contains(source, "/") {
-		return filepath.Dir(t.out)
+// sourcePath returns the path of the file that a header names. A name that cannot stand in a comment is quoted there.
+func (t *Tree) sourcePath(source string) string {
+	folder, name := path.Split(source)
+	if plain, err := strconv.Unquote(name); err == nil {
+		name = plain
 	}
-	return filepath.Join(t.out, filepath.FromSlash(path.Dir(source)))
+	return filepath.Join(t.out, filepath.FromSlash(cmp.Or(folder, "..")), name)
 }

@@ -1,7 +1,8 @@
 // Package output keeps the generated files on disk in step with what a run produced.
 //
 // futgen owns exactly the files that carry its header. It replaces them, deletes those that it no
-// longer produces, and refuses to overwrite any other. A run changes either everything or nothing.
+// longer produces, and refuses to overwrite any other. A run changes either everything or nothing,
+// and runs that might meet take turns.
 package output
 
 import (
@@ -62,13 +63,25 @@ type generated struct {
 	cuda   bool   // it imports the CUDA runtime
 }
 
+// The places where futgen writes, besides the source package.
+var (
+	belowEntry   = []string{".", "kernel", "internal/kernel", "internal/source"}
+	cpuRuntimes  = []string{"internal/rt", "internal/check", "internal/shadow"}
+	cudaRuntimes = []string{"internal/cuda", "internal/cuda/driver", "internal/cuda/compat", "device"}
+)
+
+// isCode reports whether futgen writes files of the kind that name has. A backup, or a note, may hold its header too.
+func isCode(name string) bool {
+	return name[0] != '.' && slices.Contains([]string{".go", ".s", ".c", ".h", ".cu", ".cuh"}, filepath.Ext(name))
+}
+
 // find returns the generated files directly in folder.
 // What cannot be read is not known to be futgen's, and is left alone.
 func find(folder string) (files []generated) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if !entry.Type().IsRegular() {
+		if !entry.Type().IsRegular() || !isCode(entry.Name()) {
 			continue
 		}
 		if text, err := os.ReadFile(path); err == nil {
@@ -82,7 +95,7 @@ func find(folder string) (files []generated) {
 
 // findOfEntry returns the generated files in an entry's folder, and in those that futgen makes below it.
 func findOfEntry(folder string) (files []generated) {
-	for _, below := range []string{".", "kernel", "internal/kernel", "internal/source"} {
+	for _, below := range belowEntry {
 		files = append(files, find(filepath.Join(folder, below))...)
 	}
 	return files
@@ -95,7 +108,7 @@ const SourcePrefix = "0_futgen_"
 func (t *Tree) Bridges() (paths []string) {
 	entries, _ := os.ReadDir(t.source) // loading the package reports a folder that cannot be read
 	for _, entry := range entries {
-		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), SourcePrefix) {
+		if path := filepath.Join(t.source, entry.Name()); strings.HasPrefix(entry.Name(), SourcePrefix) && isCode(entry.Name()) {
 			if text, err := os.ReadFile(path); err == nil && t.checkOwner(path, text) == nil {
 				paths = append(paths, path)
 			}
@@ -104,14 +117,21 @@ func (t *Tree) Bridges() (paths []string) {
 	return paths
 }
 
+// entryFolders returns the paths in the output folder, any of which may be an entry's.
+func (t *Tree) entryFolders() (folders []string) {
+	entries, _ := os.ReadDir(t.out) // absent before the first run
+	for _, entry := range entries {
+		folders = append(folders, filepath.Join(t.out, entry.Name()))
+	}
+	return folders
+}
+
 // owned returns the files on disk that are this package's to delete.
 // It looks only where futgen writes, and so never into the output of a package further down.
 func (t *Tree) owned() []string {
 	paths := t.Bridges()
 	runtimeInUse, cudaInUse := false, false // by other packages
-	entries, _ := os.ReadDir(t.out)
-	for _, entry := range entries {
-		folder := filepath.Join(t.out, entry.Name())
+	for _, folder := range t.entryFolders() {
 		for _, f := range findOfEntry(folder) {
 			if f.source != "" && !t.isForeign(f.source) {
 				paths = append(paths, f.path)
@@ -123,10 +143,10 @@ func (t *Tree) owned() []string {
 	}
 	var runtimes []string
 	if !runtimeInUse {
-		runtimes = append(runtimes, "internal/rt", "internal/check")
+		runtimes = append(runtimes, cpuRuntimes...)
 	}
 	if !cudaInUse {
-		runtimes = append(runtimes, "internal/cuda", "internal/cuda/driver", "internal/cuda/compat", "device")
+		runtimes = append(runtimes, cudaRuntimes...)
 	}
 	for _, folder := range runtimes {
 		for _, f := range find(filepath.Join(t.out, folder)) {
@@ -141,9 +161,9 @@ func (t *Tree) owned() []string {
 // isForeign reports whether a header names a file of another package, which shares the output folder.
 // If that file is gone, its output is anyone's to clear away.
 func (t *Tree) isForeign(source string) bool {
-	folder := t.sourceFolder(source)
-	_, err := os.Stat(filepath.Join(folder, filepath.Base(source)))
-	return folder != t.source && err == nil
+	path := t.sourcePath(source)
+	_, err := os.Stat(path)
+	return filepath.Dir(path) != t.source && err == nil
 }
 
 // checkOwner returns an error unless the file at path, which holds text, is this package's to replace.
@@ -154,7 +174,7 @@ func (t *Tree) checkOwner(path string, text []byte) error {
 		return fmt.Errorf("%s was not written by futgen, which will not overwrite it; move it, or choose another place with package= or -o", t.show(path))
 	case source != "" && t.isForeign(source):
 		return fmt.Errorf("%s was generated from %s; choose another name with //futgen:entry package=NAME",
-			t.show(path), t.show(filepath.Join(t.sourceFolder(source), filepath.Base(source))))
+			t.show(path), t.show(t.sourcePath(source)))
 	}
 	return nil
 }
