@@ -119,7 +119,7 @@ func (v *vectoriser) integerOp(s *ir.Stmt, regs []vir.Reg) vir.Reg {
 	case ir.Convert:
 		return v.wrap(t, x)
 	case ir.Neg:
-		return v.wrap(t, v.Op(vir.Sub, wide, v.zero(x), x))
+		return v.wrap(t, v.Op(vir.Sub, wide, v.Like(x, wide, 0), x))
 	case ir.Not:
 		return v.OpConst(vir.Xor, wide, x, allOnes(t))
 	case ir.Add, ir.Sub, ir.Mul, ir.Shl:
@@ -148,14 +148,6 @@ func (v *vectoriser) holder(t ir.Type, r vir.Reg) ir.Type {
 		return ir.U64
 	}
 	return ir.I64
-}
-
-// zero returns zero in the class of r.
-func (v *vectoriser) zero(r vir.Reg) vir.Reg {
-	if v.Class(r) == vir.Vector {
-		return v.Fill(ir.I32, 0)
-	}
-	return v.Int(0)
 }
 
 // wrap extends the low bits of r from the width of t.

@@ -27,15 +27,10 @@ func (s selector) write(text string, mem vir.Address, imm int64, args ...vir.Reg
 // contiguous reports whether one instruction can make a strided access, and how to put the lanes in memory's order.
 // AVX2 has no masks for elements of under 32 bits.
 func (s selector) contiguous(in *vir.Instr) (start vir.Address, order func(vir.Reg) vir.Reg, ok bool) {
-	size := int64(in.Type.Size())
-	switch {
-	case in.Op != vir.LoadStrided && in.Op != vir.StoreStrided || in.Mask != 0 && size < 4 && !s.evex():
-	case in.Imm == size:
-		return in.Mem, func(x vir.Reg) vir.Reg { return x }, true
-	case in.Imm == -size:
-		return in.Mem.Plus(int64(1-s.Lanes(in.Type)) * size), func(x vir.Reg) vir.Reg { return s.reverse(in.Type, x) }, true
+	if in.Mask != 0 && in.Type.Size() < 4 && !s.evex() {
+		return vir.Address{}, nil, false
 	}
-	return vir.Address{}, nil, false
+	return s.Contiguous(in, s.reverse)
 }
 
 func (s selector) load(in *vir.Instr) vir.Reg {

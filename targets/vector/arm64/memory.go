@@ -69,15 +69,10 @@ func (s selector) insert(x vir.Reg, size, k int, mem vir.Address, active vir.Reg
 
 // contiguous reports whether one instruction can make a strided access, and how to put the lanes in memory's order.
 func (s selector) contiguous(in *vir.Instr) (start vir.Address, order func(vir.Reg) vir.Reg, ok bool) {
-	size := int64(in.Type.Size())
-	switch {
-	case in.Op != vir.LoadStrided && in.Op != vir.StoreStrided || in.Mask != 0:
-	case in.Imm == size:
-		return in.Mem, func(x vir.Reg) vir.Reg { return x }, true
-	case in.Imm == -size:
-		return in.Mem.Plus(int64(1-s.Lanes(in.Type)) * size), func(x vir.Reg) vir.Reg { return s.reverse(in.Type, x) }, true
+	if in.Mask != 0 {
+		return vir.Address{}, nil, false
 	}
-	return vir.Address{}, nil, false
+	return s.Contiguous(in, s.reverse)
 }
 
 func (s selector) load(in *vir.Instr) vir.Reg {

@@ -26,6 +26,19 @@ func (b *Builder) Cheapen(op Op, t ir.Type, x, y Reg) (Op, Reg, Reg) {
 	return op, x, y
 }
 
+// Contiguous reports whether a strided access covers neighbouring elements. If so it returns the lowest address, and
+// a function that puts lanes in memory's order, or back, for which it may call reverse.
+func (b *Builder) Contiguous(in *Instr, reverse func(ir.Type, Reg) Reg) (start Address, order func(Reg) Reg, ok bool) {
+	switch size := int64(in.Type.Size()); {
+	case in.Op != LoadStrided && in.Op != StoreStrided:
+	case in.Imm == size:
+		return in.Mem, func(x Reg) Reg { return x }, true
+	case in.Imm == -size:
+		return in.Mem.Plus(int64(1-b.Lanes(in.Type)) * size), func(x Reg) Reg { return reverse(in.Type, x) }, true
+	}
+	return Address{}, nil, false
+}
+
 // LaneAddress returns the address of lane k of a strided, spaced or scattered access.
 func (b *Builder) LaneAddress(in *Instr, k int) Address {
 	mem := Address{Base: in.Mem.Base, Disp: in.Mem.Disp}
