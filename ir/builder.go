@@ -82,6 +82,11 @@ func (b *Builder) Convert(t Type, x *Value) *Value {
 	return b.Typed(Convert, t, x)
 }
 
+// Trips returns the number of indices in a counted loop's range. One of 2⁶³ or more is right only as a U64.
+func (b *Builder) Trips(loop *Stmt) *Value {
+	return b.Op(Sub, b.Op(Max, loop.Lo(), loop.Hi()), loop.Lo())
+}
+
 // FloorDiv returns the I64 x divided by a positive number, rounded down. x must be far from the least integer.
 func (b *Builder) FloorDiv(x *Value, divisor int64) *Value {
 	switch {

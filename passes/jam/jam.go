@@ -148,7 +148,7 @@ func groupSize(loop, reduction *ir.Stmt, path guard.Path) int64 {
 
 // groups builds the number of groups in a loop.
 func groups(b *ir.Builder, loop *ir.Stmt, size int64) *ir.Value {
-	trips := b.Convert(ir.U64, b.Op(ir.Sub, b.Op(ir.Max, loop.Lo(), loop.Hi()), loop.Lo()))
+	trips := b.Convert(ir.U64, b.Trips(loop))
 	whole, left := b.Op(ir.Div, trips, ir.Int(ir.U64, size)), b.Op(ir.Rem, trips, ir.Int(ir.U64, size))
 	count := b.Convert(ir.I64, b.Op(ir.Add, whole, b.Op(ir.Min, left, ir.Int(ir.U64, 1))))
 	count.Name = "groups"

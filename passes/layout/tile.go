@@ -44,7 +44,7 @@ func areShort(g *guard.Guard, rows []row) *ir.Value {
 	b := g.Before
 	short := b.Op(ir.Le, ir.Int64(tileSize/4), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
 	for _, r := range rows {
-		length := b.Op(ir.Sub, b.Op(ir.Max, r.along.Hi(), r.along.Lo()), r.along.Lo())
+		length := b.Trips(r.along)
 		short = b.Op(ir.And, short, b.Op(ir.Le, b.Convert(ir.U64, length), ir.Const(ir.U64, longestRow)))
 	}
 	return short

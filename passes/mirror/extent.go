@@ -236,7 +236,7 @@ func (m *mapper) coverage(store use) *ir.Value {
 		case loop.Op != ir.Screma || loop.Flags&mayRepeat != 0 || !g.Invariant(loop.Lo(), loop.Hi()):
 			return nil
 		default:
-			bytes = b.Op(ir.Mul, bytes, b.Op(ir.Sub, b.Op(ir.Max, loop.Hi(), loop.Lo()), loop.Lo()))
+			bytes = b.Op(ir.Mul, bytes, b.Trips(loop))
 		}
 	}
 	return b.Op(ir.Select, when, bytes, ir.Int64(0))

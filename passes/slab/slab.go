@@ -118,7 +118,7 @@ func mayStop(loop *ir.Stmt, rows []*ir.Stmt) bool {
 
 // always builds the slabs and then the loop. If a count is invalid its slab is empty, and the loop fails as before.
 func always(b *ir.Builder, loop *ir.Stmt, rows []*ir.Stmt) {
-	trips := tripsOf(b, loop)
+	trips := b.Trips(loop)
 	for _, row := range rows {
 		count := b.Op(ir.Select, atMost(b, countOf(row), ir.Int64(ir.MaxAllocation/row.Size)), countOf(row), ir.Int64(0))
 		carve(b, loop, row, b.Check(fits(b, trips, count, ir.MaxAllocation/row.Size), b.Op(ir.Mul, trips, count), ir.SizeFault))
@@ -128,7 +128,7 @@ func always(b *ir.Builder, loop *ir.Stmt, rows []*ir.Stmt) {
 
 // ifModest builds a branch between the loop with slabs, if they are small, and the loop as it was.
 func ifModest(b *ir.Builder, loop *ir.Stmt, rows []*ir.Stmt) {
-	trips, modest := tripsOf(b, loop), ir.True
+	trips, modest := b.Trips(loop), ir.True
 	for _, row := range rows {
 		modest = b.Op(ir.And, modest, fits(b, trips, countOf(row), maxSpeculative/row.Size))
 	}
@@ -163,10 +163,6 @@ func carve(b *ir.Builder, loop, row *ir.Stmt, total *ir.Value) {
 	row.Op, row.Flags, row.Text = ir.Offset, 0, ""
 	row.Args = []*ir.Value{slab, total, before.Op(ir.Mul, first, ir.Int64(row.Size)), count}
 	body.Stmts = slices.Insert(body.Stmts, slices.Index(body.Stmts, row), before.Block.Stmts...)
-}
-
-func tripsOf(b *ir.Builder, loop *ir.Stmt) *ir.Value {
-	return b.Op(ir.Sub, b.Op(ir.Max, loop.Hi(), loop.Lo()), loop.Lo())
 }
 
 // fits builds whether neither trips nor count is negative, and their product is at most limit.

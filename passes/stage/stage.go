@@ -60,7 +60,7 @@ func Isolate(p *ir.Program) error {
 	loop.Flags |= ir.Independent
 	store.Args[0].Array.Memory.Alone = true
 	b := g.Before
-	b.Assume(b.Op(ir.Le, ir.Int(ir.I64, shortest), b.Op(ir.Sub, b.Op(ir.Max, loop.Lo(), loop.Hi()), loop.Lo())), "the loop is long enough")
+	b.Assume(b.Op(ir.Le, ir.Int(ir.I64, shortest), b.Trips(loop)), "the loop is long enough")
 	return nil
 }
 

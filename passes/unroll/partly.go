@@ -45,7 +45,7 @@ func takeGroups(loop *ir.Stmt) []*ir.Stmt {
 		copies = 8
 	}
 	lo, size := loop.Lo(), ir.Int(ir.I64, copies)
-	trips := b.Convert(ir.U64, b.Op(ir.Sub, b.Op(ir.Max, lo, loop.Hi()), lo))
+	trips := b.Convert(ir.U64, b.Trips(loop))
 	count := b.Convert(ir.I64, b.Op(ir.Div, trips, ir.Int(ir.U64, copies)))
 	groups := b.Loop(ir.Zero(ir.I64), count)
 	groups.Index().Name = "group"

@@ -42,6 +42,7 @@ func expand(p *ir.Program, block *ir.Block, expanded ir.Subst) {
 			b.Append(s)
 			continue
 		}
+		// This is no rule of the simplifier, since it is not exact: Go rounds a subnormal square twice.
 		if x := s.Args[0]; s.Text == "math.Pow" && s.Args[1] == ir.Float(x.Type, 2) {
 			b.Pos = s.Pos
 			expanded[s.Result()] = b.Op(ir.Mul, x, x)
