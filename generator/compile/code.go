@@ -87,7 +87,7 @@ func (u *Unit) Files(header, rtImport string) (files map[string][]byte, err erro
 		"kernel.go":     {Decls: u.code.common, Doc: "Package kernel holds the compiled loops of " + u.entry + "."},
 		"multicore.go":  {Decls: u.code.multicore, Constraint: "!futgen_seq"},
 		"sequential.go": {Decls: u.code.sequential, Constraint: "futgen_seq"},
-		"portable.go":   {Decls: u.code.portable, Constraint: "(!amd64 && !arm64) || purego || race"},
+		"portable.go":   {Decls: u.code.portable, Constraint: machine.Elsewhere(archs)},
 		"cuda.go":       {Decls: device, Constraint: "cuda"},
 		"nocuda.go":     {Decls: u.code.noDevice, Constraint: "!cuda"},
 	} {

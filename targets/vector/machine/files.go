@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/format"
 	"go/types"
+	"strings"
 	"text/template"
 
 	"github.com/mmcloughlin/avo/gotypes"
@@ -16,12 +17,24 @@ import (
 	"github.com/futgen/futgen/templates"
 )
 
+// constraint is the build constraint of the files that [Arch.Files] returns.
+func (a *Arch) constraint() string { return a.Name + " && !purego && !race" }
+
+// Elsewhere returns the build constraint that holds where none of archs has its assembly built.
+func Elsewhere(archs []*Arch) string {
+	var others []string
+	for _, a := range archs {
+		others = append(others, "!"+a.Name)
+	}
+	return "(" + strings.Join(others, " && ") + ") || purego || race"
+}
+
 // Files returns the Go file and the assembly file that hold some kernels, each starting with the line header.
 //
 // For a kernel named K they define the function K, with the kernel's scalar parameters and results, and other names
 // that start with K. The package must define KPortable, which does the same in Go. The runtime's path is rtImport.
 func (a *Arch) Files(header, pkg, rtImport string, kernels []*Kernel) (goFile, asmFile []byte, err error) {
-	preamble := header + "\n\n//go:build " + a.Name + " && !purego && !race\n"
+	preamble := header + "\n\n//go:build " + a.constraint() + "\n"
 	wrappers := make([]*wrapper, len(kernels))
 	for i, k := range kernels {
 		wrappers[i] = newWrapper(k)
