@@ -69,7 +69,7 @@ func (sh *Shapes) scanCost(scan *Scan) float64 {
 	case scan.When != nil:
 		return 3 * simple / sh.gang()
 	default:
-		return (4*sh.registerCost(scan.Step) + 6*simple) / sh.perRegister(t, t)
+		return (float64(4*sh.registerCost(scan.Step)) + 6*simple) / sh.perRegister(t, t)
 	}
 }
 
@@ -133,7 +133,7 @@ func scalarBlock(b *ir.Block) (cost float64) {
 		switch {
 		case s.Op == ir.If:
 			x, y := scalarBlock(s.Blocks[0]), scalarBlock(s.Blocks[1])
-			cost += float64(0.75*max(x, y)) + 0.25*min(x, y)
+			cost += float64(0.75*max(x, y)) + float64(0.25*min(x, y))
 		case s.Op.IsLoop():
 			cost += float64(Trips(s) * scalarIteration(s))
 		}

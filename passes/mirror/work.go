@@ -35,7 +35,7 @@ func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
 			}
 		}
 	}
-	total := ir.Float(ir.F64, math.Floor(straight*16+0.999)/16) // rounded, so that the model's last bits stay out of the output
+	total := ir.Float(ir.F64, math.Floor(float64(straight*16)+0.999)/16) // rounded, so that it reads well
 	for _, part := range nested {
 		if total == ir.Zero(ir.F64) {
 			total = part

@@ -25,7 +25,7 @@ func blockWork(g *guard.Guard, block *ir.Block, scale float64) *ir.Value {
 	b, straight := g.Before, 0.0
 	var nested []*ir.Value
 	for _, s := range block.Stmts {
-		straight += scale * lanes.StmtCost(s)
+		straight += float64(scale * lanes.StmtCost(s))
 		if s.Op.IsLoop() && s.Flags&ir.Border == 0 {
 			nested = append(nested, b.Op(ir.Mul, trips(g, s), iterationWork(g, s, scale)))
 		} else if s.Op == ir.If {
@@ -39,9 +39,8 @@ func blockWork(g *guard.Guard, block *ir.Block, scale float64) *ir.Value {
 	return total
 }
 
-// estimate rounds a cost up to a sixteenth of a nanosecond, so that the last bits of the model, which differ between
-// hosts that fuse multiply-adds and those that do not, stay out of the output.
-func estimate(cost float64) *ir.Value { return ir.Float(ir.F64, math.Floor(cost*16+1.001)/16) }
+// estimate rounds a cost up to a sixteenth of a nanosecond, so that it reads well in the output.
+func estimate(cost float64) *ir.Value { return ir.Float(ir.F64, math.Floor(float64(cost*16)+1.001)/16) }
 
 // trips builds an estimate of a loop's trip count. Being only that, it needs none of the claim's conditions.
 func trips(g *guard.Guard, loop *ir.Stmt) *ir.Value {

@@ -95,11 +95,11 @@ func (a *allocator) spillCosts() []float64 {
 	costs := make([]float64, a.f.NumRegs())
 	for _, in := range a.f.Code {
 		for use := range in.Uses() {
-			costs[*use] += load * in.Weight
+			costs[*use] += float64(load * in.Weight)
 		}
 		for i, r := range in.Args {
 			if a.inMemory(in, i) {
-				costs[r] -= (load - operand) * in.Weight
+				costs[r] -= float64((load - operand) * in.Weight)
 			}
 		}
 		if !a.f.Recomputable(in.Dst) {
