@@ -1,0 +1,2 @@
+// Package docs is the manual. Its tests hold the pages to the code: their commands, links and tables.
+package docs
