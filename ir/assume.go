@@ -13,3 +13,12 @@ func AsksForWork(meaning string) bool {
 	}
 	return strings.Contains(meaning, " is long enough") || strings.Contains(meaning, " is large enough")
 }
+
+// GuardEnd is the number of statements in a region's outermost block up to its last Assume.
+func (f *Func) GuardEnd() int {
+	end := len(f.Body.Stmts)
+	for end > 0 && f.Body.Stmts[end-1].Op != Assume {
+		end--
+	}
+	return end
+}

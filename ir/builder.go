@@ -99,11 +99,24 @@ func (b *Builder) FloorDiv(x *Value, divisor int64) *Value {
 	return b.Op(Div, lowered, Int(I64, divisor))
 }
 
+// Temporary adds a block of count elements of size bytes, which is not cleared, and lasts to the end of b's block.
+func (b *Builder) Temporary(name string, count *Value, size int64) *Value {
+	p := b.Typed(Alloc, Ptr, count)
+	p.Name, p.Def.Size, p.Def.Flags = name, size, Uninit|Pooled
+	return p
+}
+
+// Window adds the Window of count elements of size bytes at p, under the name of p.
+func (b *Builder) Window(p, count *Value, size int64) *Value {
+	w := b.Op(Window, p, count)
+	w.Name, w.Def.Size = p.Name, size
+	return w
+}
+
 // Scratch adds an array of count elements that is not cleared, and lasts to the end of the block. It returns a version
 // of the array, for [Rethread] to put right, and its base pointer.
 func (b *Builder) Scratch(name string, elem Type, count *Value) (version, base *Value) {
-	base = b.Typed(Alloc, Ptr, count)
-	base.Name, base.Def.Size, base.Def.Flags = name, int64(elem.Size()), Uninit|Pooled
+	base = b.Temporary(name, count, int64(elem.Size()))
 	array := &Array{Name: name, Elem: elem, Memory: &Memory{Name: name, Fresh: true, Alone: true}}
 	return &Value{Type: Version, Name: name, Array: array}, base
 }
@@ -140,6 +153,11 @@ func (b *Builder) If(c *Value, then, otherwise func(*Builder) []*Value) []*Value
 		s.AddResult(v)
 	}
 	return s.Results
+}
+
+// When adds a branch with one arm and no results.
+func (b *Builder) When(c *Value, then func(*Builder)) {
+	b.If(c, func(b *Builder) []*Value { then(b); return nil }, func(*Builder) []*Value { return nil })
 }
 
 // Loop adds a Loop with an empty body that carries nothing.

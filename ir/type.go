@@ -54,6 +54,9 @@ func (t Type) IsSigned() bool { return I8 <= t && t <= I64 }
 // IsFloat reports whether t is F32 or F64.
 func (t Type) IsFloat() bool { return t == F32 || t == F64 }
 
+// IsNumber reports whether t is an integer or float type.
+func (t Type) IsNumber() bool { return t.IsInteger() || t.IsFloat() }
+
 // Unsigned is the unsigned integer type as wide as t.
 func (t Type) Unsigned() Type {
 	return [...]Type{1: U8, 2: U16, 4: U32, 8: U64}[t.Size()]

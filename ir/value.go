@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -110,12 +111,7 @@ func (v *Value) Bits() uint64 { return v.bits }
 func (v *Value) Int() int64 { return int64(v.bits) }
 
 // Float returns the value of a float constant.
-func (v *Value) Float() float64 {
-	if v.Type == F32 {
-		return float64(math.Float32frombits(uint32(v.bits)))
-	}
-	return math.Float64frombits(v.bits)
-}
+func (v *Value) Float() float64 { return v.Type.FloatOf(v.bits) }
 
 // Op is the operation that defines v, or zero for a constant or a parameter.
 func (v *Value) Op() Op {
@@ -127,6 +123,35 @@ func (v *Value) Op() Op {
 
 // Arg is the ith argument of the statement that defines v.
 func (v *Value) Arg(i int) *Value { return v.Def.Args[i] }
+
+// Unchecked returns the value that v is once its checks have passed.
+func (v *Value) Unchecked() *Value {
+	for v.Op() == Check {
+		v = v.Arg(1)
+	}
+	return v
+}
+
+// Pointer returns a base without its Window.
+func (v *Value) Pointer() *Value {
+	if v.Op() == Window {
+		return v.Arg(0)
+	}
+	return v
+}
+
+// Bare is like Pointer, but also looks past a choice of nil, through which nothing is accessed.
+func (v *Value) Bare() *Value {
+	switch {
+	case v.Op() == Window:
+		return v.Arg(0).Bare()
+	case v.Op() == Select && v.Arg(1).IsConst():
+		return v.Arg(2).Bare()
+	case v.Op() == Select && v.Arg(2).IsConst():
+		return v.Arg(1).Bare()
+	}
+	return v
+}
 
 // Like returns a new, undefined value with the type and name of v.
 func (v *Value) Like() *Value {
@@ -151,4 +176,15 @@ func Scalars(values []*Value) []*Value {
 		}
 	}
 	return scalars
+}
+
+// WithScalars returns values with its scalars replaced, and its arrays kept.
+func WithScalars(values, scalars []*Value) []*Value {
+	values = slices.Clone(values)
+	for k, v := range values {
+		if v.Type != Version {
+			values[k], scalars = scalars[0], scalars[1:]
+		}
+	}
+	return values
 }

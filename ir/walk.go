@@ -36,6 +36,16 @@ func (s *Stmt) visit(yield func(*Stmt) bool) bool {
 	return true
 }
 
+// Any reports whether some statement in b, at any depth, passes a test.
+func (b *Block) Any(test func(*Stmt) bool) bool {
+	return !b.visit(func(s *Stmt) bool { return !test(s) })
+}
+
+// Any reports whether s, or some statement inside it, passes a test.
+func (s *Stmt) Any(test func(*Stmt) bool) bool {
+	return !s.visit(func(s *Stmt) bool { return !test(s) })
+}
+
 // Contains reports whether b holds a statement with the given operation, at any depth.
 func (b *Block) Contains(op Op) bool {
 	return !b.visit(func(s *Stmt) bool { return s.Op != op })
@@ -72,12 +82,6 @@ func (s *Stmt) BlockOf(inner *Stmt) *Block {
 	panic("ir: the statement is not where it was looked for")
 }
 
-// InsertBefore adds statements before inner, which is at any depth within s.
-func (s *Stmt) InsertBefore(inner *Stmt, stmts ...*Stmt) {
-	b := s.BlockOf(inner)
-	b.Stmts = slices.Insert(b.Stmts, slices.Index(b.Stmts, inner), stmts...)
-}
-
 // Size is the number of statements in b, at any depth.
 func (b *Block) Size() (n int) {
 	for range b.All() {
@@ -111,6 +115,18 @@ func (s *Stmt) Uses() iter.Seq[**Value] {
 // Uses visits each place in b that refers to a value.
 func (b *Block) Uses() iter.Seq[**Value] { return (&Stmt{Blocks: []*Block{b}}).Uses() }
 
+// CountUses returns how many places in s, or inside it, refer to each value.
+func (s *Stmt) CountUses() map[*Value]int {
+	uses := map[*Value]int{}
+	for use := range s.Uses() {
+		uses[*use]++
+	}
+	return uses
+}
+
+// CountUses returns how many places in b refer to each value.
+func (b *Block) CountUses() map[*Value]int { return (&Stmt{Blocks: []*Block{b}}).CountUses() }
+
 // Inside returns the values that the blocks of s define, parameters included.
 func (s *Stmt) Inside() map[*Value]bool {
 	inside := map[*Value]bool{}
@@ -140,86 +156,4 @@ func (s *Stmt) Free() []*Value {
 		}
 	}
 	return free
-}
-
-// A Subst maps values to their replacements.
-type Subst map[*Value]*Value
-
-// Of returns the replacement for v, following chains, or v itself.
-func (m Subst) Of(v *Value) *Value {
-	for {
-		next, ok := m[v]
-		if !ok || next == v {
-			return v
-		}
-		v = next
-	}
-}
-
-// Each returns the replacement for each value, in a new slice.
-func (m Subst) Each(values []*Value) []*Value {
-	replaced := make([]*Value, len(values))
-	for i, v := range values {
-		replaced[i] = m.Of(v)
-	}
-	return replaced
-}
-
-// Bind replaces each of olds by its counterpart in news.
-func (m Subst) Bind(olds, news []*Value) {
-	for i, old := range olds {
-		m[old] = news[i]
-	}
-}
-
-// Apply replaces every use in b.
-func (m Subst) Apply(b *Block) {
-	for use := range b.Uses() {
-		*use = m.Of(*use)
-	}
-}
-
-// CloneStmt copies s with m applied, and adds the values that the copy defines to m.
-func (m Subst) CloneStmt(s *Stmt) *Stmt {
-	clone := *s
-	clone.Args, clone.Results, clone.Blocks = m.Each(s.Args), nil, nil
-	for _, b := range s.Blocks {
-		clone.Blocks = append(clone.Blocks, m.CloneBlock(b))
-	}
-	for _, v := range s.Results {
-		m[v] = clone.AddResult(v)
-	}
-	return &clone
-}
-
-// CloneBlock copies b with m applied, and adds the values that the copy defines to m.
-func (m Subst) CloneBlock(b *Block) *Block {
-	clone := &Block{Params: Likes(b.Params)}
-	m.Bind(b.Params, clone.Params)
-	for _, s := range b.Stmts {
-		clone.Stmts = append(clone.Stmts, m.CloneStmt(s))
-	}
-	clone.Yield = m.Each(b.Yield)
-	return clone
-}
-
-// Clone copies the program's functions. Arrays and memories are shared with the original.
-func (p *Program) Clone() *Program {
-	clone := *p
-	clone.Funcs, clone.Remarks = nil, append([]Remark(nil), p.Remarks...)
-	clones := map[*Func]*Func{}
-	for _, f := range p.Funcs {
-		copied := *f
-		copied.Body = Subst{}.CloneBlock(f.Body)
-		clones[f] = &copied
-		clone.Funcs = append(clone.Funcs, &copied)
-	}
-	for _, f := range clone.Funcs {
-		for s := range f.Body.All() {
-			if s.Op == Call {
-				s.Callee = clones[s.Callee]
-			}
-		}
-	}
-	return &clone
 }

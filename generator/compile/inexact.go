@@ -1,10 +1,6 @@
 package compile
 
-import (
-	"slices"
-
-	"github.com/futgen/futgen/ir"
-)
+import "github.com/futgen/futgen/ir"
 
 // Inexact reports whether any region so far regroups floats or approximates a function, as the promise allows.
 func (u *Unit) Inexact() bool { return u.inexact }
@@ -21,11 +17,11 @@ func (u *Unit) noteInexact(p *ir.Program) {
 func isInexact(s *ir.Stmt) bool {
 	switch {
 	case s.Op == ir.Screma || s.Op == ir.SegOp:
-		return slices.ContainsFunc(slices.Collect(s.Combine().All()), rounds)
+		return s.Combine().Any(rounds)
 	case s.Op == ir.Store:
 		return (s.Fold == ir.Add || s.Fold == ir.Mul) && s.Args[3].Type.IsFloat()
 	case s.Op == ir.Call && s.Callee.Kind == ir.Operator:
-		return slices.ContainsFunc(slices.Collect(s.Callee.Body.All()), rounds)
+		return s.Callee.Body.Any(rounds)
 	}
 	return s.Approximates() && s.Flags&ir.Exact == 0 || rounds(s) && s.Flags&(ir.Fuse|ir.Associative) != 0
 }

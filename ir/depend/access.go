@@ -54,14 +54,6 @@ func (a Access) PrivateTo(g *guard.Guard, loop *ir.Stmt) bool {
 	return a.Allocs != nil && !slices.ContainsFunc(a.Allocs, func(v *ir.Value) bool { return !g.Inside(loop)(v) })
 }
 
-// Pointer returns a base without its window.
-func Pointer(base *ir.Value) *ir.Value {
-	if base.Op() == ir.Window {
-		return base.Arg(0)
-	}
-	return base
-}
-
 // Accesses lists the accesses of a region in order, except those to headers, which nothing writes.
 func Accesses(g *guard.Guard) []Access {
 	var accesses []Access
@@ -71,10 +63,10 @@ func Accesses(g *guard.Guard) []Access {
 			continue
 		}
 		a := Access{Stmt: s, Path: path, Piece: Piece{Memory: s.Args[0].Array.Memory}}
-		if pointer := Pointer(a.Base()); !g.Varies(pointer) {
+		if pointer := a.Base().Pointer(); !g.Varies(pointer) {
 			a.Piece.Pointer = pointer
 		} else if pointer.Op() == ir.Load && g.Invariant(pointer.Arg(0), pointer.Arg(1)) {
-			a.Piece.Pointer, a.Piece.Rows, a.Row = Pointer(pointer.Arg(1)), true, pointer.Def
+			a.Piece.Pointer, a.Piece.Rows, a.Row = pointer.Arg(1).Pointer(), true, pointer.Def
 		} else if roots := origins.Of(pointer); !slices.ContainsFunc(roots, func(v *ir.Value) bool { return v.Op() != ir.Alloc || !g.Varies(v) }) {
 			a.Allocs = roots
 		}

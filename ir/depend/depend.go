@@ -60,7 +60,7 @@ const (
 )
 
 func relate(g *guard.Guard, loop *ir.Stmt, a, b Access) relation {
-	p, q := Pointer(a.Base()), Pointer(b.Base())
+	p, q := a.Base().Pointer(), b.Base().Pointer()
 	newer := func(p, q *ir.Value) bool { return p.Op() == ir.Alloc && g.Varies(p) && g.CompareOrder(q, p) < 0 }
 	switch {
 	case a.Piece.Pointer != nil && a.Piece == b.Piece, p == q && !g.Inside(loop)(p):

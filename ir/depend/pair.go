@@ -110,7 +110,7 @@ func (p *pair) equate(x, y *ir.Value) {
 // their difference would need 2⁴⁴ iterations to wrap around.
 func (p *pair) cannotWrap(a, b poly.Poly) bool {
 	_, constant := a.Minus(b).Constant()
-	step, rest := b.Divide(p.g.Polys.Of(p.loop.Index()).Terms[0].Monomial)
+	step, rest := b.Divide(p.g.Polys.Index(p.loop))
 	size, fixed := step.Constant()
 	return constant && fixed && len(rest.Terms) == 0 && max(size, -size) <= 1<<20
 }

@@ -18,7 +18,7 @@ func (p pair) asTiles(a, b guard.Path) *pair {
 	p.claim, p.system, p.variables = p.g.Claim(), slices.Clip(p.system), slices.Clip(p.variables)
 	p.unclamp(first, a)
 	p.unclamp(second, b)
-	index := p.g.Polys.Of(p.loop.Index()).Terms[0].Monomial
+	index := p.g.Polys.Index(p.loop)
 	for _, v := range p.variables {
 		factor, ok := v.Without(index)
 		if !ok || v.side != first || len(factor) == 0 || factor.Any(p.inside) {

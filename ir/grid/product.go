@@ -62,7 +62,7 @@ func productOver(loops []*ir.Stmt, rows *ir.Stmt) *Product {
 	}
 	inside := outer.Inside()
 	if f := p.Fold; f == nil || !IsMap(outer) || !f.Op.IsCounted() || f.Again() != ir.True || f.Flags&ir.Prefix != 0 || len(f.Results) != 1 ||
-		inside[f.Lo()] || inside[f.Hi()] || !isNumber(f.Results[0]) || outer.Body().Size()-f.Body().Size() > maxFinish {
+		inside[f.Lo()] || inside[f.Hi()] || !f.Results[0].Type.IsNumber() || outer.Body().Size()-f.Body().Size() > maxFinish {
 		return nil
 	}
 	p.uses[p.Row.Index()], p.uses[p.Column.Index()], p.uses[p.Fold.Index()], p.uses[p.Fold.Carried()[0]] = row, column, step, opaque
@@ -75,8 +75,6 @@ func productOver(loops []*ir.Stmt, rows *ir.Stmt) *Product {
 	}
 	return p
 }
-
-func isNumber(v *ir.Value) bool { return v.Type.IsInteger() || v.Type.IsFloat() }
 
 // descend collects the line of statements that leads to the end of the fold's body.
 func (p *Product) descend(b *ir.Block, inside map[*ir.Value]bool) bool {
@@ -137,10 +135,10 @@ func (p *Product) separate(v *ir.Value) bool {
 		return true
 	case uses&(column|opaque) == 0:
 		p.Left = append(p.Left, v)
-		return isNumber(v)
+		return v.Type.IsNumber()
 	case uses&(row|opaque) == 0:
 		p.Right = append(p.Right, v)
-		return isNumber(v)
+		return v.Type.IsNumber()
 	case !v.Op().IsScalar() || v.Op() == ir.Lib || !v.Def.Speculable(): // a step also runs on padding
 		return false
 	}

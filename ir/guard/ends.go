@@ -106,7 +106,7 @@ func (g *Guard) walksMemory(loop *ir.Stmt) bool {
 		if !s.IsAccess() {
 			return false
 		}
-		step, rest := g.Polys.Of(s.Args[2]).Divide(g.Polys.Of(loop.Index()).Terms[0].Monomial)
+		step, rest := g.Polys.Of(s.Args[2]).Divide(g.Polys.Index(loop))
 		size, fixed := step.Constant()
 		return fixed && size != 0 && !rest.Any(g.Inside(loop))
 	})

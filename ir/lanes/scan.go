@@ -77,16 +77,8 @@ func (sh *Shapes) Count(x *ir.Value) *Scan {
 	return nil
 }
 
-func countUses(s *ir.Stmt) map[*ir.Value]int {
-	uses := map[*ir.Value]int{}
-	for use := range s.Uses() {
-		uses[*use]++
-	}
-	return uses
-}
-
 func (sh *Shapes) findScans(screma *ir.Stmt) {
-	prefix, uses, nexts := screma.Flags&ir.Prefix != 0, countUses(screma), ir.Scalars(screma.Nexts())
+	prefix, uses, nexts := screma.Flags&ir.Prefix != 0, screma.CountUses(), ir.Scalars(screma.Nexts())
 	for k, param := range ir.Scalars(screma.Carried()) {
 		scan := recognise(screma.Body(), param, nexts[k])
 		private := scan != nil && uses[param] == 1 && uses[nexts[k]] == 1

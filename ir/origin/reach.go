@@ -92,12 +92,3 @@ func (t *Tracer) Escapes(alloc *ir.Stmt, home *ir.Block) bool {
 	}
 	return false
 }
-
-// Base returns the pointer that an access is certainly based on, short of its Window.
-func Base(access *ir.Stmt) *ir.Value {
-	p := access.Args[1]
-	if p.Op() == ir.Window {
-		return p.Arg(0)
-	}
-	return p
-}

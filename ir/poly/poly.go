@@ -112,6 +112,12 @@ func (p Poly) Constant() (int64, bool) {
 	return 0, false
 }
 
+// Equal reports whether p and q are known to be the same polynomial.
+func (p Poly) Equal(q Poly) bool {
+	gap, fixed := p.Minus(q).Constant()
+	return fixed && gap == 0
+}
+
 // KeepGreatest adds p to a list of which only the greatest matters, so that no two are a constant apart.
 func KeepGreatest(list []Poly, p Poly) []Poly { return keepExtreme(list, p, 1) }
 

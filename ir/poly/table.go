@@ -21,6 +21,9 @@ func (t *Table) Of(v *ir.Value) Poly {
 	return p
 }
 
+// Index returns the index of a counted loop, by which to [Poly.Divide] an offset.
+func (t *Table) Index(loop *ir.Stmt) Monomial { return t.Of(loop.Index()).Terms[0].Monomial }
+
 func (t *Table) expand(v *ir.Value) Poly {
 	if v.IsConst() {
 		return Const(v.Int())

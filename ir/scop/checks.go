@@ -126,23 +126,15 @@ func (n *Nest) newSurvey(load *ir.Stmt, field int64) *survey {
 // finishSurveys gives each survey its range, and puts the computation of that before it.
 func (n *Nest) finishSurveys() {
 	b := n.g.Before
-	var results []*ir.Value
+	isSurvey := map[*ir.Stmt]bool{}
 	for _, s := range n.surveys {
 		stride := ir.Int64(s.window.Def.Size)
 		s.Args[0] = b.Op(ir.Max, b.Op(ir.Div, s.first, stride), ir.Int64(0))
 		s.Args[1] = b.Op(ir.Min, b.Op(ir.Add, b.Op(ir.Div, s.last, stride), ir.Int64(1)), s.window.Arg(1))
-		if results = append(results, s.Results...); s.equal {
+		if isSurvey[s.Stmt] = true; s.equal {
 			n.claim.Require(b.Op(ir.Eq, s.shortest, s.longest))
 		}
 	}
-	var early, late []*ir.Stmt
-	for _, s := range b.Block.Stmts {
-		dependent := func(v *ir.Value) bool { return slices.Contains(results, v) }
-		if slices.ContainsFunc(s.Args, dependent) || slices.ContainsFunc(s.Results, dependent) {
-			late, results = append(late, s), append(results, s.Results...)
-		} else {
-			early = append(early, s)
-		}
-	}
+	early, late := ir.Postpone(b.Block.Stmts, func(s *ir.Stmt) bool { return isSurvey[s] })
 	b.Block.Stmts = append(early, late...)
 }

@@ -38,7 +38,7 @@ func (e *emitter) code(b *ir.Builder, code schedule.Code) {
 		case *schedule.Loop:
 			e.loop(b, step)
 		case *schedule.If:
-			when(b, e.holds(b, step.Conditions, e.values), func(b *ir.Builder) { e.code(b, step.Body) })
+			b.When(e.holds(b, step.Conditions, e.values), func(b *ir.Builder) { e.code(b, step.Body) })
 		case *schedule.Instance:
 			e.instance(b, step)
 		case *schedule.Scope:
@@ -53,13 +53,9 @@ func (e *emitter) code(b *ir.Builder, code schedule.Code) {
 	}
 }
 
-func when(b *ir.Builder, c *ir.Value, then func(*ir.Builder)) {
-	b.If(c, func(b *ir.Builder) []*ir.Value { then(b); return nil }, func(*ir.Builder) []*ir.Value { return nil })
-}
-
 func (e *emitter) loop(b *ir.Builder, l *schedule.Loop) {
 	lo, hi := e.limit(b, l.Lower, ir.Max, e.values), e.limit(b, l.Upper, ir.Min, e.values)
-	when(b, b.Op(ir.Lt, lo, hi), func(b *ir.Builder) {
+	b.When(b.Op(ir.Lt, lo, hi), func(b *ir.Builder) {
 		loop := b.In(&ir.Block{}).Loop(lo, hi)
 		if l.Parallel {
 			loop.MakeMap()
@@ -72,6 +68,7 @@ func (e *emitter) loop(b *ir.Builder, l *schedule.Loop) {
 		e.hoist(b, loop)
 		b.Append(loop)
 	})
+
 }
 
 // limit builds the first index of a loop, as the Max of its lower bounds, or the index at which it stops.
@@ -119,21 +116,6 @@ func (e *emitter) instance(b *ir.Builder, instance *schedule.Instance) {
 			}
 		}
 	}
-	removeChecks(copied)
+	copied.Bypass(func(s *ir.Stmt) bool { return s.Op == ir.Check })
 	b.Block.Stmts = append(b.Block.Stmts, copied.Stmts...)
-}
-
-func removeChecks(b *ir.Block) {
-	checked := ir.Subst{}
-	for s := range (&ir.Stmt{Blocks: []*ir.Block{b}}).All() {
-		for _, inner := range s.Blocks {
-			inner.Stmts = slices.DeleteFunc(inner.Stmts, func(s *ir.Stmt) bool {
-				if s.Op == ir.Check {
-					checked[s.Result()] = s.Args[1]
-				}
-				return s.Op == ir.Check
-			})
-		}
-	}
-	checked.Apply(b)
 }

@@ -93,9 +93,7 @@ func (n *Nest) allocate(b *ir.Builder, scope *schedule.Scope) private {
 	x := n.arrays[scope.Array]
 	// The extent ignores branches, so it could be far beyond the slice.
 	n.claim.Require(n.g.Before.Op(ir.Le, x.scratch.bytes, ir.Int64(maxScratch)))
-	storage := b.Typed(ir.Alloc, ir.Ptr, x.scratch.bytes)
-	storage.Name, storage.Def.Size, storage.Def.Flags = "private "+x.Name, 1, ir.Uninit|ir.Pooled
-	return private{scope, storage}
+	return private{scope, b.Temporary("private "+x.Name, x.scratch.bytes, 1)}
 }
 
 // base builds the pointer through which an instance reaches a private array. m holds the instance's indices.

@@ -163,7 +163,7 @@ func split(g *guard.Guard, loop *ir.Stmt, path guard.Path, rows bool) *interior 
 // addBorders runs whole on what interior has left of its range, and returns the results of both together. The borders
 // are one group of iterations, which starts from the neutral values.
 func addBorders(b *ir.Builder, whole, interior *ir.Stmt, asScrema bool) []*ir.Value {
-	inits := withScalars(interior.Results, b.Inline(interior.Neutral()))
+	inits := ir.WithScalars(interior.Results, b.Inline(interior.Neutral()))
 	sides := b.Loop(ir.Int64(0), ir.Int64(2))
 	sides.Index().Name, sides.Flags = "side", ir.Border
 	for _, init := range inits {
@@ -178,16 +178,5 @@ func addBorders(b *ir.Builder, whole, interior *ir.Stmt, asScrema bool) []*ir.Va
 	}
 	inside.Append(whole)
 	copy(sides.Nexts(), whole.Results)
-	return withScalars(sides.Results, b.Inline(interior.Combine(), append(ir.Scalars(interior.Results), ir.Scalars(sides.Results)...)...))
-}
-
-// withScalars returns values with its scalars replaced, and its arrays kept.
-func withScalars(values, scalars []*ir.Value) []*ir.Value {
-	values = slices.Clone(values)
-	for k, v := range values {
-		if v.Type != ir.Version {
-			values[k], scalars = scalars[0], scalars[1:]
-		}
-	}
-	return values
+	return ir.WithScalars(sides.Results, b.Inline(interior.Combine(), append(ir.Scalars(interior.Results), ir.Scalars(sides.Results)...)...))
 }

@@ -37,7 +37,7 @@ func (in *interior) correction() float64 {
 }
 
 func newInterior(g *guard.Guard, loop *ir.Stmt) *interior {
-	index := g.Polys.Of(loop.Index()).Terms[0].Monomial
+	index := g.Polys.Index(loop)
 	return &interior{g: g, loop: loop, index: index, inside: g.Inside(loop), claim: g.Claim(), folded: ir.Subst{}}
 }
 

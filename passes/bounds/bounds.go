@@ -13,9 +13,6 @@ import (
 	"github.com/futgen/futgen/ir/guard"
 )
 
-// Runs is the Text of the Assume that fails exactly when the nest has no iterations.
-const Runs = ir.LoopRuns
-
 // Run runs the pass. It declines a region whose outermost loop does not count.
 func Run(p *ir.Program) error {
 	g, err := guard.Open(p.Region())
@@ -60,7 +57,7 @@ func remove(g *guard.Guard) {
 // assumeRuns leaves an empty loop to the source, and one whose trip count overflows.
 func assumeRuns(g *guard.Guard) {
 	b, lo, hi := g.Before, g.Loop.Lo(), g.Loop.Hi()
-	b.Assume(b.Op(ir.Lt, lo, hi), Runs)
+	b.Assume(b.Op(ir.Lt, lo, hi), ir.LoopRuns)
 	if g.Range(lo).Lo < 0 {
 		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop's length does not overflow")
 	}

@@ -34,7 +34,7 @@ func Run(p *ir.Program) error {
 	markStreams(g.Loop)
 	for s, path := range g.Walk() {
 		isChosen := func(s *ir.Stmt) bool { return slices.Contains(chosen, s) }
-		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || slices.ContainsFunc(slices.Collect(s.All()), isChosen) {
+		if s.Op != ir.Screma || slices.ContainsFunc(chosen, path.Holds) || s.Any(isChosen) {
 			continue
 		}
 		reason := Obstacle(p, s)

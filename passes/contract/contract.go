@@ -99,10 +99,7 @@ func Finish(p *ir.Program) error {
 // large frame nor their local arrays on the heap.
 func leaveGuard(p *ir.Program) {
 	region := p.Region()
-	body, end := region.Body, len(region.Body.Stmts)
-	for end > 0 && body.Stmts[end-1].Op != ir.Assume {
-		end--
-	}
+	body, end := region.Body, region.GuardEnd()
 	f, args := ir.Enclose(&ir.Block{Stmts: body.Stmts[end:], Yield: body.Yield}, region.Name+"Blocks", ir.Plain, region.Pos)
 	body.Stmts, p.Funcs = body.Stmts[:end], append(p.Funcs, f)
 	body.Yield = slices.Clone((&ir.Builder{Block: body, Pos: region.Pos}).Call(f, args...))
@@ -111,7 +108,7 @@ func leaveGuard(p *ir.Program) {
 func finish(p *ir.Program, b *ir.Block) {
 	isShared := func(s *ir.Stmt) bool { return s.Flags&ir.Nest != 0 }
 	for _, s := range b.Stmts {
-		if !slices.ContainsFunc(slices.Collect(s.All()), isShared) {
+		if !s.Any(isShared) {
 			chooselanes.Choose(p, s)
 		}
 		if s.Flags&ir.Lanes != 0 {

@@ -80,7 +80,7 @@ func (c *contraction) findAccumulator() bool {
 	}
 	others := slices.DeleteFunc(slices.Clone(c.three()), func(s *ir.Stmt) bool { return s == c.fold })
 	c.row, c.column = others[0], others[1]
-	return isNumber(c.old)
+	return c.old.Type.IsNumber()
 }
 
 func (c *contraction) findElement(body *ir.Block) bool {
@@ -100,11 +100,8 @@ func (c *contraction) findElement(body *ir.Block) bool {
 }
 
 func (c *contraction) sameElement(a, b *ir.Stmt) bool {
-	gap, fixed := c.g.Polys.Of(a.Args[2]).Minus(c.g.Polys.Of(b.Args[2])).Constant()
-	return a.Args[0].Array == b.Args[0].Array && a.Args[1] == b.Args[1] && fixed && gap == 0
+	return a.Args[0].Array == b.Args[0].Array && a.Args[1] == b.Args[1] && c.g.Polys.Of(a.Args[2]).Equal(c.g.Polys.Of(b.Args[2]))
 }
-
-func isNumber(v *ir.Value) bool { return v.Type.IsInteger() || v.Type.IsFloat() }
 
 // foldsOnly reports whether the loop over k does nothing but fold, and make checks that packing can make instead.
 func (c *contraction) foldsOnly() bool {
@@ -136,10 +133,10 @@ func (c *contraction) separate(v *ir.Value) bool {
 	switch {
 	case !indices.has(c.set(c.column)) && c.ahead.canCompute(v):
 		c.left = append(c.left, v)
-		return isNumber(v)
+		return v.Type.IsNumber()
 	case !indices.has(c.set(c.row)) && c.ahead.canCompute(v):
 		c.right = append(c.right, v)
-		return isNumber(v)
+		return v.Type.IsNumber()
 	case !v.Op().IsScalar() || v.Op() == ir.Lib || !v.Def.Speculable(): // a step also runs on padding
 		return false
 	}
@@ -168,7 +165,7 @@ func (c *contraction) approximatesTwice() bool {
 
 // isIndependent reports whether the iterations of a loop may run in any order, as they are.
 func (c *contraction) isIndependent(loop *ir.Stmt) bool {
-	isHistogram := loop == c.g.Loop && slices.ContainsFunc(slices.Collect(loop.All()), func(s *ir.Stmt) bool { return s.Fold != 0 })
+	isHistogram := loop == c.g.Loop && loop.Any(func(s *ir.Stmt) bool { return s.Fold != 0 })
 	return loop.Op == ir.Screma && loop.Flags&ir.Prefix == 0 && !isHistogram
 }
 

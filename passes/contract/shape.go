@@ -62,7 +62,7 @@ func (s *shape) hasColumns(b *ir.Builder, row *ir.Value) *ir.Value {
 // slope returns how a bound grows with the row, and whether it is an invariant plus that multiple of the row.
 func (c *contraction) slope(bound *ir.Value) (int64, bool) {
 	polys := c.g.Polys
-	step, rest := polys.Of(bound).Divide(polys.Of(c.row.Index()).Terms[0].Monomial)
+	step, rest := polys.Of(bound).Divide(polys.Index(c.row))
 	slope, fixed := step.Constant()
 	return slope, fixed && !rest.Any(c.g.Varies)
 }

@@ -134,7 +134,7 @@ func (sl *slicer) canRun(s *ir.Stmt) bool {
 		// What does not change with k stays in the nest too, and two copies of an approximation need not agree.
 		single := isReproducible(s) || sl.c.indicesOf(s.Results...).has(sl.c.set(sl.c.fold))
 		ok = single && sl.canCompute(s.Free()...) &&
-			!slices.ContainsFunc(slices.Collect(s.All()), func(s *ir.Stmt) bool { return !isPure(s) || s.Op == ir.Load && !sl.isStable(s) })
+			!s.Any(func(s *ir.Stmt) bool { return !isPure(s) || s.Op == ir.Load && !sl.isStable(s) })
 		sl.verdicts[s] = ok
 	}
 	return ok

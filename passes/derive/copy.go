@@ -45,7 +45,7 @@ func (st *state) enter(b *ir.Builder) {
 	for _, k := range st.carried {
 		outside, count := loop.Inits()[k], st.countAmong(k, loop.Inits())
 		local := st.allocate(b, count)
-		st.copy(b, window(b, outside, count, st.size), local, true)
+		st.copy(b, b.Window(outside, count, st.size), local, true)
 		loop.Inits()[k] = st.standIn(b, outside, local.Arg(0))
 	}
 }
@@ -86,9 +86,9 @@ func (st *state) leave(b *ir.Builder, outer *ir.Stmt) {
 		if st.replaced {
 			original = st.allocate(b, count)
 		} else {
-			original = window(b, st.originals[st.loop.Results[k]], count, st.size)
+			original = b.Window(st.originals[st.loop.Results[k]], count, st.size)
 		}
-		st.copy(b, original, window(b, st.loop.Results[k], count, st.size), false)
+		st.copy(b, original, b.Window(st.loop.Results[k], count, st.size), false)
 		outer.Nexts()[k] = original.Arg(0)
 	}
 }
@@ -97,7 +97,7 @@ func (st *state) leave(b *ir.Builder, outer *ir.Stmt) {
 func (st *state) allocate(b *ir.Builder, count *ir.Value) *ir.Value {
 	p := b.Typed(ir.Alloc, ir.Ptr, count)
 	p.Name, p.Def.Size, p.Def.Text = st.columns[0].array.Name, st.size, st.pointerMap()
-	return window(b, p, count, st.size)
+	return b.Window(p, count, st.size)
 }
 
 // copy builds a loop that copies the elements of one window to another.
@@ -139,13 +139,13 @@ func (st *state) pointerMap() string {
 func (st *state) copyRow(b *ir.Builder, c column, original, local, element *ir.Value, in bool) {
 	at := b.Op(ir.Add, element, ir.Int64(c.offset))
 	count := load(b, st.length.array, original, b.Op(ir.Add, element, ir.Int64(st.length.offset)), c.array.Name)
-	row := window(b, load(b, c.array, original, at, c.array.Name), count, st.rows.size)
+	row := b.Window(load(b, c.array, original, at, c.array.Name), count, st.rows.size)
 	var own *ir.Value
 	if in {
 		own = st.rows.allocate(b, count)
 		store(b, st.copies[c.array], local, at, st.rows.standIn(b, row.Arg(0), own.Arg(0)), c.array.Name)
 	} else {
-		own = window(b, load(b, st.copies[c.array], local, at, c.array.Name), count, st.rows.size)
+		own = b.Window(load(b, st.copies[c.array], local, at, c.array.Name), count, st.rows.size)
 	}
 	st.rows.copy(b, row, own, in)
 }

@@ -135,13 +135,6 @@ func anyVersion(array *ir.Array) *ir.Value {
 	return &ir.Value{Type: ir.Version, Name: array.Name, Array: array}
 }
 
-// window builds the Window of count elements of size bytes at p.
-func window(b *ir.Builder, p, count *ir.Value, size int64) *ir.Value {
-	w := b.Op(ir.Window, p, count)
-	w.Name, w.Def.Size = p.Name, size
-	return w
-}
-
 func load(b *ir.Builder, array *ir.Array, base, offset *ir.Value, text string) *ir.Value {
 	v := b.Op(ir.Load, anyVersion(array), base, offset)
 	v.Def.Text = text

@@ -176,7 +176,7 @@ func detachSums(a *analysis) {
 		}
 		for k, result := range loop.Results {
 			init, isExact := loop.Inits()[k], func(s *ir.Stmt) bool { return s.Flags&ir.Exact != 0 }
-			if !a.active[init] || !a.isSum(loop, k) || isRead(loop, k) || slices.ContainsFunc(slices.Collect(loop.All()), isExact) {
+			if !a.active[init] || !a.isSum(loop, k) || isRead(loop, k) || loop.Any(isExact) {
 				continue
 			}
 			terms := result.Like()

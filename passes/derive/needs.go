@@ -76,12 +76,13 @@ func (r *reverser) canWait(loop *ir.Stmt, n *needs) bool {
 		slices.ContainsFunc(loop.Carried(), func(v *ir.Value) bool { return n.saved[v] }) {
 		return false
 	}
-	return !slices.ContainsFunc(slices.Collect(loop.Body().All()), func(s *ir.Stmt) bool {
+	return !loop.Body().Any(func(s *ir.Stmt) bool {
 		if s.Op == ir.Store {
 			return !r.isLocal(s, loop.Body()) && !r.isTape[arrayOf(s)]
 		}
 		return slices.ContainsFunc(s.Results, func(v *ir.Value) bool { return r.tapes[v] != nil && r.tapes[v].home == r.body })
 	})
+
 }
 
 // usersOf returns the statements that depend on the results of an outermost loop, if they can all run last.

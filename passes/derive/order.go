@@ -23,7 +23,7 @@ func (a *analysis) gap(from, to *ir.Stmt) int64 {
 
 // stride splits an offset into a multiple of the index of loop, and the rest.
 func (a *analysis) stride(offset poly.Poly, loop *ir.Stmt) (stride, rest poly.Poly) {
-	return offset.Divide(a.polys.Of(loop.Index()).Terms[0].Monomial)
+	return offset.Divide(a.polys.Index(loop))
 }
 
 // step returns the constant by which the offset of an access moves in each iteration of loop, if it has one.
@@ -91,7 +91,7 @@ func (a *analysis) isAtCursor(access, loop *ir.Stmt) bool {
 
 // apart reports whether two accesses are to different blocks throughout a loop.
 func (a *analysis) apart(x, y, loop *ir.Stmt) bool {
-	p, q, varies := bare(x.Args[1]), bare(y.Args[1]), a.variesIn(loop)
+	p, q, varies := x.Args[1].Bare(), y.Args[1].Bare(), a.variesIn(loop)
 	if arrayOf(x) != arrayOf(y) {
 		return !a.mayAlias(x, y)
 	}
@@ -103,8 +103,8 @@ func (a *analysis) apart(x, y, loop *ir.Stmt) bool {
 
 // inStep reports whether two accesses can meet only within one iteration of loop.
 func (a *analysis) inStep(x, y, loop *ir.Stmt) bool {
-	p, varies := bare(x.Args[1]), a.variesIn(loop)
-	if arrayOf(x) != arrayOf(y) || p != bare(y.Args[1]) {
+	p, varies := x.Args[1].Bare(), a.variesIn(loop)
+	if arrayOf(x) != arrayOf(y) || p != y.Args[1].Bare() {
 		return false
 	}
 	if varies(p) {
@@ -162,7 +162,7 @@ func (a *analysis) rootsUntil(v *ir.Value, loop *ir.Stmt, stop func(*ir.Value) b
 
 // isFirst reports whether no store comes before an access to its element of a new block.
 func (a *analysis) isFirst(access *ir.Stmt) bool {
-	block := bare(access.Args[1])
+	block := access.Args[1].Bare()
 	if block.Op() != ir.Alloc {
 		return false
 	}
@@ -184,7 +184,7 @@ func (a *analysis) isOverwritten(load *ir.Stmt, stores []*ir.Stmt) bool {
 		if !a.mayAlias(load, store) {
 			return false
 		}
-		p, q, scope := bare(load.Args[1]), bare(store.Args[1]), a.ofArray(arrayOf(load)).home
+		p, q, scope := load.Args[1].Bare(), store.Args[1].Bare(), a.ofArray(arrayOf(load)).home
 		if q.Op() == ir.Alloc {
 			if scope = a.blockOf[q.Def]; !a.within(a.blockOf[load], scope) || a.birth(p) < a.birth(q) {
 				return false

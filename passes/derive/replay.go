@@ -74,7 +74,7 @@ func (r run) recall(b *ir.Builder, v *ir.Value) *ir.Value {
 		return r.values.Of(v)
 	}
 	size := int64(v.Type.Size())
-	base := window(b, part(t.pointer), part(t.count), size)
+	base := b.Window(part(t.pointer), part(t.count), size)
 	saved := load(b, t.array, base, b.Op(ir.Mul, position(b, t.loops, r.values), ir.Int64(size)), t.array.Name)
 	saved.Name, saved.Def.Flags = v.Name, ir.Replayed
 	return saved

@@ -14,10 +14,10 @@ func (a *analysis) hasDistinctRows(array *ir.Array) bool {
 		if s.Op != ir.Store || !isPointer(s.Args[3]) || a.ofPointer(s.Args[3]) != own || a.nodes[arrayOf(s)] == nil || !a.isLoaded[arrayOf(s)] {
 			continue
 		}
-		row := bare(s.Args[3])
+		row := s.Args[3].Bare()
 		block, home := row, a.blockOf[s]
 		if row.Op() == ir.Offset && a.isOwnPart(s, row.Def) {
-			block, home = bare(row.Arg(0)), a.parent(home)
+			block, home = row.Arg(0).Bare(), a.parent(home)
 		}
 		if block.Op() != ir.Alloc || a.blockOf[block.Def] != home || blocks[block] {
 			return false
@@ -49,8 +49,8 @@ func (a *analysis) isOwnPart(store, cut *ir.Stmt) bool {
 // rowOf returns the Load that fetches the base of an access, if the rows are distinct and their table is the same
 // throughout loop.
 func (a *analysis) rowOf(access, loop *ir.Stmt) *ir.Stmt {
-	row := bare(access.Args[1])
-	if row.Op() != ir.Load || a.variesIn(loop)(bare(row.Arg(1))) || slices.Contains(loop.Writes(), arrayOf(row.Def)) || !a.hasDistinctRows(arrayOf(access)) {
+	row := access.Args[1].Bare()
+	if row.Op() != ir.Load || a.variesIn(loop)(row.Arg(1).Bare()) || slices.Contains(loop.Writes(), arrayOf(row.Def)) || !a.hasDistinctRows(arrayOf(access)) {
 		return nil
 	}
 	return row.Def

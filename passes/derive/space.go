@@ -119,25 +119,12 @@ func (sp *spaces) reachable(pointers []*ir.Value) (arrays []*ir.Array) {
 	return arrays
 }
 
-// bare looks past windows, and past a choice of nil, through which nothing is accessed.
-func bare(p *ir.Value) *ir.Value {
-	switch {
-	case p.Op() == ir.Window:
-		return bare(p.Arg(0))
-	case p.Op() == ir.Select && p.Arg(1).IsConst():
-		return bare(p.Arg(2))
-	case p.Op() == ir.Select && p.Arg(2).IsConst():
-		return bare(p.Arg(1))
-	}
-	return p
-}
-
 // distinct reports whether two pointers that are both in scope must be to different blocks of a memory that is written.
 func (t *tree) distinct(p, q *ir.Value) bool { return t.distinctGiven(p, q, map[[2]*ir.Value]bool{}) }
 
 // distinctGiven works by induction on the iterations of loops, so that buffers which are swapped stay distinct.
 func (t *tree) distinctGiven(p, q *ir.Value, given map[[2]*ir.Value]bool) bool {
-	if p, q = bare(p), bare(q); t.birth(p) < t.birth(q) {
+	if p, q = p.Bare(), q.Bare(); t.birth(p) < t.birth(q) {
 		p, q = q, p
 	}
 	isArgument := func(v *ir.Value) bool {

@@ -112,7 +112,7 @@ func (st *state) findBlocks() bool {
 			return false
 		case s.Op == ir.Window && st.isOwn(s.Result()) && s.Args[0].Op() != ir.Alloc && !st.hasCount(s.Args[0], s.Args[1]):
 			return false
-		case s.Op == ir.Store && st.replaced && st.isOwn(s.Args[1]) && st.variesIn(loop)(s.Args[1]) && bare(s.Args[1]).Op() != ir.Alloc:
+		case s.Op == ir.Store && st.replaced && st.isOwn(s.Args[1]) && st.variesIn(loop)(s.Args[1]) && s.Args[1].Bare().Op() != ir.Alloc:
 			return false
 		}
 	}

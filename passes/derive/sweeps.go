@@ -103,5 +103,5 @@ func (r *reverser) collide(x, y *ir.Stmt) bool {
 	}
 	step, _ := r.step(x, loop)
 	gap := r.gap(x, y)
-	return bare(x.Args[1]) != bare(y.Args[1]) || gap == unknownGap || gap != 0 && step != 0 && gap%step == 0
+	return x.Args[1].Bare() != y.Args[1].Bare() || gap == unknownGap || gap != 0 && step != 0 && gap%step == 0
 }

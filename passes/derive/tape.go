@@ -128,7 +128,7 @@ func (r *reverser) save(v *ir.Value, home *ir.Block) {
 	}
 	write := func(b *ir.Builder) {
 		size := int64(v.Type.Size())
-		store(b, t.array, window(b, pointer, count, size), b.Op(ir.Mul, position(b, t.loops, nil), ir.Int64(size)), v, name)
+		store(b, t.array, b.Window(pointer, count, size), b.Op(ir.Mul, position(b, t.loops, nil), ir.Int64(size)), v, name)
 	}
 	if v.Def != nil {
 		r.insertAfter(v.Def, write)
@@ -214,7 +214,7 @@ func (r *reverser) makeGrowing(t *tape) (pointer, count *ir.Value) {
 		block = b.If(b.Op(ir.Eq, position(b, t.loops, nil), capacity), func(b *ir.Builder) []*ir.Value {
 			doubled := b.Op(ir.Add, capacity, capacity)
 			grown := t.allocate(b, doubled)
-			from, to := window(b, old, capacity, size), window(b, grown, doubled, size)
+			from, to := b.Window(old, capacity, size), b.Window(grown, doubled, size)
 			move := b.Loop(ir.Int64(0), capacity)
 			move.Flags |= ir.Sequential | ir.Rare // it is not worth a kernel
 			b = b.In(move.Body())

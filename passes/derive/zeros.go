@@ -32,18 +32,13 @@ func (pr *Problem) Allocate(p *ir.Program) error {
 // allocate fills the slice at holder with a new block, if the function uses it only through windows of its length.
 func allocate(t *tree, holder *ir.Value) bool {
 	accesses := accessesIn(t.body)
-	headers := slices.DeleteFunc(slices.Clone(accesses), func(s *ir.Stmt) bool { return bare(s.Args[1]) != holder })
+	headers := slices.DeleteFunc(slices.Clone(accesses), func(s *ir.Stmt) bool { return s.Args[1].Bare() != holder })
 	if len(headers) != 1 || t.blockOf[headers[0]] != t.body {
 		return false
 	}
-	data, uses := headers[0].Result(), 0
-	for use := range t.body.Uses() {
-		if *use == data {
-			uses++
-		}
-	}
-	at := slices.IndexFunc(accesses, func(s *ir.Stmt) bool { return bare(s.Args[1]) == data })
-	if at < 0 || uses != 1 {
+	data := headers[0].Result()
+	at := slices.IndexFunc(accesses, func(s *ir.Stmt) bool { return s.Args[1].Bare() == data })
+	if at < 0 || t.body.CountUses()[data] != 1 {
 		return false
 	}
 	w, memory := accesses[at].Args[1], arrayOf(accesses[at]).Memory
@@ -80,7 +75,7 @@ func dropZeros(a *analysis, shadows map[*ir.Memory]bool) {
 // zeroBorders finds the shadows of which one loop first stores nearly all, as a stencil's does, and zeroes only the rest.
 func zeroBorders(a *analysis, shadows map[*ir.Memory]bool) {
 	for _, s := range accessesIn(a.body) {
-		block, loop := bare(s.Args[1]), a.owner[a.blockOf[s]]
+		block, loop := s.Args[1].Bare(), a.owner[a.blockOf[s]]
 		if s.Op != ir.Store || !shadows[arrayOf(s).Memory] || block.Op() != ir.Alloc || loop == nil || !isRegular(loop) ||
 			a.blockOf[loop] != a.blockOf[block.Def] || block.Def.Flags&ir.Uninit != 0 || !a.isFirstUser(s, block) {
 			continue
@@ -102,7 +97,7 @@ func zeroBorders(a *analysis, shadows map[*ir.Memory]bool) {
 				fill := b.Loop(border[0], border[1])
 				fill.Flags |= ir.Sequential | ir.Rare // it is short, and not worth a kernel
 				in := b.In(fill.Body())
-				store(in, arrayOf(s), window(in, block, n, size), in.Op(ir.Mul, fill.Index(), ir.Int64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
+				store(in, arrayOf(s), in.Window(block, n, size), in.Op(ir.Mul, fill.Index(), ir.Int64(size)), ir.Zero(arrayOf(s).Elem), s.Text)
 			}
 		})
 	}
@@ -115,5 +110,5 @@ func (a *analysis) isFirstUser(store *ir.Stmt, block *ir.Value) bool {
 		return s == store || arrayOf(s) != arrayOf(store) || a.order[s] < a.order[block.Def] || a.distinct(block, s.Args[1])
 	})
 	return len(others) > 0 && a.order[others[0]] > a.order[store] && !a.within(a.blockOf[others[0]], a.blockOf[store]) &&
-		slices.ContainsFunc(others, func(s *ir.Stmt) bool { return s.Op == ir.Store && bare(s.Args[1]) == block })
+		slices.ContainsFunc(others, func(s *ir.Stmt) bool { return s.Op == ir.Store && s.Args[1].Bare() == block })
 }

@@ -98,7 +98,7 @@ func (at site) alternate() {
 		}
 	}
 	spare := carry("spare", dead)
-	if varies(loop, count) {
+	if loop.Inside()[count.Unchecked()] {
 		spareCount := carry("len(spare)", carry("len(last)", at.atEnd(count)))
 		before := b.In(&ir.Block{})
 		spare = before.Op(ir.Select, before.Op(ir.Eq, spareCount, count), spare, null)
@@ -120,11 +120,4 @@ func (at site) atEnd(v *ir.Value) *ir.Value {
 		v = branch.AddResult(v)
 	}
 	return v
-}
-
-func varies(loop *ir.Stmt, count *ir.Value) bool {
-	for count.Op() == ir.Check {
-		count = count.Arg(1)
-	}
-	return loop.Inside()[count]
 }

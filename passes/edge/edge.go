@@ -96,13 +96,10 @@ func keepApart(a *ir.Array, written []*ir.Array) {
 
 // delay replaces one carried value that the previous index determines, and reports whether there was one.
 func delay(loop *ir.Stmt, written []*ir.Array) bool {
-	used := map[*ir.Value]bool{}
-	for use := range loop.Body().Uses() {
-		used[*use] = true
-	}
+	uses := loop.Body().CountUses()
 	for k, param := range loop.Carried() {
 		r, next := newRecipe(loop, written), loop.Nexts()[k]
-		if param.Type == ir.Version || param.Type == ir.Ptr || !used[param] || !r.add(next) || len(r.needs) > maxRepeated {
+		if param.Type == ir.Version || param.Type == ir.Ptr || uses[param] == 0 || !r.add(next) || len(r.needs) > maxRepeated {
 			continue
 		}
 		b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}

@@ -95,7 +95,7 @@ func (h *holder) carry() {
 	body := loop.Body()
 	challenger := slices.IndexFunc(body.Stmts, func(s *ir.Stmt) bool {
 		return s.Op == ir.Load && s != h.load && s.Args[0].Array == h.load.Args[0].Array && s.Args[1] == h.load.Args[1] &&
-			len(g.Polys.Of(s.Args[2]).Minus(g.Polys.Of(offered)).Terms) == 0
+			g.Polys.Of(s.Args[2]).Equal(g.Polys.Of(offered))
 	})
 	if challenger < 0 {
 		return

@@ -107,10 +107,7 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	n := kernel.Trips(b, loop, 0)
 	b.Assume(isModest(b, n), "the rows are not too many")
 	version := kernel.Version(&ir.Memory{Name: "starts", Fresh: true, Alone: true}, ir.I64)
-	pointer := b.Typed(ir.Alloc, ir.Ptr, n)
-	pointer.Name, pointer.Def.Size, pointer.Def.Flags = "starts", 8, ir.Uninit|ir.Pooled
-	starts := b.Op(ir.Window, pointer, n)
-	starts.Name, starts.Def.Size = "starts", 8
+	starts := b.Window(b.Temporary("starts", n, 8), n, 8)
 	slot := func(b *ir.Builder, each *ir.Stmt) *ir.Value {
 		return b.Op(ir.Mul, b.Op(ir.Sub, each.Index(), loop.Lo()), ir.Int64(8))
 	}
@@ -160,7 +157,7 @@ func sizerOf(loop, alloc *ir.Stmt) (sizer *ir.Stmt, count *ir.Value) {
 	}
 	count = sizer.Nexts()[0]
 	sizer.DropResult(0)
-	sizer.Op, sizer.Blocks = ir.Screma, append(sizer.Blocks, &ir.Block{}, &ir.Block{})
+	sizer.MakeMap()
 	return sizer, count
 }
 

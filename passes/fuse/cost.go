@@ -129,7 +129,7 @@ func (g *graph) readsOnce(r *read) bool {
 			return false
 		}
 		// Two loops that take equal steps slide a window, as in a[i+k].
-		quotient, _ := g.polys.Of(indices[len(indices)-1]).Divide(g.polys.Of(loop.Index()).Terms[0].Monomial)
+		quotient, _ := g.polys.Of(indices[len(indices)-1]).Divide(g.polys.Index(loop))
 		if slope, _ := quotient.Constant(); slope != 0 {
 			if slices.Contains(slopes, slope) || slices.Contains(slopes, -slope) {
 				return false

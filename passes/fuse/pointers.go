@@ -110,21 +110,7 @@ func arrayOf(access *ir.Stmt) *ir.Array { return access.Args[0].Array }
 func offsetOf(access *ir.Stmt) *ir.Value { return access.Args[2] }
 
 // pointerOf returns the pointer from which an access counts its offset.
-func pointerOf(access *ir.Stmt) *ir.Value { return bare(access.Args[1]) }
-
-// bare looks past windows, and past a choice of nil, through which nothing is accessed.
-func bare(p *ir.Value) *ir.Value {
-	null := ir.Zero(ir.Ptr)
-	switch {
-	case p.Op() == ir.Window:
-		return bare(p.Arg(0))
-	case p.Op() == ir.Select && p.Arg(1) == null:
-		return bare(p.Arg(2))
-	case p.Op() == ir.Select && p.Arg(2) == null:
-		return bare(p.Arg(1))
-	}
-	return p
-}
+func pointerOf(access *ir.Stmt) *ir.Value { return access.Args[1].Bare() }
 
 // reach returns the blocks that an access may touch.
 func (p *pointers) reach(access *ir.Stmt) blockSet { return p.targets[access.Args[1]] }

@@ -68,7 +68,7 @@ func (g *graph) rowPath(b *ir.Builder, p *producer, load *ir.Stmt) []element {
 		}
 		row, isRow := rows.elementAt(b, header)
 		e, isElement := p.elementAt(b, load)
-		if isRow && isElement && bare(row.value) == p.block {
+		if isRow && isElement && row.value.Bare() == p.block {
 			return []element{row, e}
 		}
 	}

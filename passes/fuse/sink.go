@@ -16,7 +16,7 @@ const maxSunk = 120
 func (g *graph) sink() bool {
 	for _, p := range g.producers {
 		arm, branch := g.places[p.loop].block, g.places[p.loop].parent
-		k := slices.IndexFunc(arm.Yield, func(v *ir.Value) bool { return bare(v) == p.block })
+		k := slices.IndexFunc(arm.Yield, func(v *ir.Value) bool { return v.Bare() == p.block })
 		if k < 0 || branch == nil || branch.Op != ir.If {
 			continue
 		}

@@ -18,7 +18,6 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
-	"github.com/futgen/futgen/ir/origin"
 	"github.com/futgen/futgen/ir/poly"
 	"github.com/futgen/futgen/passes/internal/kernel"
 )
@@ -75,9 +74,7 @@ func match(outer *ir.Stmt) *nest {
 		}
 	}
 	inside := outer.Inside()
-	for n.width = n.alloc.Args[0]; n.width.Op() == ir.Check; {
-		n.width = n.width.Arg(1)
-	}
+	n.width = n.alloc.Args[0].Unchecked()
 	if in := n.inner; in == nil || !inside[n.alloc.Result()] || inside[n.width] || len(n.alloc.Args) > 1 || n.alloc.Text != "" ||
 		in.Lo() != ir.Zero(ir.I64) || in.Hi() != n.width || in.Again() != ir.True || in.Flags&ir.Sequential != 0 ||
 		len(ir.Scalars(in.Results)) > 0 || in.Body().Contains(ir.Alloc) || !n.findFields(inside) || !n.isSeparable() {
@@ -103,13 +100,13 @@ func (n *nest) findFields(inside map[*ir.Value]bool) bool {
 		if s.Op != ir.Store {
 			continue
 		}
-		if origin.Base(s) != n.alloc.Result() || place(s) < 0 || fieldOf(s) >= 0 || !slices.Contains(n.inner.Body().Stmts, s) {
+		if s.Args[1].Pointer() != n.alloc.Result() || place(s) < 0 || fieldOf(s) >= 0 || !slices.Contains(n.inner.Body().Stmts, s) {
 			return false
 		}
 		n.fields = append(n.fields, field{store: s})
 	}
 	for s := range n.inner.All() {
-		if s.Op != ir.Load || origin.Base(s) != n.outer.Carried()[n.k] {
+		if s.Op != ir.Load || s.Args[1].Pointer() != n.outer.Carried()[n.k] {
 			continue
 		}
 		at := fieldOf(s)
@@ -162,8 +159,8 @@ func (n *nest) build(b *ir.Builder) []*ir.Value {
 		count = b.Op(ir.Mul, count, modest(b.Op(ir.Sub, n.outer.Hi(), n.outer.Lo())))
 	}
 	pointer := b.Typed(ir.Alloc, ir.Ptr, count)
-	all := b.Op(ir.Window, pointer, count)
-	pointer.Name, all.Name, pointer.Def.Size, all.Def.Size = n.alloc.Result().Name, n.alloc.Result().Name, n.alloc.Size, n.alloc.Size
+	pointer.Name, pointer.Def.Size = n.alloc.Result().Name, n.alloc.Size
+	all := b.Window(pointer, count, n.alloc.Size)
 	start := func(b *ir.Builder, k *ir.Value) *ir.Value {
 		if !n.kept {
 			return ir.Int64(0)

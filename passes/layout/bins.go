@@ -121,10 +121,9 @@ func (buf buffer) gather(b *ir.Builder, update *ir.Stmt) {
 	if elem.IsFloat() {
 		bits, neutral = b.Typed(ir.Bitcast, elem.Unsigned(), total), ir.Const(elem.Unsigned(), neutral.Bits())
 	}
-	b.If(b.Op(ir.Ne, bits, neutral), func(b *ir.Builder) []*ir.Value {
+	b.When(b.Op(ir.Ne, bits, neutral), func(b *ir.Builder) {
 		version, base := update.Args[0], update.Args[1]
 		store := b.Op(ir.Store, version, base, offset, b.Op(update.Fold, b.Op(ir.Load, version, base, offset), total)).Def
 		store.Fold, store.Text, store.Pos = update.Fold, update.Text, update.Pos
-		return nil
-	}, func(*ir.Builder) []*ir.Value { return nil })
+	})
 }

@@ -136,10 +136,7 @@ func (t *tiler) dissect(b *ir.Builder, cut int, inLanes ir.Subst) []*ir.Value {
 	lanes.Body().Stmts = lanes.Body().Stmts[:cut]
 	lanes.Args, lanes.Results, lanes.Blocks[1], lanes.Blocks[2] = lanes.Args[:2], nil, &ir.Block{}, &ir.Block{}
 	lanes.Body().Params, lanes.Body().Yield = lanes.Body().Params[:1], lanes.Body().Yield[:1]
-	used := map[*ir.Value]bool{}
-	for use := range t.g.Loop.Body().Uses() {
-		used[*use] = true
-	}
+	uses := t.g.Loop.Body().CountUses()
 	store, load := b.In(lanes.Body()), b.In(&ir.Block{})
 	for k, s := range original[:cut] {
 		if len(s.Blocks) == 0 {
@@ -147,7 +144,7 @@ func (t *tiler) dissect(b *ir.Builder, cut int, inLanes ir.Subst) []*ir.Value {
 			continue
 		}
 		for _, v := range s.Results {
-			if !used[v] {
+			if uses[v] == 0 {
 				continue
 			}
 			buf := newBuffer(b, v, 1)

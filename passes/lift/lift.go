@@ -50,7 +50,7 @@ func merge(t *origin.Tracer, branch *ir.Stmt, k int) []*ir.Stmt {
 		return nil
 	}
 	x, y, polys := rising[len(rising)-1], other[len(other)-1], poly.NewTable()
-	if x.Size != y.Size || x.Text != y.Text || !sizes.Equal(polys.Of(x.Args[0]), polys.Of(y.Args[0])) {
+	if x.Size != y.Size || x.Text != y.Text || !polys.Of(x.Args[0]).Equal(polys.Of(y.Args[0])) {
 		return nil
 	}
 	x.Flags &= y.Flags | ^ir.Uninit

@@ -61,7 +61,7 @@ func (m *mapper) pieceAt(root *ir.Value) *piece {
 func (m *mapper) survey() error {
 	for _, v := range m.g.Loop.Free() {
 		if v.Type == ir.Ptr {
-			m.pieceAt(depend.Pointer(v))
+			m.pieceAt(v.Pointer())
 		}
 	}
 	for s, path := range m.g.Walk() {
@@ -110,7 +110,7 @@ func (m *mapper) addRow(u use) bool {
 	if n := u.count; n.Op() == ir.Load && g.Varies(n) {
 		gap, fixed := g.Polys.Of(n.Arg(2)).Minus(g.Polys.Of(load.Args[2])).Constant()
 		r.at = max(r.at, gap) // the capacity lies after the length, and is no smaller
-		return fixed && gap > 0 && gap <= 16 && depend.Pointer(n.Arg(1)) == table.root && r.size == u.size && len(r.counts) == 0
+		return fixed && gap > 0 && gap <= 16 && n.Arg(1).Pointer() == table.root && r.size == u.size && len(r.counts) == 0
 	}
 	r.counts = append(r.counts, u.count)
 	return u.exact && g.Invariant(u.count) && r.size == u.size && r.at == 0

@@ -67,17 +67,6 @@ func Run(p *ir.Program) error {
 
 // aroundBegin puts the estimate, which ends with Begin, before the tests for overlap, which may take long.
 func aroundBegin(prologue, estimate []*ir.Stmt) []*ir.Stmt {
-	late := map[*ir.Value]bool{}
-	var before, after []*ir.Stmt
-	for _, s := range prologue {
-		if s.Op != ir.Span && s.Op != ir.Rows && !slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return late[v] }) {
-			before = append(before, s)
-			continue
-		}
-		after = append(after, s)
-		for _, v := range s.Results {
-			late[v] = true
-		}
-	}
+	before, after := ir.Postpone(prologue, func(s *ir.Stmt) bool { return s.Op == ir.Span || s.Op == ir.Rows })
 	return slices.Concat(before, estimate, after)
 }

@@ -39,11 +39,8 @@ type facts struct {
 
 func analyse(f *ir.Func) *facts {
 	fs := &facts{
-		ranges: map[*ir.Value]interval{}, uses: map[*ir.Value]int{}, depth: map[*ir.Value]int{},
+		ranges: map[*ir.Value]interval{}, uses: f.Body.CountUses(), depth: map[*ir.Value]int{},
 		slim: map[*ir.Value]bool{}, pinned: map[*ir.Value]bool{},
-	}
-	for use := range f.Body.Uses() {
-		fs.uses[*use]++
 	}
 	fs.visit(f.Body, 0)
 	for _, s := range fs.stmts {

@@ -64,13 +64,8 @@ func shrinkSum(f *ir.Func, fs *facts) bool {
 func retypeOperator(loop *ir.Stmt, k int, t ir.Type) bool {
 	slot, combine := len(ir.Scalars(loop.Results[:k])), loop.Combine()
 	left, right, sum := combine.Params[slot], combine.Params[len(combine.Yield)+slot], combine.Yield[slot]
-	uses := 0
-	for use := range combine.Uses() {
-		if *use == left || *use == right || *use == sum {
-			uses++
-		}
-	}
-	if sum.Op() != ir.Add || !slices.Equal(sum.Def.Args, []*ir.Value{left, right}) || uses != 3 {
+	uses := combine.CountUses()
+	if sum.Op() != ir.Add || !slices.Equal(sum.Def.Args, []*ir.Value{left, right}) || uses[left]+uses[right]+uses[sum] != 3 {
 		return false
 	}
 	left.Type, right.Type, sum.Type, loop.Neutral().Yield[slot] = t, t, t, ir.Zero(t)

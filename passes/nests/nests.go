@@ -97,12 +97,9 @@ func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
 func (e *extractor) accept(home *ir.Block, loop *ir.Stmt, nest *ir.Program, args []*ir.Value) *ir.Block {
 	e.accepted = append(e.accepted, nest)
 	f, args := nest.Region(), slices.Clone(args)
-	used := map[*ir.Value]bool{}
-	for use := range f.Body.Uses() {
-		used[*use] = true
-	}
+	uses := f.Body.CountUses()
 	for k := range slices.Backward(args) {
-		if !used[f.Body.Params[k]] {
+		if uses[f.Body.Params[k]] == 0 {
 			f.Body.Params, args = slices.Delete(f.Body.Params, k, k+1), slices.Delete(args, k, k+1)
 		}
 	}
@@ -159,7 +156,7 @@ func AppendsAlone(b *ir.Block) bool {
 	}
 	return slices.ContainsFunc(b.Stmts, func(s *ir.Stmt) bool {
 		if s.Op.IsLoop() && !s.Body().Contains(ir.Try) {
-			return slices.ContainsFunc(slices.Collect(s.All()), grows)
+			return s.Any(grows)
 		}
 		return s.Op == ir.If && slices.ContainsFunc(s.Blocks, AppendsAlone)
 	})

@@ -15,7 +15,6 @@ import (
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/lanes"
-	"github.com/futgen/futgen/passes/bounds"
 	"github.com/futgen/futgen/passes/internal/kernel"
 	"github.com/futgen/futgen/passes/nests"
 	"github.com/futgen/futgen/passes/operators"
@@ -146,7 +145,7 @@ func (o *offloader) accept(b *ir.Builder, loop *ir.Stmt, nest *ir.Func, args []*
 		s.Flags &^= ir.Nest
 	}
 	// An empty loop is no reason to give up the nests around it.
-	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op == ir.Assume && s.Text == bounds.Runs })
+	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op == ir.Assume && s.Text == ir.LoopRuns })
 	if at < 0 || loop == o.only {
 		b.Block.Stmts = append(b.Block.Stmts, stmts...)
 	} else {

@@ -49,7 +49,7 @@ func isHistogram(g *guard.Guard, array *ir.Array, accesses []depend.Access, fold
 // getsFewTerms reports whether every access moves on with the nest's index, as in a[i] += x; a[i+1] -= x. No element is
 // then an accumulator, so its terms must keep their order.
 func getsFewTerms(g *guard.Guard, accesses []depend.Access) bool {
-	index := g.Polys.Of(g.Loop.Index()).Terms[0].Monomial
+	index := g.Polys.Index(g.Loop)
 	return !slices.ContainsFunc(accesses, func(a depend.Access) bool {
 		stride, rest := g.Polys.Of(a.Offset()).Divide(index)
 		step, _ := stride.Constant()

@@ -56,7 +56,7 @@ func Run(p *ir.Program) error {
 	for k, phase := range phases {
 		b := b.In(rounds.Body())
 		done := b.Op(ir.Add, b.Op(ir.Mul, rounds.Index(), period), ir.Int64(int64(k)))
-		step := func(b *ir.Builder) []*ir.Value {
+		step := func(b *ir.Builder) {
 			m := ir.Subst{loop.Index(): b.Op(ir.Add, loop.Lo(), done)}
 			m.Bind(loop.Carried(), phase)
 			known := ir.Subst{}
@@ -69,12 +69,11 @@ func Run(p *ir.Program) error {
 				}
 			}
 			known.Apply(b.Block)
-			return nil
 		}
 		if k == 0 {
 			step(b)
 		} else {
-			b.If(b.Op(ir.Lt, done, steps), step, func(*ir.Builder) []*ir.Value { return nil })
+			b.When(b.Op(ir.Lt, done, steps), step)
 		}
 	}
 	g.Close()

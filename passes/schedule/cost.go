@@ -68,7 +68,7 @@ func (c *counter) jumpsOf(loop *ir.Stmt, at nesting) (jumps float64) {
 	if at.tiles >= 2 || !loop.Op.IsCounted() {
 		return 0
 	}
-	inside, index := loop.Inside(), c.polys.Of(loop.Index()).Terms[0].Monomial
+	inside, index := loop.Inside(), c.polys.Index(loop)
 	for s := range loop.All() {
 		if !s.IsAccess() || s.Args[0].Array.Header {
 			continue

@@ -56,7 +56,7 @@ func Require(p *ir.Program) error {
 func Possible(p *ir.Program) bool {
 	body := p.Region().Body
 	nested := func(s *ir.Stmt) bool { return s.Op.IsLoop() && s.Body().HasLoop() }
-	return slices.ContainsFunc(slices.Collect(body.All()), nested) && body.Contains(ir.Store) && !body.Contains(ir.Alloc)
+	return body.Any(nested) && body.Contains(ir.Store) && !body.Contains(ir.Alloc)
 }
 
 // A planner looks for a better order of one nest.

@@ -26,7 +26,7 @@ func (pl *planner) wavefront() *proposal {
 		return nil
 	}
 	switch {
-	case !slices.ContainsFunc(slices.Collect(pl.g.Loop.All()), func(s *ir.Stmt) bool { return s.Op == ir.Screma }):
+	case !pl.g.Loop.Any(func(s *ir.Stmt) bool { return s.Op == ir.Screma }):
 		return pl.pipeline(plan, band)
 	case pl.isTime(band) && !pl.Launches:
 		return pl.tileTime(plan, band)

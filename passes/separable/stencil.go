@@ -44,10 +44,7 @@ type finder struct {
 
 // stencilsIn returns the outermost sums in loop, which share no addition.
 func stencilsIn(loop *ir.Stmt) (stencils []*stencil) {
-	f := &finder{loop, poly.NewTable(), loop.Inside(), map[*ir.Value]int{}, map[*ir.Stmt]bool{}, map[*ir.Stmt]bool{}}
-	for use := range loop.Uses() {
-		f.uses[*use]++
-	}
+	f := &finder{loop, poly.NewTable(), loop.Inside(), loop.CountUses(), map[*ir.Stmt]bool{}, map[*ir.Stmt]bool{}}
 	for _, s := range loop.Body().Stmts {
 		if len(s.Writes()) > 0 {
 			break
@@ -140,8 +137,7 @@ func (f *finder) place(st *stencil, v *ir.Value, weight int64) bool {
 	}
 	st.left, st.right = min(st.left, column), max(st.right, column)
 	at := slices.IndexFunc(st.rows, func(r row) bool {
-		gap, fixed := r.start.Minus(start).Constant()
-		return fixed && gap == 0 && slices.Equal(r.load.Args[:2], v.Def.Args[:2])
+		return r.start.Equal(start) && slices.Equal(r.load.Args[:2], v.Def.Args[:2])
 	})
 	if at < 0 {
 		at, st.rows = len(st.rows), append(st.rows, row{v.Def, start, map[int64]int64{}})

@@ -42,7 +42,7 @@ func isWorthCopying(call *ir.Stmt) bool {
 		return false
 	}
 	loop := loopOf(call.Callee)
-	return call.Callee.Body.Size() <= maxCopied && !loop.Body().HasLoop() && !slices.ContainsFunc(slices.Collect(loop.All()), (*ir.Stmt).Approximates)
+	return call.Callee.Body.Size() <= maxCopied && !loop.Body().HasLoop() && !loop.Any((*ir.Stmt).Approximates)
 }
 
 func loopOf(kernel *ir.Func) *ir.Stmt { return kernel.Body.Stmts[len(kernel.Body.Stmts)-1] }

@@ -2,7 +2,6 @@ package shortcircuit
 
 import (
 	"github.com/futgen/futgen/ir"
-	"github.com/futgen/futgen/ir/origin"
 	"github.com/futgen/futgen/ir/poly"
 	"github.com/futgen/futgen/passes/internal/sizes"
 )
@@ -41,7 +40,7 @@ func transferOf(loop *ir.Stmt, known sizes.Known) (t transfer, ok bool) {
 
 // add reports whether a store copies one more field in the same way.
 func (t *transfer) add(loop, store *ir.Stmt, known sizes.Known) bool {
-	load, to, inside := store.Args[3].Def, origin.Base(store).Def, loop.Inside()
+	load, to, inside := store.Args[3].Def, store.Args[1].Pointer().Def, loop.Inside()
 	if load == nil || load.Op != ir.Load || !inside[load.Result()] || to == nil || to.Op != ir.Alloc {
 		return false
 	}
@@ -52,10 +51,10 @@ func (t *transfer) add(loop, store *ir.Stmt, known sizes.Known) bool {
 		return false
 	}
 	if t.to == nil {
-		t.from, t.to, t.part = origin.Base(load), to, part{start, known.Bound(loop.Hi())}
+		t.from, t.to, t.part = load.Args[1].Pointer(), to, part{start, known.Bound(loop.Hi())}
 	}
 	t.arrays[load.Args[0].Array], t.copied[field] = store.Args[0].Array, load.Result().Type.Size()
-	return t.from == origin.Base(load) && t.to == to && sizes.Equal(t.part.start, start)
+	return t.from == load.Args[1].Pointer() && t.to == to && t.part.start.Equal(start)
 }
 
 // covers reports whether the transfer copies whatever an access to its source touches. The elements of an array
@@ -71,7 +70,7 @@ func (t transfer) covers(access *ir.Stmt) bool {
 	variable, constant := poly.NewTable().Of(access.Args[2]).Partition(func(*ir.Value) bool { return true })
 	field, _ := constant.Constant()
 	_, isWhole := divide(variable, t.to.Size)
-	return isWhole && t.copied[field%t.to.Size] > 0 && origin.Base(access) == t.from
+	return isWhole && t.copied[field%t.to.Size] > 0 && access.Args[1].Pointer() == t.from
 }
 
 // divide returns p / n, if n divides every term.
@@ -79,5 +78,5 @@ func divide(p poly.Poly, n int64) (quotient poly.Poly, ok bool) {
 	for _, term := range p.Terms {
 		quotient.Terms = append(quotient.Terms, poly.Term{Coef: term.Coef / n, Monomial: term.Monomial})
 	}
-	return quotient, sizes.Equal(quotient.Times(poly.Const(n)), p)
+	return quotient, quotient.Times(poly.Const(n)).Equal(p)
 }

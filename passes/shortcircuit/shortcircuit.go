@@ -58,7 +58,7 @@ func (m *mover) elide(b *ir.Block, loop *ir.Stmt, t transfer, known sizes.Known)
 		known = known.After(s)
 	}
 	total := known.Of(to.Args[0])
-	if !sizes.Equal(t.part.count, known.Of(from.Args[0])) || !known.IsSize(t.part.start) || !known.IsSize(total.Minus(t.part.end())) {
+	if !t.part.count.Equal(known.Of(from.Args[0])) || !known.IsSize(t.part.start) || !known.IsSize(total.Minus(t.part.end())) {
 		return
 	}
 	source, destination := m.tracer.Follow(from, b), m.tracer.Follow(to, b)
@@ -103,7 +103,7 @@ func (m *mover) disturbs(s *ir.Stmt, source, destination *origin.Reach, t transf
 		return !other.part.avoids(t.part, known)
 	}
 	return slices.ContainsFunc(accesses, func(access *ir.Stmt) bool {
-		p := origin.Base(access)
+		p := access.Args[1].Pointer()
 		for p.Op() == ir.Offset && p.Arg(0) != t.to.Result() {
 			p = p.Arg(0)
 		}

@@ -85,7 +85,7 @@ func countOf(alloc *ir.Stmt) *ir.Value {
 // keeps reports whether every iteration of loop runs store, which puts row where no other store of the loop reaches.
 func keeps(loop, store *ir.Stmt, row *ir.Value) bool {
 	inside, polys := loop.Inside(), poly.NewTable()
-	if store.Args[3] != row || !slices.Contains(loop.Body().Stmts, store) || inside[origin.Base(store)] {
+	if store.Args[3] != row || !slices.Contains(loop.Body().Stmts, store) || inside[store.Args[1].Pointer()] {
 		return false
 	}
 	for s := range loop.All() {

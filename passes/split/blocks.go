@@ -114,11 +114,6 @@ func eachBlock(b *ir.Builder, lo, hi, grain *ir.Value, inits ...*ir.Value) block
 	return blockLoop{each, b, first, last}
 }
 
-// asMap makes a loop that carries only arrays a Screma.
-func (each blockLoop) asMap() {
-	each.Op, each.Blocks = ir.Screma, append(each.Blocks, &ir.Block{}, &ir.Block{})
-}
-
 // reduce builds a Screma over the blocks, with the loop's own operator. prepare may do something first in each
 // block, and returns what the part captures there.
 func (bl *blocker) reduce(grain *ir.Value, prepare func(b *ir.Builder, each *ir.Stmt) []*ir.Value) []*ir.Value {
@@ -127,26 +122,8 @@ func (bl *blocker) reduce(grain *ir.Value, prepare func(b *ir.Builder, each *ir.
 	each.Flags = bl.loop.Flags & ir.Ordered
 	b := each.b
 	captures := prepare(b, each.Stmt)
-	outcome := b.Call(bl.part, slices.Concat([]*ir.Value{each.first, each.last}, captures, withScalars(each.Nexts(), b.Inline(each.Neutral())))...)
+	outcome := b.Call(bl.part, slices.Concat([]*ir.Value{each.first, each.last}, captures, ir.WithScalars(each.Nexts(), b.Inline(each.Neutral())))...)
 	combined := b.Inline(each.Combine(), append(ir.Scalars(each.Carried()), ir.Scalars(outcome)...)...)
-	copy(each.Nexts(), withScalars(outcome, combined))
+	copy(each.Nexts(), ir.WithScalars(outcome, combined))
 	return slices.Clone(each.Results)
-}
-
-// withScalars returns values with its scalars replaced, and its arrays kept.
-func withScalars(values, scalars []*ir.Value) []*ir.Value {
-	values = slices.Clone(values)
-	for k, v := range values {
-		if v.Type != ir.Version {
-			values[k], scalars = scalars[0], scalars[1:]
-		}
-	}
-	return values
-}
-
-// scratch builds pooled memory for count values of type t.
-func scratch(b *ir.Builder, t ir.Type, count *ir.Value, name string) *ir.Value {
-	p := b.Typed(ir.Alloc, ir.Ptr, count)
-	p.Name, p.Def.Size, p.Def.Flags = name, int64(t.Size()), ir.Uninit|ir.Pooled
-	return p
 }

@@ -102,7 +102,7 @@ func (bl *blocker) histogram() []*ir.Value {
 		}
 		c.k = slices.IndexFunc(bl.inits, func(v *ir.Value) bool { return v.Array == h.array })
 		c.total = b.Op(ir.Mul, blocks, c.stride)
-		c.memory = scratch(b, h.array.Elem, c.total, "copies")
+		c.memory = b.Temporary("copies", c.total, int64(h.array.Elem.Size()))
 		copies = append(copies, c)
 	}
 	results := bl.reduce(grain, func(b *ir.Builder, each *ir.Stmt) []*ir.Value {

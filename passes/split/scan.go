@@ -31,7 +31,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 
 	// One word for each accumulator of each block.
 	width := int64(len(accumulators))
-	words := scratch(b, ir.U64, b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(scanRound), grain), ir.Int64(width)), "starts")
+	words := b.Temporary("starts", b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(scanRound), grain), ir.Int64(width)), 8)
 	var starts []*ir.Value
 	region, memory := p.Region().Body, &ir.Memory{Name: "starts", Fresh: true, Alone: true}
 	for _, v := range accumulators {
@@ -66,7 +66,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	neutral := each.b.Inline(bl.outer.CloneBlock(bl.loop.Neutral()))
 	outcome := each.b.Call(totals, slices.Concat([]*ir.Value{each.first, each.last}, current.Each(totalsArgs), neutral)...)
 	copy(each.Nexts(), store(each.b, each.Carried(), each.Index(), outcome))
-	each.asMap()
+	each.MakeMap()
 
 	sum := eachBlock(round.b, round.first, round.last, grain, slices.Concat(ir.Scalars(state), each.Results)...)
 	before, arrays := sum.Carried()[:width], sum.Carried()[width:]
@@ -76,12 +76,12 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 
 	isScalar := func(v *ir.Value) bool { return v.Type != ir.Version }
 	each = eachBlock(round.b, round.first, round.last, grain, slices.DeleteFunc(slices.Clone(state), isScalar)...)
-	inits := withScalars(withVersions(state, each.Carried()), load(each.b, starts, each.Index()))
+	inits := ir.WithScalars(withVersions(state, each.Carried()), load(each.b, starts, each.Index()))
 	outcome = each.b.Call(bl.part, slices.Concat([]*ir.Value{each.first, each.last}, bl.captures, inits)...)
 	copy(each.Nexts(), slices.DeleteFunc(slices.Clone(outcome), isScalar))
-	each.asMap()
+	each.MakeMap()
 
-	copy(round.Nexts(), append(withScalars(withVersions(state, each.Results), after), starts...))
+	copy(round.Nexts(), append(ir.WithScalars(withVersions(state, each.Results), after), starts...))
 	return slices.Clone(round.Results[:len(bl.inits)])
 }
 

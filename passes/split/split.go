@@ -47,7 +47,7 @@ func Run(p *ir.Program) error {
 		home = outer.Body()
 		outer = home.Stmts[slices.IndexFunc(home.Stmts, func(s *ir.Stmt) bool { return s.Op == ir.Screma })]
 	}
-	vectorised := slices.ContainsFunc(slices.Collect(outer.All()), func(s *ir.Stmt) bool { return s.Flags&ir.Lanes != 0 })
+	vectorised := outer.Any(func(s *ir.Stmt) bool { return s.Flags&ir.Lanes != 0 })
 	histograms := findBins(g, outer)
 	inner, onlyThose := sharedInside(outer)
 	if len(histograms) > 0 {
@@ -192,21 +192,7 @@ func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, inne
 
 // delayOverlapTests moves the dearest tests to the end of the guard, so that a short loop fails before them.
 func delayOverlapTests(region *ir.Func) {
-	guardPart := region.Body.Stmts
-	for len(guardPart) > 0 && guardPart[len(guardPart)-1].Op != ir.Assume {
-		guardPart = guardPart[:len(guardPart)-1]
-	}
-	delayed := map[*ir.Value]bool{}
-	var early, late []*ir.Stmt
-	for _, s := range guardPart {
-		if s.Op != ir.Rows && !slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return delayed[v] }) {
-			early = append(early, s)
-			continue
-		}
-		late = append(late, s)
-		for _, v := range s.Results {
-			delayed[v] = true
-		}
-	}
+	guardPart := region.Body.Stmts[:region.GuardEnd()]
+	early, late := ir.Postpone(guardPart, func(s *ir.Stmt) bool { return s.Op == ir.Rows })
 	copy(guardPart, append(early, late...))
 }

@@ -67,7 +67,7 @@ func Isolate(p *ir.Program) error {
 // readsAhead reports whether the loop reads the store's array only where later iterations, or its own, will write.
 func readsAhead(g *guard.Guard, store *ir.Stmt) (ahead bool) {
 	written := g.Polys.Of(store.Args[2])
-	slope, rest := written.Divide(g.Polys.Of(g.Loop.Index()).Terms[0].Monomial)
+	slope, rest := written.Divide(g.Polys.Index(g.Loop))
 	step, fixed := slope.Constant()
 	if !fixed || step == 0 || rest.Any(g.Varies) {
 		return false

@@ -112,10 +112,8 @@ func (w walk) transpose(g *guard.Guard) {
 	b, array := g.Before, w.load.Args[0].Array
 	size, rows := int64(array.Elem.Size()), kernel.Trips(b, w.row, 0)
 	count := b.Op(ir.Mul, rows, kernel.Trips(b, w.column, 0))
-	pointer := b.Typed(ir.Alloc, ir.Ptr, count)
-	copied := b.Op(ir.Window, pointer, count)
 	name := "transposed " + array.Name
-	pointer.Name, copied.Name, pointer.Def.Size, copied.Def.Size, pointer.Def.Flags = name, name, size, size, ir.Uninit|ir.Pooled
+	copied := b.Window(b.Temporary(name, count, size), count, size)
 	version := kernel.Version(&ir.Memory{Name: name, Fresh: true, Alone: true}, array.Elem)
 	offset := func(b *ir.Builder, row, column *ir.Stmt) *ir.Value {
 		from := func(loop *ir.Stmt) poly.Poly { return g.Polys.Of(loop.Index()).Minus(g.Polys.Of(loop.Lo())) }
@@ -128,7 +126,7 @@ func (w walk) transpose(g *guard.Guard) {
 			runs = b.Op(ir.And, runs, b.Op(ir.Lt, s.Lo(), s.Hi()))
 		}
 	}
-	b.If(runs, func(b *ir.Builder) []*ir.Value {
+	b.When(runs, func(b *ir.Builder) {
 		row := mapOver(b, w.row, ir.Fastest|ir.Strips)
 		column := mapOver(b.In(row.Body()), w.column, ir.Grid)
 		b = b.In(column.Body())
@@ -137,8 +135,7 @@ func (w walk) transpose(g *guard.Guard) {
 		ir.Subst{w.row.Index(): row.Index(), w.column.Index(): column.Index()}.Apply(b.Block)
 		x.Def.Text = w.load.Text
 		b.Op(ir.Store, version, copied, offset(b, row, column), x).Def.Text = name
-		return nil
-	}, func(*ir.Builder) []*ir.Value { return nil })
+	})
 
 	inside := b.In(&ir.Block{})
 	w.load.Args = []*ir.Value{version, copied, offset(inside, w.row, w.column)}
@@ -148,6 +145,7 @@ func (w walk) transpose(g *guard.Guard) {
 // mapOver adds an empty map over the range of a loop.
 func mapOver(b *ir.Builder, like *ir.Stmt, flags ir.Flags) *ir.Stmt {
 	s := b.Loop(like.Lo(), like.Hi())
-	s.Op, s.Flags, s.Blocks, s.Index().Name = ir.Screma, flags, append(s.Blocks, &ir.Block{}, &ir.Block{}), like.Index().Name
+	s.MakeMap()
+	s.Flags, s.Index().Name = flags, like.Index().Name
 	return s
 }

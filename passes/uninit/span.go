@@ -16,7 +16,7 @@ type span struct{ lo, hi poly.Poly }
 type spans []span
 
 func (all spans) has(x span) bool {
-	return slices.ContainsFunc(all, func(y span) bool { return sizes.Equal(x.lo, y.lo) && sizes.Equal(x.hi, y.hi) })
+	return slices.ContainsFunc(all, func(y span) bool { return x.lo.Equal(y.lo) && x.hi.Equal(y.hi) })
 }
 
 func (all spans) with(more ...span) spans {
@@ -24,9 +24,9 @@ func (all spans) with(more ...span) spans {
 		var apart spans
 		for _, y := range all {
 			switch {
-			case sizes.Equal(y.hi, x.lo):
+			case y.hi.Equal(x.lo):
 				x.lo = y.lo
-			case sizes.Equal(x.hi, y.lo):
+			case x.hi.Equal(y.lo):
 				x.hi = y.hi
 			default:
 				apart = append(apart, y)
@@ -42,7 +42,7 @@ func (x span) sweep(loop *ir.Stmt, known sizes.Known) (all span, ok bool) {
 	inside, lo, hi := loop.Inside(), known.Of(loop.Lo()), known.Bound(loop.Hi())
 	varies := func(v *ir.Value) bool { return inside[v] }
 	width := x.hi.Minus(x.lo)
-	stride, start := x.lo.Divide(known.Of(loop.Index()).Terms[0].Monomial)
+	stride, start := x.lo.Divide(known.Index(loop))
 	if width.TooBig || width.Any(varies) || start.Any(varies) || !isModest(lo, known) || !isModest(hi, known) {
 		return span{}, false
 	}
@@ -51,10 +51,10 @@ func (x span) sweep(loop *ir.Stmt, known sizes.Known) (all span, ok bool) {
 		return span{}, false
 	}
 	first, last := start.Plus(stride.Times(lo)), start.Plus(stride.Times(hi))
-	if sizes.Equal(stride, width) {
+	if stride.Equal(width) {
 		return span{first, last}, true
 	}
-	return span{last.Plus(width), first.Plus(width)}, sizes.Equal(stride, width.Neg())
+	return span{last.Plus(width), first.Plus(width)}, stride.Equal(width.Neg())
 }
 
 // isModest reports whether a bound is so near to a size that it cannot have wrapped around.

@@ -73,7 +73,7 @@ func (c cover) storedIn(b *ir.Block, known sizes.Known) (stored spans) {
 
 func (c cover) storedBy(s *ir.Stmt, known sizes.Known) (stored spans) {
 	switch {
-	case s.Op == ir.Store && origin.Base(s) == c.base:
+	case s.Op == ir.Store && s.Args[1].Pointer() == c.base:
 		at := known.Of(s.Args[2])
 		return spans{{at, at.Add(int64(s.Args[3].Type.Size()))}}
 	case s.Op == ir.If:

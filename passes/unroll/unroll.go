@@ -97,7 +97,7 @@ func foldedSize(loop *ir.Stmt) (size int) {
 }
 
 func tripLimit(loop *ir.Stmt, outermost bool) uint64 {
-	nest := slices.ContainsFunc(slices.Collect(loop.Body().All()), func(s *ir.Stmt) bool { return s.Op.IsLoop() })
+	nest := loop.Body().Any(func(s *ir.Stmt) bool { return s.Op.IsLoop() })
 	switch {
 	case outermost && nest:
 		return 0

@@ -4,8 +4,6 @@
 package vectormath
 
 import (
-	"slices"
-
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes/cse"
 	"github.com/futgen/futgen/passes/simplify"
@@ -21,7 +19,7 @@ func Run(p *ir.Program) error {
 		expanded := ir.Subst{}
 		expand(p, f.Vector.Body, expanded)
 		if len(expanded) > 0 {
-			f.Vector.Approximate = slices.ContainsFunc(slices.Collect(f.Body.All()), (*ir.Stmt).Approximates)
+			f.Vector.Approximate = f.Body.Any((*ir.Stmt).Approximates)
 			expanded.Apply(f.Vector.Body)
 			simplify.Func(f.Vector)
 			cse.Func(f.Vector)

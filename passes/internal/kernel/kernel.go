@@ -19,8 +19,7 @@ func Wrap(b *ir.Builder, s *ir.Stmt, threads *ir.Value, loaded ir.Subst) {
 	after := b.In(&ir.Block{})
 	if scalars := ir.Scalars(s.Results); len(scalars) > 0 {
 		memory := &ir.Memory{Name: "cell", Fresh: true, Alone: true, Cell: true}
-		cell := b.Typed(ir.Alloc, ir.Ptr, ir.Int(ir.I64, int64(len(scalars))))
-		cell.Name, cell.Def.Size, cell.Def.Flags = scalars[0].Name+" cell", 8, ir.Uninit|ir.Pooled
+		cell := b.Temporary(scalars[0].Name+" cell", ir.Int64(int64(len(scalars))), 8)
 		for k, v := range scalars {
 			version, at := Version(memory, v.Type), ir.Int(ir.I64, 8*int64(k))
 			inside.Op(ir.Store, version, cell, at, own[v])

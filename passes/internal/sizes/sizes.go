@@ -41,7 +41,7 @@ func (k Known) After(s *ir.Stmt) Known {
 	case s.Op == ir.Window || IsCheck(s):
 		length = k.Of(s.Args[1])
 	}
-	if len(length.Terms) > 0 && !slices.ContainsFunc(k.lengths, func(p poly.Poly) bool { return Equal(p, length) }) {
+	if len(length.Terms) > 0 && !slices.ContainsFunc(k.lengths, func(p poly.Poly) bool { return p.Equal(length) }) {
 		k.lengths = append(slices.Clip(k.lengths), length)
 	}
 	return k
@@ -78,9 +78,3 @@ func (k Known) IsSize(p poly.Poly) bool {
 
 // IsCheck reports whether s is the Check that make applies to a count.
 func IsCheck(s *ir.Stmt) bool { return s.Op == ir.Check && s.Text == ir.SizeFault }
-
-// Equal reports whether p and q are the same polynomial.
-func Equal(p, q poly.Poly) bool {
-	c, ok := p.Minus(q).Constant()
-	return ok && c == 0
-}
