@@ -186,7 +186,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 		return nil, err
 	}
 	fused := slices.ContainsFunc(p.Remarks, func(r ir.Remark) bool { return r.Kind == ir.Fused })
-	if !fused && (len(inner) == 0 || nests.AppendsAlone(p.Region().Body)) {
+	if !fused && (len(inner) == 0 || appendsAlone(p.Region().Body)) {
 		for _, note := range explain(p.Remarks) {
 			if !u.isLoop(site.Decl, note.Pos) { // a loop is offered again, and explained then
 				u.notes = append(u.notes, note)

@@ -131,11 +131,6 @@ func (p *resultPlace) set(l *lowerer, t types.Type, v value, offset int64) {
 	}
 }
 
-func isZero(v value) bool {
-	o, ok := v.(opaque)
-	return ok && o.zero
-}
-
 // write stores the kth result through its pointer.
 func (p *resultPlace) write(l *lowerer, k int) {
 	data := &ir.Value{Type: ir.Ptr, Name: "result"}

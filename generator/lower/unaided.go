@@ -122,14 +122,8 @@ func (l *lowerer) allocateArray(v *types.Var, t types.Type, init value) place {
 	}
 	elem, n := t.Underlying().(*types.Array).Elem(), ir.Int64(t.Underlying().(*types.Array).Len())
 	p := l.element(l.allocate(l.newMemory(v.Name()), elem, n, n), t, ir.Int64(0))
-	if p.data.Name = v.Name(); !isOpaqueZero(init) {
+	if p.data.Name = v.Name(); !isZero(init) {
 		p.store(l, init)
 	}
 	return p
-}
-
-// isOpaqueZero reports whether v is known to be the zero of a type that does not dissolve.
-func isOpaqueZero(v value) bool {
-	o, ok := v.(opaque)
-	return ok && o.zero
 }

@@ -71,6 +71,13 @@ const (
 func (r reference) len() *ir.Value { return r.view[lenField] }
 func (r reference) cap() *ir.Value { return r.view[capField] }
 
+// widen lets a reference reach as far as its capacity.
+func (r *reference) widen() {
+	if r.view[countField] = r.view[wideField]; r.memory != nil {
+		r.memory.widened = true
+	}
+}
+
 var nilReference = reference{view: view{ir.Zero(ir.Ptr), ir.Int64(0), ir.Int64(0), ir.Int64(0), ir.Int64(0), ir.Int64(0)}}
 
 func zeroOf(t types.Type) value {
@@ -84,6 +91,12 @@ func zeroOf(t types.Type) value {
 		return opaque{zero: true, isInterface: types.IsInterface(t)}
 	}
 	return buildAggregate(t, func(_ int, part types.Type) value { return zeroOf(part) })
+}
+
+// isZero reports whether v is known to be the zero of a type that does not dissolve.
+func isZero(v value) bool {
+	o, ok := v.(opaque)
+	return ok && o.zero
 }
 
 // buildAggregate makes a value of type t from its parts, or an opaque if it has none.

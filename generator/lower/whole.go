@@ -188,10 +188,3 @@ func (l *lowerer) requireFinite(t types.Type) {
 		l.decline("the result", "is of a recursive type")
 	}
 }
-
-// widen lets a reference reach as far as its capacity.
-func (r *reference) widen() {
-	if r.view[countField] = r.view[wideField]; r.memory != nil {
-		r.memory.widened = true
-	}
-}

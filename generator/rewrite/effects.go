@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/generator/lower"
 )
 
@@ -89,7 +90,7 @@ func (r *reach) isContained(fn *types.Func) bool {
 	}
 	isInterface := func(v *types.Var) bool { return types.IsInterface(v.Type()) && !isTypeParam(v.Type()) }
 	return slices.Contains(containedFuncs, fn.FullName()) ||
-		slices.Contains(contained, packagePath(fn)) && !slices.ContainsFunc(paramsOf(fn.Origin()), isInterface)
+		slices.Contains(contained, packagePath(fn)) && !slices.ContainsFunc(load.Parameters(fn.Origin().Signature()), isInterface)
 }
 
 // isGivenFunc reports whether e takes a function from memory or from the entry's caller. Any other is written or named
@@ -98,7 +99,7 @@ func (r *reach) isGivenFunc(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.Ident:
 		v, ok := r.pkg.Info.Uses[e].(*types.Var)
-		return ok && (isPackageLevel(v) || slices.Contains(paramsOf(r.functions[0].obj), v))
+		return ok && (isPackageLevel(v) || slices.Contains(load.Parameters(r.functions[0].obj.Signature()), v))
 	case *ast.SelectorExpr:
 		return is[*types.Var](r.pkg.Info.Uses[e.Sel])
 	case *ast.IndexExpr:

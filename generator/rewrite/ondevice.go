@@ -13,6 +13,7 @@ import (
 	"github.com/dave/dst/decorator"
 
 	"github.com/futgen/futgen/generator/compile"
+	"github.com/futgen/futgen/generator/load"
 )
 
 // isFlat reports whether t is a slice of elements without pointers.
@@ -37,19 +38,10 @@ func isPointerFree(t types.Type) bool {
 	return false
 }
 
-// paramsOf lists the parameters of an entry, its receiver first.
-func paramsOf(fn *types.Func) []*types.Var {
-	params := slices.Collect(fn.Signature().Params().Variables())
-	if recv := fn.Signature().Recv(); recv != nil {
-		return append([]*types.Var{recv}, params...)
-	}
-	return params
-}
-
 // isOverFlatSlices reports whether a function takes or returns flat slices, and nothing else that holds a pointer.
 func isOverFlatSlices(fn *types.Func) bool {
 	some := false
-	for _, v := range slices.AppendSeq(paramsOf(fn), fn.Signature().Results().Variables()) {
+	for _, v := range slices.AppendSeq(load.Parameters(fn.Signature()), fn.Signature().Results().Variables()) {
 		if some = some || isFlat(v.Type()); !isFlat(v.Type()) && !isPointerFree(v.Type()) {
 			return false
 		}
@@ -77,7 +69,7 @@ func (c *copier) onDevice() string {
 
 	var params, args, results, variables, failures, successes []string
 	var declarations, views, announcements strings.Builder
-	for k, v := range paramsOf(c.fn.obj) {
+	for k, v := range load.Parameters(c.fn.obj.Signature()) {
 		param := v.Name()
 		if param == "" || param == "_" {
 			param = c.names.local(fmt.Sprint("p", k))
