@@ -42,7 +42,7 @@ func mustBeCalled(fn *types.Func) (why string) {
 	root, _, _ := strings.Cut(path, "/")
 	switch {
 	case slices.Contains(neverInlined, root) || describesPlatform(path):
-		return "it needs package " + path + ", which is always called"
+		return "it needs package " + path + ", from which nothing is inlined"
 	case isWordOperation(fn):
 		return "Go has an instruction for " + fn.Name() + ", which futgen lacks"
 	}

@@ -17,6 +17,9 @@ func (l *lowerer) call(e *ast.CallExpr) []value {
 	if v, ok := l.unaidedBuiltin(e); ok {
 		return []value{v}
 	}
+	if l.whole != nil && l.Info.TypeOf(e) == errorType && l.makesError(e) {
+		l.declineError()
+	}
 	l.evaluateCalls(e.Fun)
 	l.evaluateCalls(e.Args...)
 	if l.Info.Types[e.Fun].IsBuiltin() {

@@ -112,6 +112,8 @@ func (errorPlace) store(l *lowerer, v value) {
 	case l.user.ColdPaths:
 		l.b.Check(ir.False, ir.False, ir.ColdFault)
 	default:
-		l.decline("an error other than nil", "is not compiled")
+		l.declineError()
 	}
 }
+
+func (l *lowerer) declineError() { l.decline("an error other than nil", "is not compiled") }

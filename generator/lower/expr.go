@@ -69,7 +69,11 @@ func (l *lowerer) values(e ast.Expr) []value {
 	if call, ok := e.(*ast.CallExpr); ok {
 		return l.call(call)
 	}
-	return []value{l.operation(e)}
+	v := l.operation(e)
+	if _, lost := v.(opaque); lost && is[*types.Slice](l.Info.TypeOf(e)) { // see choose
+		l.decline(types.ExprString(e), "is picked from a local array by an index that is not constant")
+	}
+	return []value{v}
 }
 
 func (l *lowerer) expr(e ast.Expr) value { return l.values(e)[0] }

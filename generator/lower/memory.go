@@ -161,6 +161,8 @@ func (p memoryPlace) store(l *lowerer, v value) {
 		for k, word := range l.header(r, p.typ) {
 			p.field(l, 8*int64(k), nil).storeScalar(l, word)
 		}
+	} else if is[*types.Array](p.typ) {
+		l.decline("the assignment to "+p.text, "is of a whole array that is too large for registers")
 	} else {
 		l.decline("the assignment to "+p.text, "stores a pointer outside new memory, or a value that is not compiled")
 	}

@@ -140,7 +140,7 @@ func assembleFrom(t types.Type, scalars *[]*ir.Value) value {
 	})
 }
 
-// choose is x if c, else y.
+// choose is x if c, else y. A choice of slices or pointers is opaque.
 func (l *lowerer) choose(c *ir.Value, x, y value) value {
 	switch x := x.(type) {
 	case scalar:
