@@ -1,6 +1,8 @@
 package trial
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -17,6 +19,7 @@ type Call struct {
 	line        string // as package/file:line:
 	pkg, folder string // the source's, and the output's under gen
 	source      string // the expression for the source function
+	suffix      string // of the generated function's name, once its package is merged
 	typeArgs    string
 	setup, args string
 	claims      []string
@@ -61,6 +64,12 @@ func makes(blocks int64) func(driver.Report, Variant) bool {
 }
 
 func unconditional(driver.Report, Variant) bool { return true }
+
+// seed depends on the call alone, so that a hunt can repeat it among others.
+func (c *Call) seed() uint64 {
+	sum := sha256.Sum256([]byte(c.Entry + c.setup + c.args))
+	return binary.LittleEndian.Uint64(sum[:]) | 1
+}
 
 func (c *Call) claimed(claim string) bool { return slices.Contains(c.claims, claim) }
 

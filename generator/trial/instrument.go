@@ -87,7 +87,9 @@ func addProbes(file *ast.File) (added bool) {
 		switch n := c.Node().(type) {
 		case *ast.CallExpr:
 			if name, ok := n.Fun.(*ast.Ident); ok && assembly[name.Name] {
-				pending = append(pending, "Assembly")
+				if pending = append(pending, "Assembly"); strings.Contains(name.Name, "AVX512") {
+					pending = append(pending, "Wide")
+				}
 			}
 		case *ast.SelectorExpr:
 			if name, ok := allocators[n.Sel.Name]; ok && file.Name.Name == "kernel" {

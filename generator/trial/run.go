@@ -38,6 +38,13 @@ var (
 	CUDA       = Variant{name: "cuda", flag: "-tags=cuda", gpu: true}
 )
 
+func (v Variant) goarch() string {
+	if v.emulated {
+		return "arm64"
+	}
+	return runtime.GOARCH
+}
+
 // HasGPU reports whether the variant CUDA can run, as it can under .ci/with-cuda-emulator.
 func HasGPU() bool { return os.Getenv("FUTGEN_DEVICE") == "cuda" }
 
@@ -71,14 +78,15 @@ func (m *Module) Run(variants ...Variant) error {
 }
 
 func (m *Module) build(binary, overlay string, v Variant) error {
-	args, goarch := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-overlay", overlay, v.flag, "-o", binary}, runtime.GOARCH
-	if v.emulated {
-		goarch = "arm64"
+	args, unfused := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s", "-overlay", overlay, v.flag, "-o", binary}, ""
+	if v.goarch() == "arm64" { // Go may fuse the source's multiply-adds there, and generated code need not
+		unfused = " -d=fmahash=qn"
+		args = append(args, "-gcflags=all="+unfused)
 	}
-	if goarch == "arm64" { // Go may fuse the source's multiply-adds there, and generated code need not
-		args = append(args, "-gcflags=all=-d=fmahash=qn")
+	if m.hunting { // to save time, the calls are not optimised
+		args = append(args, "-gcflags="+modulePath+"/...=-dwarf=false"+unfused, "-gcflags="+modulePath+"/"+programFolder+"/...=-dwarf=false -N -l")
 	}
-	_, err := goCommand(m.dir, []string{"GOARCH=" + goarch}, append(args, "./"+programFolder)...)
+	_, err := goCommand(m.dir, []string{"GOARCH=" + v.goarch()}, append(args, "./"+programFolder)...)
 	return err
 }
 
@@ -86,7 +94,7 @@ func (m *Module) build(binary, overlay string, v Variant) error {
 func (m *Module) execute(binary string, v Variant) error {
 	var errs []error
 	for next := 0; next < len(m.calls); next++ {
-		words := []string{binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu || v.emulated), fmt.Sprint("-small=", m.Small)}
+		words := []string{binary, "-from", fmt.Sprint(next), fmt.Sprint("-once=", v.gpu || v.emulated), fmt.Sprint("-small=", m.Small), fmt.Sprint("-hunt=", m.hunting)}
 		if v.emulated {
 			words = slices.Insert(words, 0, "qemu-aarch64")
 		}
@@ -132,13 +140,13 @@ func callsFile(pkg string, calls []*Call) []byte {
 	var list strings.Builder
 	for _, c := range calls {
 		imports = append(imports, fmt.Sprintf("%s_ %q", c.folder, modulePath+"/"+pkg+"/gen/"+c.folder))
-		pick := fmt.Sprintf("Pick(side, %s%s, %s_.%s%[2]s)", c.source, c.typeArgs, c.folder, c.Entry)
+		pick := fmt.Sprintf("Pick(side, %s%s, %s_.%s%[2]s)", c.source, c.typeArgs, c.folder, c.Entry+c.suffix)
 		if c.derivative != "" {
 			pick = fmt.Sprintf("Derive(side, %s, Derivative{Shared: %t, %s})", c.source, c.claimed("shared"), c.derivative)
 		}
 		// The line directive makes the compiler report a mistake at the call line.
-		fmt.Fprintf(&list, "//line %s1\n{Near: %t, Make: func(side *Side, n, rows, cols int) { %s %s(%s) }},\n",
-			c.line, c.claimed("near") || c.derivative != "", c.setup, pick, c.args)
+		fmt.Fprintf(&list, "//line %s1\n{Near: %t, Seed: %d, Make: func(side *Side, n, rows, cols int) { %s %s(%s) }},\n",
+			c.line, c.claimed("near") || c.derivative != "", c.seed(), c.setup, pick, c.args)
 	}
 	return fmt.Appendf(nil, "package calls\nimport (\n. %q\n. %q\n%s\n)\nvar Calls = []Call{\n%s}\n",
 		driverPath, modulePath+"/"+pkg, strings.Join(slices.Compact(imports), "\n"), &list)

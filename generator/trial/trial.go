@@ -23,8 +23,9 @@
 //
 // A call line holds claims, a colon, any statements, and the arguments. Those may use n, rows and cols, where n is
 // rows*cols, and the exported names of the case and of package driver. Each call is made at all of [driver.Sizes] and
-// with 1, 2 and 7 cores. Results, what they share, memory and panics must equal the source's, bit for bit. Since the
-// source text would pass that test too, claims say what must happen at the largest size:
+// with 1, 2 and 7 cores, and with a guard page at each end of its slices in turn. Results, what they share, memory and
+// panics must equal the source's, bit for bit. Since the source text would pass that test too, claims say what must
+// happen at the largest size:
 //
 //	compiled   a guard passes and none fails
 //	parallel   compiled, and a loop is offered to other cores
@@ -82,8 +83,9 @@ type Module struct {
 	Small     bool // no call is made at the largest size
 	CUDA      bool // the output has its variant for a GPU, and only the notes about that are kept
 
-	dir   string
-	calls []*Call
+	dir     string
+	calls   []*Call
+	hunting bool
 }
 
 // NewModule returns an empty module that can import futgen's packages and their dependencies.

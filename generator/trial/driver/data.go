@@ -2,6 +2,7 @@ package driver
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"unsafe"
@@ -48,18 +49,15 @@ func Rows[T any](flat []T, rows, cols int) [][]T {
 }
 
 // Watch adds a variable that is not an argument to what is compared after the call.
-func Watch[T any](p *T) { watched(unsafe.Slice(p, 1)) }
-
-func watched[T any](s []T) []T {
-	memory = append(memory, reflect.ValueOf(s))
-	return s
+func Watch[T any](p *T) {
+	current.variables = append(current.variables, len(current.Memory))
+	watched(unsafe.Slice(p, 1))
 }
 
-// margin is the number of elements on each side of a slice that catch stray writes.
-const margin = 32
-
-// memory holds the slices made for the current call, margins included.
-var memory []reflect.Value
+func watched[T any](s []T) []T {
+	current.Memory = append(current.Memory, reflect.ValueOf(s))
+	return s
+}
 
 type drawing struct {
 	flavour    Flavour
@@ -68,42 +66,92 @@ type drawing struct {
 }
 
 // drawn caches Draw, since copying is much faster than drawing.
-var drawn = map[drawing]reflect.Value{}
+var drawn = map[drawing][]byte{}
 
-// Draw returns a slice of n elements that hold no pointers. They depend only on the arguments, and on how many
-// slices the current call has made.
+// Draw returns a slice of n elements that hold no pointers, against a guard page. They depend only on the arguments, on
+// how many slices the current call has made, and in a hunt on its seed.
 func Draw(flavour Flavour, elem reflect.Type, n int) reflect.Value {
-	key, size := drawing{flavour, elem, n, len(memory)}, n+2*margin
-	if _, ok := drawn[key]; !ok {
-		drawn[key] = reflect.MakeSlice(reflect.SliceOf(elem), size, size)
-		flavour.fill(drawn[key], rand.New(rand.NewPCG(uint64(n), uint64(key.ordinal))))
+	ordinal, size := len(current.Memory), int(elem.Size())
+	key, skip := drawing{flavour, elem, n + 64, ordinal}, 32
+	if seed != 0 { // sizes vary too much for the cache, so slices are windows on a few long ones
+		const windows = 1021
+		key.n, key.ordinal, skip = 1<<bits.Len(uint(n))+windows, 0, int(seed%windows+uint64(ordinal)*389)%windows
 	}
-	whole := reflect.MakeSlice(reflect.SliceOf(elem), size, size)
-	reflect.Copy(whole, drawn[key])
-	memory = append(memory, whole)
-	return whole.Slice3(margin, margin+n, margin+n)
+	if drawn[key] == nil {
+		drawn[key] = key.draw()
+	}
+	r := newRoom(n*size, (current.placement+ordinal)%2 == 0)
+	copy(r.inside, drawn[key][skip*size:])
+	slice := reflect.SliceAt(elem, unsafe.Pointer(unsafe.SliceData(r.inside)), n)
+	current.Memory, current.rooms = append(current.Memory, slice), append(current.rooms, r)
+	return slice
 }
 
-func (f Flavour) fill(v reflect.Value, random *rand.Rand) {
-	switch kind := v.Kind(); {
-	case kind == reflect.Slice, kind == reflect.Array:
-		for i := range v.Len() {
-			f.fill(v.Index(i), random)
+func (d drawing) draw() []byte {
+	all := Bytes(reflect.MakeSlice(reflect.SliceOf(d.elem), d.n, d.n))
+	random := rand.New(rand.NewPCG(uint64(d.n-64), uint64(d.ordinal)))
+	parts, size := scalarsOf(d.elem, 0), int(d.elem.Size())
+	for at := 0; at < len(all); at += size {
+		for _, part := range parts {
+			d.flavour.fill(unsafe.Pointer(&all[at+part.offset]), part, random)
 		}
-	case kind == reflect.Struct:
-		for _, field := range v.Fields() {
-			f.fill(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem(), random) // unexported ones too
+	}
+	return all
+}
+
+// A scalar is a number or a bool within an element.
+type scalar struct {
+	kind         reflect.Kind
+	offset, size int
+}
+
+func scalarsOf(t reflect.Type, offset int) (parts []scalar) {
+	switch size := int(t.Size()); t.Kind() {
+	case reflect.Array:
+		for i := range t.Len() {
+			parts = append(parts, scalarsOf(t.Elem(), offset+i*int(t.Elem().Size()))...)
 		}
-	case kind == reflect.Bool:
-		v.SetBool(random.IntN(2) == 0)
-	case v.CanFloat():
-		v.SetFloat(f.float(random))
-	case v.CanComplex():
-		v.SetComplex(complex(f.float(random), f.float(random)))
-	case v.CanInt():
-		v.SetInt(f.integer(random, v.Type().Bits(), -4))
+	case reflect.Struct:
+		for field := range t.Fields() {
+			parts = append(parts, scalarsOf(field.Type, offset+int(field.Offset))...)
+		}
+	case reflect.Complex64:
+		return scalarsOf(reflect.TypeFor[[2]float32](), offset)
+	case reflect.Complex128:
+		return scalarsOf(reflect.TypeFor[[2]float64](), offset)
 	default:
-		v.SetUint(uint64(f.integer(random, v.Type().Bits(), 0)))
+		if t.Kind() > reflect.Float64 {
+			panic("cannot draw a " + t.String())
+		}
+		return []scalar{{t.Kind(), offset, size}}
+	}
+	return parts
+}
+
+func (f Flavour) fill(p unsafe.Pointer, s scalar, random *rand.Rand) {
+	least := int64(0)
+	switch s.kind {
+	case reflect.Bool:
+		*(*bool)(p) = random.IntN(2) == 0
+		return
+	case reflect.Float32:
+		*(*float32)(p) = float32(f.float(random))
+		return
+	case reflect.Float64:
+		*(*float64)(p) = f.float(random)
+		return
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		least = -4
+	}
+	switch x := f.integer(random, 8*s.size, least); s.size {
+	case 1:
+		*(*int8)(p) = int8(x)
+	case 2:
+		*(*int16)(p) = int16(x)
+	case 4:
+		*(*int32)(p) = int32(x)
+	default:
+		*(*int64)(p) = x
 	}
 }
 

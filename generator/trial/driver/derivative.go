@@ -79,7 +79,9 @@ func (c Call) checkDerivative(size Size, side, before *Side) string {
 		return ""
 	}
 	visit := func(f func(source reflect.Value, args []reflect.Value)) string {
-		return c.observe(size, &Side{visit: f}).Panic
+		o := c.observe(size, 0, &Side{visit: f})
+		o.Release()
+		return o.Panic
 	}
 	direction, weights, precision := []float64(nil), []float64{1}, double
 	visit(func(source reflect.Value, args []reflect.Value) {

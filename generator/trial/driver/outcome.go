@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -15,14 +16,23 @@ type Outcome struct {
 	Panic         string // empty if it returned
 	Args, Results []reflect.Value
 	Memory        []reflect.Value // the slices that the arguments were cut from
+
+	placement int // decides which end of each slice has the guard page
+	rooms     []room
+	variables []int // the indices in Memory of those that are watched
 }
 
 // RuntimeFault is the Panic of any [runtime.Error].
 const RuntimeFault = "a runtime error"
 
+// current is the outcome of the call that is making its arguments.
+var current *Outcome
+
 // Observe runs call, which makes its arguments with this package and records in the outcome what it passes and gets.
-func Observe(call func(*Outcome)) (o *Outcome) {
-	o, memory = &Outcome{}, nil
+// Placements that differ by one put the guard pages at opposite ends.
+func Observe(placement int, call func(*Outcome)) (o *Outcome) {
+	o = &Outcome{placement: placement}
+	current = o
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -31,15 +41,20 @@ func Observe(call func(*Outcome)) (o *Outcome) {
 		default:
 			o.Panic = fmt.Sprintf("%T %[1]v", r)
 		}
-		for _, block := range memory { // the next call will overwrite a watched variable
-			if block.Len() == 1 {
-				block = reflect.AppendSlice(reflect.Zero(block.Type()), block)
-			}
-			o.Memory = append(o.Memory, block)
+		for _, k := range o.variables { // the next call will overwrite them
+			o.Memory[k] = reflect.AppendSlice(reflect.Zero(o.Memory[k].Type()), o.Memory[k])
 		}
 	}()
 	call(o)
 	return o
+}
+
+// Release lets later calls have the outcome's memory.
+func (o *Outcome) Release() {
+	for _, r := range o.rooms {
+		r.release()
+	}
+	o.rooms = nil
 }
 
 // String prints the panic, or else the results and the memory, exactly but for the payload of a NaN.
@@ -56,9 +71,6 @@ func (o *Outcome) String() string {
 		}
 	}
 	for k, block := range o.Memory {
-		if block.Len() >= 2*margin {
-			block = block.Slice(margin, block.Len()-margin)
-		}
 		fmt.Fprintf(&text, "slice %d: %v\n", k, block)
 	}
 	return text.String()
@@ -92,6 +104,9 @@ type comparison struct {
 
 // difference returns the empty string if there is none.
 func (c comparison) difference() string {
+	if k := slices.IndexFunc(c.got.rooms, func(r room) bool { return !r.isIntact() }); k >= 0 {
+		return fmt.Sprintf("it writes outside drawn slice %d", k)
+	}
 	if c.got.Panic != c.want.Panic {
 		return fmt.Sprintf("the panic is %q, not %q", c.got.Panic, c.want.Panic)
 	}
@@ -104,7 +119,7 @@ func (c comparison) difference() string {
 	}{
 		{"result", c.got.Results, c.want.Results},
 		{"argument", c.got.Args, c.want.Args},
-		{"with its margins, slice", c.got.Memory, c.want.Memory},
+		{"slice", c.got.Memory, c.want.Memory},
 	} {
 		for k, want := range group.want {
 			if d := c.values(group.got[k], want); d != "" {
@@ -121,7 +136,11 @@ func (c comparison) values(got, want reflect.Value) string {
 	case reflect.Slice, reflect.Pointer:
 		return c.references(got, want)
 	case reflect.Array:
-		return c.elements(got, want)
+		for i := range want.Len() {
+			if d := c.values(got.Index(i), want.Index(i)); d != "" {
+				return fmt.Sprintf("[%d]%s", i, d)
+			}
+		}
 	case reflect.Struct:
 		for k := range want.NumField() {
 			if d := c.values(got.Field(k), want.Field(k)); d != "" {
@@ -158,14 +177,15 @@ func (c comparison) references(got, want reflect.Value) string {
 	if !isSlice {
 		return c.values(got.Elem(), want.Elem())
 	}
-	if bytes.Equal(Bytes(got), Bytes(want)) {
+	// Reflection is slow, so it looks only at the elements whose bytes differ.
+	gots, wants, size := Bytes(got), Bytes(want), int(want.Type().Elem().Size())
+	if bytes.Equal(gots, wants) {
 		return ""
 	}
-	return c.elements(got, want)
-}
-
-func (c comparison) elements(got, want reflect.Value) string {
 	for i := range want.Len() {
+		if bytes.Equal(gots[i*size:][:size], wants[i*size:][:size]) {
+			continue
+		}
 		if d := c.values(got.Index(i), want.Index(i)); d != "" {
 			return fmt.Sprintf("[%d]%s", i, d)
 		}

@@ -141,7 +141,7 @@ func firstDifference(got, want string) string {
 // run returns the outcome of one call, unless the guard fails.
 func (in *interpretation) run(f *ir.Func, call Call, size driver.Size, groups int) (outcome string, ran bool) {
 	var err error
-	o := driver.Observe(func(o *driver.Outcome) {
+	o := driver.Observe(0, func(o *driver.Outcome) {
 		args, memory := call.Make(size)
 		m := machine{Machine: interp.Machine{Groups: groups, MaxIterations: 1e6}}
 		m.share(memory)
@@ -173,6 +173,7 @@ func (in *interpretation) run(f *ir.Func, call Call, size driver.Size, groups in
 			o.Results = append(o.Results, args[result.Name])
 		}
 	})
+	defer o.Release()
 	switch stop, _ := errors.AsType[*interp.Stop](err); {
 	case err == nil && o.Panic != "":
 		return "the interpreter crashed", true

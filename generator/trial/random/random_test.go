@@ -102,7 +102,7 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 	m.CUDA, m.Small = trial.HasGPU(), trial.HasGPU() // a program may launch a kernel for each element
 	c, err := m.Add(packageName, files)
 	if err != nil {
-		rest := slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool { return mentions(err, p) })
+		rest := slices.DeleteFunc(slices.Clone(programs), func(p *Program) bool { return mentions(err, p.Name) })
 		if len(rest) == 0 || len(rest) == len(programs) {
 			return err
 		}
@@ -141,15 +141,15 @@ func try(t *testing.T, programs []*Program, total *tally, variants ...trial.Vari
 	return errors.Join(errs...)
 }
 
-func mentions(err error, p *Program) bool {
-	return regexp.MustCompile(`(?i)\b` + p.Name + `\b`).MatchString(err.Error())
+func mentions(err error, name string) bool {
+	return regexp.MustCompile(`(?i)\b` + name + `(\b|_)`).MatchString(err.Error())
 }
 
 // withSources adds to an error the text of the programs that it mentions.
 func withSources(err error, programs []*Program) string {
 	text := err.Error()
 	for _, p := range programs {
-		if mentions(err, p) {
+		if mentions(err, p.Name) {
 			source, _ := p.Source(packageName) // if this fails, err says so
 			text += "\n\n" + string(source)
 		}
