@@ -13,9 +13,10 @@ type Flavour string
 
 // The flavours, each named after the function that draws from it.
 const (
-	SmallValues Flavour = "Small"
-	PlainValues Flavour = "Plain"
-	WildValues  Flavour = "Wild"
+	SmallValues   Flavour = "Small"
+	PlainValues   Flavour = "Plain"
+	WildValues    Flavour = "Wild"
+	ExtremeValues Flavour = "Extreme"
 )
 
 // Small returns n values made of whole numbers from -4 to 4, or 0 to 4. Float sums of them are exact in any order.
@@ -26,6 +27,12 @@ func Plain[T any](n int) []T { return Draw(PlainValues, reflect.TypeFor[T](), n)
 
 // Wild returns n values that mix the other two with the ends of each range, NaN, infinities and signed zeros.
 func Wild[T any](n int) []T { return Draw(WildValues, reflect.TypeFor[T](), n).Interface().([]T) }
+
+// Extreme returns n values whose integers are the ends of their range, and whose floats are all special.
+func Extreme[T any](n int) []T { return Draw(ExtremeValues, reflect.TypeFor[T](), n).Interface().([]T) }
+
+// Text returns a string that lies where the bytes do.
+func Text(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // Indices returns n numbers from 0 up to bound, with repeats.
 func Indices(n, bound int) []int {
@@ -162,7 +169,7 @@ var wildFloats = []float64{
 
 func (f Flavour) float(random *rand.Rand) float64 {
 	switch pick := random.IntN(8); {
-	case f == WildValues && pick == 0:
+	case f == ExtremeValues, f == WildValues && pick == 0:
 		return wildFloats[random.IntN(len(wildFloats))]
 	case f == SmallValues, f == WildValues && pick < 4:
 		return float64(random.IntN(9) - 4)
@@ -172,6 +179,10 @@ func (f Flavour) float(random *rand.Rand) float64 {
 
 func (f Flavour) integer(random *rand.Rand, bits int, least int64) int64 {
 	switch pick := random.IntN(8); {
+	case f == ExtremeValues && least < 0:
+		return -1<<(bits-1) - int64(pick&1)
+	case f == ExtremeValues:
+		return -int64(min(pick, 1))
 	case f == WildValues && pick == 0:
 		return random.Int64N(2)<<(bits-1) - random.Int64N(2)
 	case f == SmallValues, f == WildValues && pick < 4:

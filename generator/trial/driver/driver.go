@@ -136,7 +136,7 @@ func (r *Report) sizes(small bool) iter.Seq2[int, Size] {
 			unshared = unshared && counts.Shared == 0
 		}
 		if odds := random.IntN(256); odds == 0 {
-			yield(len(sizes)+1, around(1030, 1100))
+			yield(len(sizes)+1, around(1030, 1500))
 		} else if odds <= 8 || unshared && odds%2 == 0 {
 			yield(len(sizes)+1, around(370, 420))
 		}

@@ -34,6 +34,7 @@ const (
 	flat                   // some of the elements
 	positions              // the same, and they are indices up to n
 	matrix                 // n elements, cut into rows
+	text                   // some of the elements, as a string
 )
 
 // A Param is a parameter of a program.
@@ -50,6 +51,8 @@ func (p *Param) typ() reflect.Type {
 	switch p.shape {
 	case scalar:
 		return p.elem
+	case text:
+		return reflect.TypeFor[string]()
 	case matrix:
 		return reflect.SliceOf(reflect.SliceOf(p.elem))
 	}
@@ -115,14 +118,16 @@ func (c Call) String() (setup string) {
 		case a.owner == k:
 			setup += fmt.Sprintf("s%d := %s[%s](%s); ", k, a.flavour, a.elem, a.whole)
 		}
-		text := fmt.Sprintf("s%d[%d:][:%s]", a.owner, a.offset, a.length)
+		arg := fmt.Sprintf("s%d[%d:][:%s]", a.owner, a.offset, a.length)
 		switch a.shape {
 		case scalar:
-			text = fmt.Sprintf("s%d[0]", k)
+			arg = fmt.Sprintf("s%d[0]", k)
 		case matrix:
-			text = fmt.Sprintf("Rows(%s, rows, cols)", text)
+			arg = fmt.Sprintf("Rows(%s, rows, cols)", arg)
+		case text:
+			arg = "Text(" + arg + ")"
 		}
-		args = append(args, text)
+		args = append(args, arg)
 	}
 	return setup + list(args)
 }
@@ -144,6 +149,8 @@ func (c Call) Make(size driver.Size) (args map[string]reflect.Value, memory []re
 		switch a.shape {
 		case scalar:
 			v = variableOf(memory[k].Index(0))
+		case text:
+			v = reflect.ValueOf(driver.Text(v.Bytes()))
 		case matrix:
 			rows := reflect.Zero(a.typ())
 			for i := range size.Rows {

@@ -30,6 +30,9 @@ var quarries = []quarry{
 	{name: "programs", prefix: "P", write: func(name string, seed int) ([]byte, error) {
 		return Programs(name).Example(seed).Source(packageName)
 	}},
+	{name: "idioms", prefix: "I", write: func(name string, seed int) ([]byte, error) {
+		return Idioms(name).Example(seed).Source(packageName)
+	}},
 	{name: "nests", prefix: "N", miniature: true, write: func(name string, seed int) ([]byte, error) {
 		return Nests(packageName, name).Example(seed), nil
 	}},

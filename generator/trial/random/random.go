@@ -102,7 +102,7 @@ func (p *Program) Source(pkg string) ([]byte, error) {
 	fmt.Fprintf(&body, "\nfunc %s(n, rows, cols int, %s) (%s) {\n%s\n}\n\n%s", p.Name, list(params),
 		list(results), p.body, strings.Join(p.helpers, "\n\n"))
 	head := "package " + pkg + "\n\n"
-	for _, imported := range []string{"math", "math/bits", "slices", "github.com/futgen/futgen/runtimes/soac"} {
+	for _, imported := range []string{"errors", "fmt", "math", "math/bits", "slices", "github.com/futgen/futgen/runtimes/soac"} {
 		if strings.Contains(body.String(), path.Base(imported)+".") {
 			head += fmt.Sprintf("import %q\n\n", imported)
 		}
