@@ -166,3 +166,12 @@ func TestMistakesAreReported(t *testing.T) {
 		}
 	}
 }
+
+func TestHuntReportsMistakes(t *testing.T) {
+	m := NewModule(t)
+	_, err := m.Add("mistaken", fstest.MapFS{"m.go": {Data: []byte(mistaken)}})
+	must(t, err)
+	if got := fmt.Sprint(m.Hunt(Default)); hasAssembly && !regexp.MustCompile(`Smear, .* and assembly, against portable: argument 0\[`).MatchString(got) {
+		t.Errorf("the wrong result is missing from:\n%s", got)
+	}
+}
