@@ -105,6 +105,24 @@ func TestForStealsFromAStuckWorker(t *testing.T) {
 	})
 }
 
+func TestForTurnsRoundBetweenJobs(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	const share = 8
+	start := func() (first int64) {
+		started, once := make(chan struct{}), new(sync.Once)
+		For(2*share, func(block int64) {
+			if block < share {
+				once.Do(func() { first = block; close(started) })
+			}
+			<-started // so that the helper cannot steal before then
+		})
+		return first
+	}
+	if a, b := start(), start(); min(a, b) != 0 || max(a, b) != share-1 {
+		t.Errorf("two jobs start at blocks %d and %d, want the two ends of the caller's share", a, b)
+	}
+}
+
 func TestForNestedAndConcurrent(t *testing.T) {
 	withProcs(t, 1, func(t *testing.T, procs int) {
 		const callers = 4
