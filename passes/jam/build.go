@@ -13,10 +13,10 @@ func (j *job) jam() {
 	loop.Blocks[0] = &ir.Block{Params: append([]*ir.Value{group}, ir.Likes(loop.Carried())...)}
 
 	b := &ir.Builder{Block: loop.Body(), Pos: loop.Pos}
-	first := b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, group, ir.Int64(j.size)))
+	first := b.Op(ir.Add, loop.Lo(), b.Op(ir.Mul, group, ir.Int64(groupSize)))
 	last := b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), first), ir.Int64(1)) // counted from first
 	indices := []*ir.Value{first}
-	for k := int64(1); k < j.size; k++ {
+	for k := int64(1); k < groupSize; k++ {
 		indices = append(indices, b.Op(ir.Add, first, b.Op(ir.Min, ir.Int64(k), last)))
 	}
 	for _, index := range indices {

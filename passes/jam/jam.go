@@ -20,13 +20,10 @@ import (
 )
 
 const (
-	// The iterations in a group. Within a kernel, each sum already takes several registers.
-	aroundKernel = 4
-	withinKernel = 2
-
+	groupSize    = 4  // iterations
 	maxReduction = 14 // statements
 	maxRest      = 40 // likewise, around the reduction
-	leastTrips   = 2 * aroundKernel
+	leastTrips   = 2 * groupSize
 )
 
 // Run runs the pass.
@@ -37,10 +34,8 @@ func Run(p *ir.Program) error {
 	}
 	var jobs []*job
 	for loop, path := range g.Walk() {
-		if j := match(g, loop); j != nil {
-			if j.size = groupSize(loop, j.original, path); j.size > 1 {
-				j.count, jobs = groups(g.Before, loop, j.size), append(jobs, j)
-			}
+		if j := match(g, loop); j != nil && gains(loop, j.original, path) {
+			j.count, jobs = groups(g.Before, loop), append(jobs, j)
 		}
 	}
 	if len(jobs) == 0 {
@@ -64,7 +59,6 @@ type job struct {
 	with, without *ir.Block
 	at            int // where the reduction stands in the first
 
-	size  int64
 	count *ir.Value // of groups
 }
 
@@ -127,29 +121,29 @@ func withArm(block *ir.Block, branch *ir.Stmt, arm int) *ir.Block {
 	return b.Block
 }
 
-// groupSize returns how many iterations of loop gain from running its reduction together.
-func groupSize(loop, reduction *ir.Stmt, path guard.Path) int64 {
+// gains reports whether iterations of loop gain from running its reduction together.
+func gains(loop, reduction *ir.Stmt, path guard.Path) bool {
 	if reduction.Flags&ir.Lanes != 0 {
-		return aroundKernel
+		return true
 	}
 	kernel := slices.IndexFunc(path, func(step guard.Step) bool { return step.Stmt.Flags&ir.Lanes != 0 })
 	if kernel < 0 {
-		return 1
+		return false
 	}
 	// The copies must share a load of whole vectors.
 	inKernel, acrossLoop := lanes.Analyze(path[kernel].Stmt), lanes.Analyze(loop)
 	for _, s := range reduction.Body().Stmts {
 		if s.Op == ir.Load && inKernel.Address(s).Kind != lanes.Uniform && acrossLoop.Address(s).Kind == lanes.Uniform {
-			return withinKernel
+			return true
 		}
 	}
-	return 1
+	return false
 }
 
 // groups builds the number of groups in a loop.
-func groups(b *ir.Builder, loop *ir.Stmt, size int64) *ir.Value {
+func groups(b *ir.Builder, loop *ir.Stmt) *ir.Value {
 	trips := b.Convert(ir.U64, b.Trips(loop))
-	whole, left := b.Op(ir.Div, trips, ir.Int(ir.U64, size)), b.Op(ir.Rem, trips, ir.Int(ir.U64, size))
+	whole, left := b.Op(ir.Div, trips, ir.Int(ir.U64, groupSize)), b.Op(ir.Rem, trips, ir.Int(ir.U64, groupSize))
 	count := b.Convert(ir.I64, b.Op(ir.Add, whole, b.Op(ir.Min, left, ir.Int(ir.U64, 1))))
 	count.Name = "groups"
 	return count

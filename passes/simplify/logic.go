@@ -110,6 +110,15 @@ func selectNested(r *rewriter, v *ir.Value) *ir.Value {
 	return r.as(v, ir.Select, c, x, y)
 }
 
+// selectTwice rewrites select(c, select(d, x, y), y) to select(c && d, x, y).
+func selectTwice(r *rewriter, v *ir.Value) *ir.Value {
+	inner, y := v.Arg(1), v.Arg(2)
+	if inner.Op() != ir.Select || inner.Arg(2) != y {
+		return nil
+	}
+	return r.as(v, ir.Select, r.emit(v.Def, ir.And, ir.Bool, v.Arg(0), inner.Arg(0)), inner.Arg(1), y)
+}
+
 // selectBool rewrites a Select with a constant Bool arm to And, Or and Not.
 func selectBool(r *rewriter, v *ir.Value) *ir.Value {
 	switch c, x, y := v.Arg(0), v.Arg(1), v.Arg(2); {

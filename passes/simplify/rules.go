@@ -30,7 +30,7 @@ var rules = ruleTable{
 	ir.Lt: {fold, compareSelf, compareRanges, narrowComparison},
 	ir.Le: {fold, compareSelf, compareRanges, narrowComparison},
 
-	ir.Select:  {selectConstant, selectAlike, selectNot, selectNested, selectBool, selectMinMax},
+	ir.Select:  {selectConstant, selectAlike, selectNot, selectNested, selectTwice, selectBool, selectMinMax},
 	ir.Convert: {fold, convertToSame, convertChain, narrowExact, narrowRounded},
 	ir.Bitcast: {fold, involution},
 

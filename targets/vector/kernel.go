@@ -40,11 +40,10 @@ type Target struct {
 // interleave vectors hold of the narrowest.
 func (p *Plan) Vectorise(target Target, interleave int) *Kernel {
 	v := &vectoriser{
-		Builder:   vir.Builder{Func: vir.NewFunc(target.VectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
-		Plan:      p,
-		target:    target,
-		values:    map[*ir.Value]*value{},
-		multiples: map[lanes.Term]vir.Reg{},
+		Builder: vir.Builder{Func: vir.NewFunc(target.VectorBytes, p.laneBytes), Pos: p.screma.Pos, Weight: 1},
+		Plan:    p,
+		target:  target,
+		values:  map[*ir.Value]*value{},
 	}
 	v.gang, v.active = v.narrowGang(), v.constant(ir.True)
 	v.parameters()
@@ -63,11 +62,10 @@ type vectoriser struct {
 	target     Target
 	inMainLoop bool // the gang is the widest, and has no mask
 	values     map[*ir.Value]*value
-	multiples  map[lanes.Term]vir.Reg // those that a loop steps along with its index
-	gang       int                    // the number of lanes
-	active     *value                 // the lanes that run the current statement
-	depth      int                    // the number of scopes around it
-	leader     *vir.Instr             // the first store of the current gang, if it is worth aligning
+	gang       int        // the number of lanes
+	active     *value     // the lanes that run the current statement
+	depth      int        // the number of scopes around it
+	leader     *vir.Instr // the first store of the current gang, if it is worth aligning
 	totals     []*runningTotal
 	checks     []*ir.Stmt
 	faults     []vir.Label // where each check goes when it fails
@@ -108,7 +106,7 @@ func (v *vectoriser) laneLoops(interleave int) {
 	sums := v.accumulators()
 	v.startScans()
 	// Unless masks cost little, the gangs narrow until the tail has less than a vector.
-	narrowing := interleave == 1 || v.small() || v.narrow() || v.Tile != nil
+	narrowing := interleave == 1 || v.small() || v.narrow()
 	v.inMainLoop = true
 	if interleave > 1 && v.onlyReads() {
 		v.distantGangs(next, interleave, sums)

@@ -20,9 +20,6 @@ type innerLoop struct {
 }
 
 func (v *vectoriser) innerLoop(s *ir.Stmt) (results []*value) {
-	if v.Tile != nil && s == v.Tile.loop {
-		return v.tileLoop(s)
-	}
 	l := &innerLoop{vectoriser: v, stmt: s, carried: v.variables(s.Carried())}
 	v.write(l.carried, v.scalars(s.Inits()))
 	if s.Op == ir.Loop {

@@ -126,9 +126,6 @@ func (v *vectoriser) scalarAddress(base *value, offset lanes.Sum) vir.Address {
 	}
 	last := offset.Terms[len(offset.Terms)-1]
 	offset.Terms = offset.Terms[:len(offset.Terms)-1]
-	if multiple, ok := v.multiples[last]; ok {
-		return v.indexed(v.baseAddress(base, offset), multiple, 1)
-	}
 	return v.indexed(v.baseAddress(base, offset), v.register(v.value(last.Of)), last.Times)
 }
 
