@@ -16,7 +16,7 @@ const (
 //	loop lo, hi (i) { B(i) }    becomes    loop 0, (hi-lo)/4 (k) { B(lo+4k); ...; B(lo+4k+3) }; loop the rest (i) { B(i) }
 //
 // Such a loop has no vector form, and Go does not align loops: one of four instructions takes up to twice as long
-// when it happens to lie across a cache line.
+// when it happens to lie across a cache line. A long histogram of bytes also gets several tables: see tables.go.
 func Histograms(p *ir.Program) error {
 	for _, f := range p.Funcs {
 		if f.Kind == ir.Kernel {
@@ -40,25 +40,40 @@ func isTightHistogram(loop *ir.Stmt) bool {
 // takeGroups returns the statements that run whole groups of iterations, and leaves the rest to loop.
 func takeGroups(loop *ir.Stmt) []*ir.Stmt {
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
+	if update := byteUpdate(loop); update != nil {
+		resume(loop, b.If(isLong(b, loop),
+			func(b *ir.Builder) []*ir.Value { return runOnTables(b, loop, update) },
+			func(*ir.Builder) []*ir.Value { return append([]*ir.Value{loop.Lo()}, loop.Inits()...) }))
+	}
+	resume(loop, runGroups(b, loop, loop.Body()))
+	return b.Block.Stmts
+}
+
+// resume makes a loop start from a state: an index, and what it carries.
+func resume(loop *ir.Stmt, state []*ir.Value) {
+	loop.Args[0] = state[0]
+	copy(loop.Inits(), state[1:])
+}
+
+// runGroups builds the whole groups of a loop's iterations, which use some bodies in turn. It returns the state after them.
+func runGroups(b *ir.Builder, loop *ir.Stmt, bodies ...*ir.Block) []*ir.Value {
 	copies := int64(4)
 	if loop.Body().Size() <= maxTinySize {
 		copies = 8
 	}
-	lo, size := loop.Lo(), ir.Int(ir.I64, copies)
-	trips := b.Convert(ir.U64, b.Trips(loop))
-	count := b.Convert(ir.I64, b.Op(ir.Div, trips, ir.Int(ir.U64, copies)))
+	lo, size := loop.Lo(), ir.Int64(copies)
+	count := b.Convert(ir.I64, b.Op(ir.Div, b.Convert(ir.U64, b.Trips(loop)), ir.Int(ir.U64, copies)))
 	groups := b.Loop(ir.Zero(ir.I64), count)
 	groups.Index().Name = "group"
-	for k, init := range loop.Inits() {
-		_, loop.Inits()[k] = groups.Carry(init)
+	for _, init := range loop.Inits() {
+		groups.Carry(init)
 	}
 	inside := b.In(groups.Body())
 	first, carried := inside.Op(ir.Add, lo, inside.Op(ir.Mul, groups.Index(), size)), groups.Carried()
-	for k := range copies {
-		index := inside.Op(ir.Add, first, ir.Int(ir.I64, k))
-		carried = inside.Inline(loop.Body(), append([]*ir.Value{index}, carried...)...)[1:]
+	for k := range int(copies) {
+		index := inside.Op(ir.Add, first, ir.Int64(int64(k)))
+		carried = inside.Inline(bodies[k%len(bodies)], append([]*ir.Value{index}, carried...)...)[1:]
 	}
 	copy(groups.Nexts(), carried)
-	loop.Args[0] = b.Op(ir.Add, lo, b.Op(ir.Mul, count, size))
-	return b.Block.Stmts
+	return append([]*ir.Value{b.Op(ir.Add, lo, b.Op(ir.Mul, count, size))}, groups.Results...)
 }

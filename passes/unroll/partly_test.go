@@ -20,7 +20,7 @@ func TestOnlyTightHistogramsAreUnrolled(t *testing.T) {
 		t.Fatal(err)
 	}
 	source := &lower.Source{Info: pkg.Info, Sizes: pkg.Sizes, Declarations: pkg}
-	for k, want := range []int{8 + 1, 1} { // the copies, and the loop for what is left
+	for k, want := range []int{8 + 8 + 1, 1, 4 + 1} { // the copies on tables and on the bins, and the loop for what is left
 		entry := pkg.Entries[k]
 		region, err := lower.Loop(source, lower.Site{Decl: entry.Decl, Loop: entry.Decl.Body.List[0]})
 		if err == nil {

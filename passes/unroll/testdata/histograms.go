@@ -15,3 +15,10 @@ func Loose(bins *[256]int, keys []uint32) {
 		bins[key>>24]++
 	}
 }
+
+//futgen:entry
+func Wide(bins *[65536]int, keys []uint16) {
+	for _, key := range keys {
+		bins[key]++
+	}
+}
