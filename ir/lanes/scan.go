@@ -6,6 +6,9 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
+// ScanRound is the number of iterations of a long scan that the cores share at a time.
+const ScanRound = 1 << 17
+
 // A Scan is an accumulator that is carried from gang to gang as one running total, and not as a total for each lane.
 // That is so when the body reads it, and when it is a count, which a scalar register keeps most cheaply.
 type Scan struct {

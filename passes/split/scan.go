@@ -14,10 +14,8 @@ import (
 // starts, and the cores run their blocks from there. It goes a round at a time, so that the third step finds its input
 // still in the cache.
 
-const (
-	scanRound = 1 << 17 // iterations
-	maxExtra  = 0.75    // the most that the totals may cost, as a share of the scan, for two cores to gain
-)
+// maxExtra is the most that the totals may cost, as a share of the scan, for two cores to gain.
+const maxExtra = 0.75
 
 // scan builds the body of a scan's blocks function, or returns nil.
 func (bl *blocker) scan(p *ir.Program) []*ir.Value {
@@ -27,11 +25,11 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	}
 	p.Funcs = append(p.Funcs, totals)
 	b, accumulators := bl.b, ir.Scalars(bl.inits)
-	grain := bl.grain(b.Op(ir.Min, b.Op(ir.Sub, bl.hi, bl.lo), ir.Int64(scanRound)))
+	grain := bl.grain(b.Op(ir.Min, b.Op(ir.Sub, bl.hi, bl.lo), ir.Int64(lanes.ScanRound)))
 
 	// One word for each accumulator of each block.
 	width := int64(len(accumulators))
-	words := b.Temporary("starts", b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(scanRound), grain), ir.Int64(width)), 8)
+	words := b.Temporary("starts", b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(lanes.ScanRound), grain), ir.Int64(width)), 8)
 	var starts []*ir.Value
 	region, memory := p.Region().Body, &ir.Memory{Name: "starts", Fresh: true, Alone: true}
 	for _, v := range accumulators {
@@ -55,7 +53,7 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 		return versions
 	}
 
-	round := eachBlock(b, bl.lo, bl.hi, ir.Int64(scanRound), slices.Concat(bl.inits, starts)...)
+	round := eachBlock(b, bl.lo, bl.hi, ir.Int64(lanes.ScanRound), slices.Concat(bl.inits, starts)...)
 	round.Index().Name = "round"
 	state, starts := round.Carried()[:len(bl.inits)], round.Carried()[len(bl.inits):]
 	current := ir.Subst{}

@@ -14,6 +14,8 @@ type runningTotal struct {
 	*lanes.Scan
 	total vir.Reg // a variable: a scalar for a count, and otherwise a vector whose lanes are all alike
 
+	covered vir.Reg // for a count, if it is set: see findCover
+
 	// For a count, in the current gang:
 	before, after vir.Reg
 	counted       *value
@@ -27,6 +29,7 @@ func (v *vectoriser) startScans() {
 		if scan.When != nil {
 			r.total = v.Variable(vir.Scalar)
 			v.Write(r.total, v.register(init))
+			r.covered = v.findCover(scan)
 		} else {
 			r.total = v.Variable(vir.Vector)
 			v.Write(r.total, v.splat(init, v.scanSize(init.typ)))
@@ -122,21 +125,31 @@ func (v *vectoriser) scanVectors(t ir.Type, op func(x, y vir.Reg) vir.Reg, neutr
 
 // count advances a count. Its value in each lane is seldom needed, and is then deleted.
 func (v *vectoriser) count(r *runningTotal) {
-	r.counted = v.active
-	for _, literal := range r.When {
+	r.counted, r.before = v.satisfying(r.When), v.Read(r.total)
+	r.after = v.countAll(r.before, r.counted)
+	v.Write(r.total, r.after)
+	v.values[r.Param] = v.ranks(r)
+}
+
+// satisfying returns the active lanes in which c holds.
+func (v *vectoriser) satisfying(c lanes.Condition) *value {
+	all := v.active
+	for _, literal := range c {
 		holds := v.value(literal.Of)
 		if !literal.Truth {
 			holds = v.logic(ir.Not, holds)
 		}
-		r.counted = v.logic(ir.And, r.counted, holds)
+		all = v.logic(ir.And, all, holds)
 	}
-	r.before = v.Read(r.total)
-	r.after = r.before
-	for _, mask := range v.lanes(r.counted) {
-		r.after = v.countOn(r.after, mask, v.laneSize(r.counted))
+	return all
+}
+
+// countAll adds to n the number of lanes in which x holds.
+func (v *vectoriser) countAll(n vir.Reg, x *value) vir.Reg {
+	for _, mask := range v.lanes(x) {
+		n = v.countOn(n, mask, v.laneSize(x))
 	}
-	v.Write(r.total, r.after)
-	v.values[r.Param] = v.ranks(r)
+	return n
 }
 
 // countOn adds to n the number of lanes that are set in a mask.
@@ -150,34 +163,4 @@ func (v *vectoriser) ranks(r *runningTotal) *value {
 	add := func(x, y vir.Reg) vir.Reg { return v.Op(vir.Add, ir.I32, x, y) }
 	ranks, _, _ := v.scanVectors(ir.I32, add, v.Fill(ir.I32, 0), v.Fill(ir.I32, 0), v.lanes(ones))
 	return v.direct(vir.Add, ir.I64, v.uniform(ir.I64, r.before), v.convertAny(ir.I64, v.numbers(ir.I32, ranks)))
-}
-
-// compact stores the lanes of x that a count counts, one after another.
-func (v *vectoriser) compact(s *ir.Stmt, c *lanes.Compaction, x *value) {
-	r, size := v.totalOf(c.Count), v.laneSize(x)
-	start, position, parts := v.baseAddress(v.value(s.Args[1]), c.Start), r.before, v.lanes(x)
-	masks := v.parts(r.counted, size)
-	positions := make([]vir.Reg, len(masks))
-	for i, mask := range masks {
-		positions[i], position = position, v.countOn(position, mask, size)
-	}
-	store := func(op vir.Op, from, to int) {
-		for i := from; i < to; i++ {
-			v.Emit(vir.Instr{Op: op, Type: x.typ, Mem: v.indexed(start, positions[i], c.Stride), Imm: c.Stride, Mask: masks[i], Args: []vir.Reg{parts[i]}})
-		}
-	}
-	// A store needs no mask if those after it are sure to cover what it leaves behind.
-	loose := 0
-	if v.target.PacksLoosely && len(masks) > 2 && c.Stride == int64(size) && x.typ.Size() == size {
-		loose = len(masks) - 2
-		v.block("packed", 1, func(done vir.Label) {
-			v.block("sparse", 1, func(sparse vir.Label) {
-				v.JumpIf(sparse, vir.Lt, ir.I64, v.Op(vir.Sub, ir.I64, position, positions[loose-1]), v.Int(int64(v.Lanes(x.typ))))
-				store(vir.StoreLoosely, 0, loose)
-				v.Goto(done)
-			})
-			store(vir.StorePacked, 0, loose)
-		})
-	}
-	store(vir.StorePacked, loose, len(masks))
 }

@@ -22,7 +22,7 @@ func (p *Plan) onlyReads() bool {
 			return false
 		}
 	}
-	return p.small() && !p.Scans() && loads == 1
+	return p.small() && p.screma.Flags&ir.Prefix == 0 && loads == 1
 }
 
 // leastStream is the number of elements from which a part of a range is worth a stream of its own.
@@ -166,11 +166,20 @@ const prefetchBytes = 4096
 
 // prefetch asks for what a contiguous access will reach later, a line at a time.
 func (v *vectoriser) prefetch(first vir.Instr) {
-	size := int64(first.Type.Size())
-	if !v.target.Prefetches || !v.inMainLoop || v.screma.Body().HasLoop() || !v.Source.Approximate || first.Imm != size {
+	size, mem := int64(first.Type.Size()), first.Mem
+	switch {
+	case !v.target.Prefetches || !v.inMainLoop || v.screma.Body().HasLoop() || first.Imm != size:
+		return
+	case v.Source.Approximate:
+		mem = mem.Plus(prefetchBytes)
+	case v.screma.Flags&ir.Prefix != 0 && first.Op == vir.LoadStrided:
+		// A long scan fetches what this core will total in the next round, so that its reads overlap its writes.
+		long := v.Op(vir.Le, ir.I64, v.Int(lanes.ScanRound), v.register(v.value(v.screma.Lo())))
+		mem.Base = v.Op(vir.Add, ir.Ptr, mem.Base, v.Op(vir.Select, ir.I64, long, v.Int(size*lanes.ScanRound), v.Int(0)))
+	default:
 		return
 	}
 	for at := int64(0); at < size*int64(v.gang); at += cacheLine {
-		v.Emit(vir.Instr{Op: vir.Prefetch, Mem: first.Mem.Plus(prefetchBytes + at)})
+		v.Emit(vir.Instr{Op: vir.Prefetch, Mem: mem.Plus(at)})
 	}
 }

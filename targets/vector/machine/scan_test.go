@@ -98,6 +98,23 @@ func TestFilters(t *testing.T) {
 	differ(t, samples)
 }
 
+// A loose store must leave nothing past the end of the output, however few elements are kept and wherever they lie.
+func TestFiltersCoverLooseStores(t *testing.T) {
+	keeping := func(name, typ, test string) sample {
+		return sample{name: name, prefix: true, sums: counter, arrays: fmt.Sprintf("a:%s keys:u8 out:%[1]s", typ),
+			body: "x = a[i]; k = keys[i]; left = sub hi, i; " + test + `; d = select c, 1, 0
+				if c { j = sub n, n.init; out[j] = x } else {}; n = add n, d`}
+	}
+	looksAhead := func(f *vir.Func, in *vir.Instr) bool { return in.Op == vir.Shr && f.Class(in.Dst) == vir.Scalar }
+	differWhere(t, []sample{
+		keeping("half", "i32", "c = lt k, 128"), keeping("half of the wide", "f64", "c = lt k, 128"),
+		keeping("few", "i32", "k = and k, 15; c = eq k, 5"), keeping("all but the end", "i32", "c = lt 57, left"),
+		keeping("seven at the end", "i32", "early = lt 200, left; late = lt left, 8; c = or early, late"),
+	}, []sample{
+		keeping("bytes", "u8", "c = lt k, 128"), filters[len(filters)-1],
+	}, looksAhead)
+}
+
 func TestFiltersPack(t *testing.T) {
 	for _, s := range filters {
 		source, _ := s.expand("k")

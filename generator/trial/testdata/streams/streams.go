@@ -120,3 +120,24 @@ func Step(dst, src []int32) {
 		dst[i] = v + 1
 	}
 }
+
+// Greys counts into several tables in a long block, and has only as many bins as it needs.
+//
+// call parallel: Plain[int16](256), Plain[uint8](12*n)
+// call parallel: Plain[int16](100), Below(100, Plain[uint8](12*n))
+// call any: Plain[int16](99), Below(100, Plain[uint8](12*n))
+//
+//futgen:entry
+func Greys(bins []int16, pixels []uint8) {
+	for _, p := range pixels { // want "parallel"
+		bins[p] += 3
+	}
+}
+
+// Below reduces each of x modulo a limit.
+func Below(limit uint8, x []uint8) []uint8 {
+	for i := range x {
+		x[i] %= limit
+	}
+	return x
+}
