@@ -42,8 +42,8 @@ func isLong(b *ir.Builder, loop *ir.Stmt) *ir.Value {
 func runOnTables(b *ir.Builder, loop, update *ir.Stmt) []*ir.Value {
 	array := update.Args[0].Array
 	size := int64(array.Elem.Size())
-	memory := b.Typed(ir.Alloc, ir.Ptr, ir.Int64(tables*byteValues))
-	memory.Name, memory.Def.Size, memory.Def.Flags = "tables", size, ir.Pooled
+	memory := b.Temporary("tables", ir.Int64(tables*byteValues), size)
+	memory.Def.Flags &^= ir.Uninit
 	inTable := func(b *ir.Builder, table int64, offset *ir.Value) *ir.Value {
 		return b.Op(ir.Add, offset, ir.Int64(table*byteValues*size))
 	}
