@@ -91,17 +91,17 @@ type seat struct {
 	_     gap
 }
 
-// claim takes the first block of the share. A thief takes the last, so that the seat's own worker keeps streaming.
-func (s *seat) claim(thief bool) (block int64, ok bool) {
+// claim takes the first block of the share, or the last.
+func (s *seat) claim(last bool) (block int64, ok bool) {
 	for {
 		share := s.share.Load()
 		lo, hi := uint32(share), uint32(share>>32)
 		switch {
 		case lo == hi:
 			return 0, false
-		case thief && s.share.CompareAndSwap(share, share-1<<32):
+		case last && s.share.CompareAndSwap(share, share-1<<32):
 			return int64(hi - 1), true
-		case !thief && s.share.CompareAndSwap(share, share+1):
+		case !last && s.share.CompareAndSwap(share, share+1):
 			return int64(lo), true
 		}
 	}
@@ -141,6 +141,9 @@ func (t *team) work(self int, shift *shift) (tired bool) {
 	if self >= width {
 		return false
 	}
+	// Every other job runs backwards, and so starts with what the one before it left in the caches. A thief takes from
+	// the other end, so that the seat's own worker keeps streaming.
+	backwards := t.jobs.Load()%2 == 0
 	var claimed int64
 	returned := false
 	defer func() {
@@ -151,7 +154,7 @@ func (t *team) work(self int, shift *shift) (tired bool) {
 		t.retire(claimed)
 	}()
 	for i := 0; i < width && !tired; {
-		block, ok := t.seats[(self+i)%width].claim(i > 0)
+		block, ok := t.seats[(self+i)%width].claim(backwards != (i > 0))
 		if !ok {
 			i++
 			continue
