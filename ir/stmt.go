@@ -100,6 +100,12 @@ func (s *Stmt) Repeatable() bool {
 // Commutes reports whether the two operands of s may be swapped.
 func (s *Stmt) Commutes() bool { return s.Op.IsCommutative() && s.Flags&Biased == 0 }
 
+// Fuses reports whether operand k of s is a product that may be rounded together with s.
+func (s *Stmt) Fuses(k int) bool {
+	term := s.Args[k]
+	return s.Flags&Fuse != 0 && (s.Op == Add || s.Op == Sub && k == 1) && term.Op() == Mul && term.Def.Flags&Exact == 0
+}
+
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {
 	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains(exactMath, s.Text)

@@ -164,7 +164,7 @@ func (w *writer) floatOperation(s *ir.Stmt, args []expr) expr {
 	}
 	// A product that nothing else uses has not been written yet, and is fused into its accumulator.
 	for _, k := range []int{1, 0} {
-		if term := s.Args[k]; s.Flags&ir.Fuse != 0 && term.Op() == ir.Mul && w.weight[term] > 0 && (s.Op == ir.Add || s.Op == ir.Sub && k == 1) {
+		if term := s.Args[k]; s.Fuses(k) && w.weight[term] > 0 {
 			x, y := w.operand(term.Arg(0)), w.operand(term.Arg(1))
 			if s.Op == ir.Sub {
 				x = unary("-", x)

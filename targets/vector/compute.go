@@ -98,14 +98,14 @@ func (v *vectoriser) floatOp(s *ir.Stmt, args []*value) *value {
 		}
 	case ir.Add, ir.Sub:
 		for i, term := range slices.Backward(s.Args) {
-			if s.Flags&ir.Fuse == 0 || term.Op() != ir.Mul || term.Def.Flags&ir.Exact != 0 {
+			if !s.Fuses(i) {
 				continue
 			}
-			if operands := append(v.scalars(term.Def.Args), args[1-i]); s.Op == ir.Add {
-				return v.direct(vir.FMA, t, operands...)
-			} else if i == 1 {
-				return v.direct(vir.FMS, t, operands...)
+			op := vir.FMA
+			if s.Op == ir.Sub {
+				op = vir.FMS
 			}
+			return v.direct(op, t, append(v.scalars(term.Def.Args), args[1-i])...)
 		}
 	}
 	return v.direct(vir.Op(s.Op), t, args...)
