@@ -3,6 +3,7 @@
 //   - decoder runs a small transformer, with one entry for the whole step and its helpers;
 //   - mandelbrot draws a picture, with a loop that ends at a different time for each pixel;
 //   - options prices share options, with structs and the functions of package math;
+//   - signal cleans up measurements, with functions that each allocate their result;
 //   - similarity searches embeddings, with a method and sums.
 //
 // From the root of the module, go run ./examples/NAME runs one, and go generate ./examples/... refreshes all their output.

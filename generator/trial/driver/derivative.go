@@ -37,13 +37,6 @@ func Derive[F any](side *Side, source F, d Derivative) F {
 	}).Interface().(F)
 }
 
-func call(f reflect.Value, args []reflect.Value) []reflect.Value {
-	if f.Type().IsVariadic() {
-		return f.CallSlice(args)
-	}
-	return f.Call(args)
-}
-
 // extra returns what the derivative takes after the arguments.
 func (d Derivative) extra(source reflect.Value, args []reflect.Value) []reflect.Value {
 	switch d.Mode {

@@ -56,11 +56,7 @@ func Pick[F any](side *Side, source, generated F) F {
 	}
 	return reflect.MakeFunc(f.Type(), func(args []reflect.Value) []reflect.Value {
 		side.outcome.Args = args
-		if f.Type().IsVariadic() {
-			side.outcome.Results = f.CallSlice(args)
-		} else {
-			side.outcome.Results = f.Call(args)
-		}
+		side.outcome.Results = call(f, args)
 		return side.outcome.Results
 	}).Interface().(F)
 }
@@ -184,4 +180,11 @@ func (c Call) observe(size Size, placement int, side *Side) *Outcome {
 		side.outcome = o
 		c.Make(side, size.Rows*size.Cols, size.Rows, size.Cols)
 	})
+}
+
+func call(f reflect.Value, args []reflect.Value) []reflect.Value {
+	if f.Type().IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return f.Call(args)
 }
