@@ -17,7 +17,7 @@ const maxInlined = 6
 type writer struct {
 	out     strings.Builder
 	depth   int
-	taken   map[string]bool
+	taken   map[string]int // each name, with the last number that has been put after it, or 1
 	text    map[*ir.Value]expr // how each value is written
 	weight  map[*ir.Value]int  // the operations in the text of a value that has no variable
 	uses    map[*ir.Value]int
@@ -36,7 +36,7 @@ type writer struct {
 
 func newWriter(b *ir.Block) *writer {
 	w := &writer{
-		taken: map[string]bool{}, text: map[*ir.Value]expr{}, weight: map[*ir.Value]int{}, uses: map[*ir.Value]int{},
+		taken: map[string]int{}, text: map[*ir.Value]expr{}, weight: map[*ir.Value]int{}, uses: map[*ir.Value]int{},
 		carried: map[*ir.Value]bool{}, digits: map[*ir.Stmt]string{}, bins: map[*ir.Array]histogram{}, packs: map[*ir.Stmt]string{},
 	}
 	for use := range b.Uses() {
@@ -83,10 +83,11 @@ func (w *writer) fresh(source string) string {
 		stem = "t"
 	}
 	name := stem
-	for n := 2; w.taken[name] || slices.Contains(reserved, name); n++ {
-		name = stem + strconv.Itoa(n)
+	for w.taken[name] > 0 || slices.Contains(reserved, name) {
+		w.taken[stem] = max(w.taken[stem], 1) + 1
+		name = stem + strconv.Itoa(w.taken[stem])
 	}
-	w.taken[name] = true
+	w.taken[name] = 1
 	return name
 }
 

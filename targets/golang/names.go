@@ -8,11 +8,12 @@ import (
 	"unicode"
 )
 
-// names is the set of identifiers that are taken in one function.
-type names map[string]bool
+// names holds the identifiers that are taken in one function, each with the last number that has been put after it,
+// or 1.
+type names map[string]int
 
 func newNames() names {
-	return names{"rt": true, "unsafe": true, "math": true, "bits": true, "ran": true}
+	return names{"rt": 1, "unsafe": 1, "math": 1, "bits": 1, "ran": 1}
 }
 
 // fresh makes an identifier from a source expression: len(m.Rows) gives lenMRows.
@@ -35,10 +36,11 @@ func (taken names) fresh(source string) string {
 // here, since only its function's name within it keeps it apart from those of other functions.
 func (taken names) unique(stem string) string {
 	name := stem
-	for n := 2; taken[name] || token.IsKeyword(name) || types.Universe.Lookup(name) != nil; n++ {
-		name = stem + strconv.Itoa(n)
+	for taken[name] > 0 || token.IsKeyword(name) || types.Universe.Lookup(name) != nil {
+		taken[stem] = max(taken[stem], 1) + 1
+		name = stem + strconv.Itoa(taken[stem])
 	}
-	taken[name] = true
+	taken[name] = 1
 	return name
 }
 

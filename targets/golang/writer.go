@@ -34,11 +34,11 @@ func newWriter(f *ir.Func) *writer {
 	}
 	for s := range f.Body.All() {
 		if s.Callee != nil {
-			w.names[s.Callee.Name] = true
+			w.names[s.Callee.Name] = 1
 		}
 		if s.Op == ir.Begin {
 			w.gpu = &transaction{f: f}
-			w.names["gpu"], w.names["cuda"], w.names["scope"] = true, true, true
+			w.names["gpu"], w.names["cuda"], w.names["scope"] = 1, 1, 1
 		}
 	}
 	w.countUses(f.Body)
