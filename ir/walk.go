@@ -112,6 +112,16 @@ func (s *Stmt) Uses() iter.Seq[**Value] {
 	}
 }
 
+// UsesAny reports whether s, or anything inside it, refers to a value that passes a test.
+func (s *Stmt) UsesAny(test func(*Value) bool) bool {
+	for use := range s.Uses() {
+		if test(*use) {
+			return true
+		}
+	}
+	return false
+}
+
 // Uses visits each place in b that refers to a value.
 func (b *Block) Uses() iter.Seq[**Value] { return (&Stmt{Blocks: []*Block{b}}).Uses() }
 

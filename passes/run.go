@@ -95,9 +95,9 @@ func (pipeline Pipeline) from(name string) Pipeline { return pipeline[len(pipeli
 
 func tidy(p *ir.Program) {
 	for _, f := range p.Funcs {
-		simplify.Func(f)
-		cse.Func(f)
-		simplify.Func(f)
+		if simplify.Func(f); cse.Func(f) {
+			simplify.Func(f)
+		}
 	}
 }
 

@@ -155,7 +155,7 @@ func (scan *Scan) schedule(body *ir.Block) bool {
 	}
 	scan.Ready = 1 + slices.Index(body.Stmts, scan.Delta.Def)
 	return !slices.Contains(body.Params[1:], scan.Delta) && !slices.ContainsFunc(body.Stmts[:scan.Ready], func(s *ir.Stmt) bool {
-		return (s != scan.Step || scan.When == nil) && slices.Contains(s.Free(), scan.Param)
+		return (s != scan.Step || scan.When == nil) && s.UsesAny(func(v *ir.Value) bool { return v == scan.Param })
 	})
 }
 

@@ -16,8 +16,12 @@ func Run(p *ir.Program) error {
 	return nil
 }
 
-// Func removes the repeated statements of f.
-func Func(f *ir.Func) { (&numbering{subst: ir.Subst{}}).block(f.Body) }
+// Func removes the repeated statements of f, and reports whether there were any.
+func Func(f *ir.Func) (changed bool) {
+	size := f.Body.Size()
+	(&numbering{subst: ir.Subst{}}).block(f.Body)
+	return f.Body.Size() < size
+}
 
 type numbering struct {
 	subst    ir.Subst

@@ -87,17 +87,16 @@ func (r *reverser) canWait(loop *ir.Stmt, n *needs) bool {
 
 // usersOf returns the statements that depend on the results of an outermost loop, if they can all run last.
 func (r *reverser) usersOf(loop *ir.Stmt) (users []*ir.Stmt, ok bool) {
-	accesses := accessesIn(r.body)
-	for _, s := range r.body.Stmts {
-		depends := slices.ContainsFunc(ir.Scalars(s.Free()), func(v *ir.Value) bool { return v.Def == loop || slices.Contains(users, v.Def) })
-		if s == loop || !depends {
+	sources := map[*ir.Stmt]bool{loop: true}
+	for _, s := range r.body.Stmts[slices.Index(r.body.Stmts, loop)+1:] {
+		if !s.UsesAny(func(v *ir.Value) bool { return sources[v.Def] && v.Type != ir.Version }) {
 			continue
 		}
-		isOnlyAccess := s.Op == ir.Store && !slices.ContainsFunc(accesses, func(other *ir.Stmt) bool { return other != s && r.mayAlias(s, other) })
+		isOnlyAccess := s.Op == ir.Store && !slices.ContainsFunc(accessesIn(r.body), func(other *ir.Stmt) bool { return other != s && r.mayAlias(s, other) })
 		if !s.Speculable() && !isOnlyAccess {
 			return nil, false
 		}
-		users = append(users, s)
+		users, sources[s] = append(users, s), true
 	}
 	return users, true
 }

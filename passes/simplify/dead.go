@@ -24,9 +24,10 @@ type slot struct {
 func hasSlots(s *ir.Stmt) bool { return s.Op == ir.If || s.Op == ir.Loop || s.Op == ir.While }
 
 func newLiveness(b *ir.Block) *liveness {
+	size := b.Size()
 	l := &liveness{
-		parent: map[*ir.Stmt]*ir.Stmt{}, slots: map[*ir.Value]slot{},
-		liveStmts: map[*ir.Stmt]bool{}, liveSlots: map[slot]bool{}, effects: map[*ir.Func]bool{},
+		parent: make(map[*ir.Stmt]*ir.Stmt, size), slots: map[*ir.Value]slot{},
+		liveStmts: make(map[*ir.Stmt]bool, size), liveSlots: map[slot]bool{}, effects: map[*ir.Func]bool{},
 	}
 	for s := range b.All() {
 		l.index(s)

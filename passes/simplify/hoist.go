@@ -10,7 +10,7 @@ type hoister struct {
 }
 
 func hoist(f *ir.Func) (changed bool) {
-	h := &hoister{level: map[*ir.Value]int{}}
+	h := &hoister{level: make(map[*ir.Value]int, f.Body.Size())}
 	h.block(f.Body, 0)
 	return h.changed
 }

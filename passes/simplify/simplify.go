@@ -43,7 +43,7 @@ func fixpoint(f *ir.Func, table ruleTable) {
 }
 
 func countUses(f *ir.Func) map[*ir.Value]int {
-	uses := map[*ir.Value]int{}
+	uses := make(map[*ir.Value]int, f.Body.Size())
 	for use := range f.Body.Uses() {
 		uses[*use]++
 	}

@@ -89,16 +89,17 @@ func isChecked(offset *ir.Value) bool {
 	return from(offset)
 }
 
-// hoistLoads moves to b those loads in the arms of a branch that lie between two which b already has.
-func (u *unmasker) hoistLoads(b *ir.Builder, branch *ir.Stmt) {
+// hoistLoads moves to b those loads in the arms of a branch that lie between two which b already has. It reports
+// whether the branch stores.
+func (u *unmasker) hoistLoads(b *ir.Builder, branch *ir.Stmt) (stores bool) {
 	for _, arm := range branch.Blocks {
 		written := false // a load may not pass a store, even to another array: that could be its twin
 		arm.Stmts = slices.DeleteFunc(arm.Stmts, func(s *ir.Stmt) bool {
-			if written = written || len(s.Writes()) > 0 && s.Op != ir.If; written {
+			if written {
 				return false
-			}
-			if s.Op == ir.If {
-				u.hoistLoads(b, s)
+			} else if s.Op == ir.If {
+				written = u.hoistLoads(b, s)
+			} else {
 				written = len(s.Writes()) > 0
 			}
 			if s.Op != ir.Load || s.Args[0].Array.Header {
@@ -113,7 +114,9 @@ func (u *unmasker) hoistLoads(b *ir.Builder, branch *ir.Stmt) {
 			b.Append(s)
 			return true
 		})
+		stores = stores || written
 	}
+	return stores
 }
 
 // sinkStore takes out the stores that end the arms of a branch, if they write one element. It returns the statements
