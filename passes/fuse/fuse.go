@@ -27,12 +27,17 @@ import (
 	"github.com/futgen/futgen/passes/simplify"
 )
 
-// The pass stops after maxSteps, or once the region is larger than maxGrowth times its first size plus spareSize.
+// The pass stops after maxSteps, after looking at maxWork statements, or once the region is larger than maxGrowth times
+// its first size plus spareSize.
 const (
 	maxSteps  = 500
+	maxWork   = 20_000_000
 	maxGrowth = 3
 	spareSize = 300
 )
+
+// rebuilding is how many looks at a statement it takes to put it in the graph, and to tidy it after a step.
+const rebuilding = 50
 
 // A fusion says that the work of one loop is now done in another.
 type fusion struct{ from, into *ir.Stmt }
@@ -42,17 +47,18 @@ func Run(p *ir.Program) error {
 	region := p.Region()
 	maxSize := maxGrowth*region.Body.Size() + spareSize
 	var fusions []fusion
-	for range maxSteps {
+	for step, work := 0, 0; step < maxSteps && work < maxWork; step++ {
 		g := newGraph(p)
+		g.work = work + rebuilding*len(g.stmts)
 		// Pulling comes before merging, which would tie a producer to the first of its consumers.
 		if region.Body.Size() > maxSize || !(g.dropUnread() || g.forward() || g.pull() || g.sink() || g.merge()) {
 			break
 		}
-		fusions = append(fusions, g.fusions...)
+		fusions, work = append(fusions, g.fusions...), g.work
 		ir.Rethread(region)
-		simplify.Func(region)
-		cse.Func(region)
-		simplify.Func(region)
+		if simplify.Func(region); cse.Func(region) {
+			simplify.Func(region)
+		}
 	}
 	remark(p, fusions)
 	return nil
@@ -60,14 +66,17 @@ func Run(p *ir.Program) error {
 
 // remark says of each fused loop that is gone which loop does its work in the end.
 func remark(p *ir.Program, fusions []fusion) {
-	remaining := slices.Collect(p.Region().Body.All())
+	remaining := map[*ir.Stmt]bool{}
+	for s := range p.Region().Body.All() {
+		remaining[s] = true
+	}
 	heirs := map[*ir.Stmt]*ir.Stmt{}
 	for _, f := range slices.Backward(fusions) {
 		heir := f.into
 		if later := heirs[heir]; later != nil {
 			heir = later
 		}
-		if heirs[f.from] == nil && !slices.Contains(remaining, f.from) {
+		if heirs[f.from] == nil && !remaining[f.from] {
 			heirs[f.from] = heir
 		}
 	}

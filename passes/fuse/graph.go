@@ -20,6 +20,7 @@ type graph struct {
 	pointers
 	producers []*producer
 	fusions   []fusion // what the step did
+	work      int      // see maxWork
 }
 
 // A place is where a statement stands. It and those inside it have the positions from first to last, counting from 1.
@@ -57,10 +58,14 @@ func (g *graph) number(b *ir.Block, parent *ir.Stmt) {
 	}
 }
 
-// stretch returns the statements from the start of one to the end of another.
+// stretch returns the statements from the start of one to the end of another, and counts them as work.
 func (g *graph) stretch(from, to *ir.Stmt) []*ir.Stmt {
-	return g.stmts[g.places[from].first-1 : g.places[to].last]
+	stmts := g.stmts[g.places[from].first-1 : g.places[to].last]
+	g.work += len(stmts)
+	return stmts
 }
+
+func (g *graph) isSpent() bool { return g.work >= maxWork }
 
 // accesses returns the loads and stores in s.
 func (g *graph) accesses(s *ir.Stmt) []*ir.Stmt {

@@ -25,6 +25,9 @@ func (g *graph) merge() bool {
 		at := slices.Index(block.Stmts, first)
 		var stay, wait []*ir.Stmt // of the statements between the two: before the merged loop, and after it
 		for k, s := range block.Stmts[at+1:] {
+			if g.isSpent() {
+				return false
+			}
 			mustWait := g.dependsOn(s, wait...) || isReplay(s) && contains(first, ir.Check)
 			if !mustWait && isMergeable(s) && g.canMerge(first, s) && g.shouldMerge(first, s) {
 				block.Stmts = slices.Concat(block.Stmts[:at], stay, []*ir.Stmt{s}, wait, block.Stmts[at+k+2:])
@@ -74,8 +77,9 @@ func (g *graph) dependsOn(s *ir.Stmt, earlier ...*ir.Stmt) bool {
 	return slices.ContainsFunc(earlier, func(e *ir.Stmt) bool { return usesResult(s, e) || g.anyPair(e, s, g.conflict) })
 }
 
+// usesResult reports whether s uses a scalar that an earlier statement defines.
 func usesResult(s, of *ir.Stmt) bool {
-	return slices.ContainsFunc(ir.Scalars(s.Free()), func(v *ir.Value) bool { return v.Def == of })
+	return s.UsesAny(func(v *ir.Value) bool { return v.Def == of && v.Type != ir.Version })
 }
 
 // anyPair reports whether test holds for an access of x and one of y.

@@ -19,6 +19,9 @@ type read struct {
 // pull replaces loads from the first block for which that pays.
 func (g *graph) pull() bool {
 	for _, p := range g.producers {
+		if g.isSpent() {
+			break
+		}
 		reads, all := g.readsOf(p, p.block, p.loop)
 		if !all || !g.pays(p, reads) {
 			reads = slices.DeleteFunc(reads, func(r *read) bool { return !r.isFree() })
@@ -34,7 +37,7 @@ func (g *graph) pull() bool {
 // readsOf returns the loads that can do without the block of p, and whether nothing else needs it. They reach it
 // through the given pointer, or as a row, and follow the statement ready.
 func (g *graph) readsOf(p *producer, pointer *ir.Value, ready *ir.Stmt) (reads []*read, all bool) {
-	all = !g.escaped[p.block]
+	all, g.work = !g.escaped[p.block], g.work+len(g.stmts)
 	for _, load := range g.stmts {
 		if load.Op != ir.Load || !g.reach(load)[p.block] {
 			continue
