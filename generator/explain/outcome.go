@@ -113,7 +113,8 @@ func (v *view) outcomes(notes []compile.Note) (all []*outcome) {
 
 // describeCode says how a compiled loop runs, and when.
 func (v *view) describeCode(o *outcome, all []*outcome) (lines []string) {
-	if parts := placesOf(all, func(part *outcome) bool { return part.gist() == fusedInto+o.Pos.String() }); parts != "" {
+	intoIt := fusedInto + o.Pos.String()
+	if parts := placesOf(all, func(part *outcome) bool { return part.gist() == intoIt }); parts != "" {
 		lines = labelled("fused", "it also does the work of "+parts)
 	}
 	if o.Code == nil {

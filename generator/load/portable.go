@@ -108,7 +108,7 @@ func (s *portability) layout(t types.Type) bool {
 	case *types.Alias:
 		return s.object(t.Obj())
 	case *types.Named:
-		return s.object(t.Obj()) && s.layout(t.Underlying())
+		return s.object(t.Obj()) && (t.Origin() == t || s.layout(t.Underlying())) // an instance has fields of its own
 	case *types.Array:
 		length := s.platforms.lengths[t]
 		return (length == nil || s.expr(length)) && s.layout(t.Elem())

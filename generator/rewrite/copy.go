@@ -34,7 +34,7 @@ type copier struct {
 }
 
 func newCopier(f *entryFile, fn *function) *copier {
-	return &copier{entryFile: f, fn: fn, info: f.pkg.Info, usage: findUsage(f.pkg.Info, fn.decl), places: map[dst.Expr]dst.Expr{}, tries: map[dst.Stmt]bool{}}
+	return &copier{entryFile: f, fn: fn, info: f.pkg.Info, usage: fn.usageIn(f.pkg), places: map[dst.Expr]dst.Expr{}, tries: map[dst.Stmt]bool{}}
 }
 
 // copyFunction returns the text of the copy, after any last edits.

@@ -27,7 +27,7 @@ var containedFuncs = []string{
 // It is empty if it can do neither. Copies go as far as pointers and slices do, and no further.
 func (r *reach) effect() (why string) {
 	for _, fn := range r.functions {
-		use := findUsage(r.pkg.Info, fn.decl)
+		use := fn.usageIn(r.pkg)
 		ast.PreorderStack(fn.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
 			if what := r.effectOf(n, stack, use); why == "" && what != "" {
 				why = fmt.Sprintf("it %s at %s", what, r.pkg.Position(n.Pos()))

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
@@ -23,27 +22,19 @@ type entryFile struct {
 	*Plan
 	bridge    *bridge
 	names     *namespace
-	locals    map[string]bool        // the names that the copies declare
 	copyNames map[*types.Func]string // the copies that other code may refer to
 	functions []string
 	support   []string // aliases and small functions that the copies turned out to need
 }
 
 func newEntryFile(plan *Plan, b *bridge) *entryFile {
-	f := &entryFile{Plan: plan, bridge: b, locals: map[string]bool{}, copyNames: map[*types.Func]string{}}
+	f := &entryFile{Plan: plan, bridge: b, copyNames: map[*types.Func]string{}}
 	f.names = newNamespace(plan.pkg.ImportPath(plan.entry), plan.pkg.Types)
 	if plan.entry.InPlace {
 		f.names.path = plan.pkg.Types.Path()
 	}
 	for _, fn := range plan.copies {
-		for n := range ast.Preorder(fn.decl) {
-			if id, ok := n.(*ast.Ident); ok && id != fn.decl.Name {
-				// The variable of a type switch is defined as nil.
-				if obj, defined := plan.pkg.Info.Defs[id]; defined && (obj == nil || obj.Parent() != nil) {
-					f.names.taken[id.Name], f.locals[id.Name] = true, true
-				}
-			}
-		}
+		f.names.locals = append(f.names.locals, fn.usageIn(plan.pkg).locals)
 	}
 	f.names.taken[plan.entry.Name] = true
 	if !plan.forwards {

@@ -32,7 +32,7 @@ func (p *planner) needsWrapper(caller, helper *function, stack []ast.Node) bool 
 		return false
 	}
 	selector := stack[len(stack)-1].(*ast.SelectorExpr)
-	return p.pkg.Info.Selections[selector].Kind() != types.MethodVal || !findUsage(p.pkg.Info, caller.decl).called[selector]
+	return p.pkg.Info.Selections[selector].Kind() != types.MethodVal || !caller.usageIn(p.pkg).called[selector]
 }
 
 // dispatch makes n the fallback of whichever version of loop is for the type arguments.

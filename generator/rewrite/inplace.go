@@ -55,13 +55,13 @@ func (f *entryFile) declared(key, want string) (name string, isNew bool) {
 // selfName returns what the copy of the entry calls in order to recur, or "" if it must call the source.
 func (f *entryFile) selfName() string {
 	if !f.entry.InPlace || f.entry.Decl.Recv == nil {
-		if f.locals[f.entry.Name] {
+		if f.names.isLocal(f.entry.Name) {
 			return ""
 		}
 		return f.entry.Name
 	}
 	switch recv := receiverType(f.entry.Func); {
-	case isGeneric(f.entry.Func) || f.locals[typeName(recv)]:
+	case isGeneric(f.entry.Func) || f.names.isLocal(typeName(recv)):
 		return ""
 	case isPointer(recv):
 		return "(*" + typeName(recv) + ")." + f.entry.Name

@@ -17,8 +17,10 @@ import (
 
 // A namespace hands out the names of one generated file. None of them hides, or is hidden by, a name of the source.
 type namespace struct {
-	path    string // the import path of the file's package
-	taken   map[string]bool
+	path    string            // the import path of the file's package
+	source  *types.Scope      // of the source package
+	locals  []map[string]bool // for each copy in the file, the names that it declares
+	taken   map[string]bool   // all others
 	given   map[string]string // by the key they were asked for with
 	imports []importSpec
 }
@@ -30,11 +32,15 @@ type importSpec struct {
 }
 
 func newNamespace(path string, source *types.Package) *namespace {
-	ns := &namespace{path: path, taken: map[string]bool{"init": true, "main": true}, given: map[string]string{}}
-	for _, name := range slices.Concat(types.Universe.Names(), source.Scope().Names()) {
-		ns.taken[name] = true
-	}
-	return ns
+	return &namespace{path: path, source: source.Scope(), taken: map[string]bool{"init": true, "main": true}, given: map[string]string{}}
+}
+
+func (ns *namespace) isLocal(name string) bool {
+	return slices.ContainsFunc(ns.locals, func(names map[string]bool) bool { return names[name] })
+}
+
+func (ns *namespace) isFree(name string) bool {
+	return !ns.taken[name] && !token.IsKeyword(name) && types.Universe.Lookup(name) == nil && ns.source.Lookup(name) == nil && !ns.isLocal(name)
 }
 
 // name returns the name for key, and whether it is new: the first free choice, or else the last with a number.
@@ -42,7 +48,7 @@ func (ns *namespace) name(key string, choices ...string) (name string, isNew boo
 	if name, ok := ns.given[key]; ok {
 		return name, false
 	}
-	for i := 0; name == "" || ns.taken[name] || token.IsKeyword(name); i++ {
+	for i := 0; name == "" || !ns.isFree(name); i++ {
 		if last := len(choices) - 1; i <= last {
 			name = choices[i]
 		} else {

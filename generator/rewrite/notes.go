@@ -13,15 +13,17 @@ import (
 func (p *planner) explain() {
 	notes := slices.DeleteFunc(slices.Clone(p.compiler.Notes()), func(note compile.Note) bool { return p.dropped[note.Pos] })
 	p.Notes = append(p.Notes, listInstances(notes)...)
+	said, compiled := byLoop(p.Notes), byLoop(notes)
 	for _, fn := range p.reach.functions {
 		for _, loop := range fn.loops {
 			pos := p.pkg.Position(loop.Pos())
-			if len(notesAt(p.Notes, pos)) == 0 {
-				p.Notes = append(p.Notes, compile.Note{Pos: pos, Text: p.unseen(loop)})
+			if len(said[pos]) == 0 {
+				said[pos] = []compile.Note{{Pos: pos, Text: p.unseen(loop)}}
+				p.Notes = append(p.Notes, said[pos]...)
 			}
-			if p.pkg.Directives(loop).Parallel && !isParallel(notesAt(notes, pos)) {
+			if p.pkg.Directives(loop).Parallel && !isParallel(compiled[pos]) {
 				var texts []string
-				for _, note := range notesAt(p.Notes, pos) {
+				for _, note := range said[pos] {
 					texts = append(texts, note.Text)
 				}
 				p.Unmet.Addf(pos, "//futgen:parallel is not met: %s", strings.Join(slices.Compact(texts), "; "))
@@ -41,9 +43,15 @@ func (p *planner) unseen(loop ast.Stmt) string {
 	return "loop needs no compiling: it has no effect, is in a sequential part of compiled code, or is only reached when a guard fails"
 }
 
-// notesAt returns what is said of the loop at pos on the CPU.
-func notesAt(notes []compile.Note, pos ir.Pos) []compile.Note {
-	return slices.DeleteFunc(slices.Clone(notes), func(note compile.Note) bool { return note.Pos != pos || note.Device })
+// byLoop returns what is said of each loop on the CPU.
+func byLoop(notes []compile.Note) map[ir.Pos][]compile.Note {
+	said := map[ir.Pos][]compile.Note{}
+	for _, note := range notes {
+		if !note.Device {
+			said[note.Pos] = append(said[note.Pos], note)
+		}
+	}
+	return said
 }
 
 // isParallel reports whether a loop, whose notes these are, is parallel in each instance that holds it.

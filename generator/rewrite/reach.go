@@ -33,6 +33,15 @@ type function struct {
 	instances     []instance // the likeliest first
 	moreInstances bool       // there are more than maxInstances
 	current       *version   // the one that is being planned
+
+	usage *usage // nil until it is first needed
+}
+
+func (fn *function) usageIn(pkg *load.Package) *usage {
+	if fn.usage == nil {
+		fn.usage = findUsage(pkg.Info, fn.decl)
+	}
+	return fn.usage
 }
 
 // A reach is the functions that an entry reaches.

@@ -10,6 +10,8 @@ import (
 // A usage records how a function uses its expressions and variables, which decides the accessors it gets.
 type usage struct {
 	info *types.Info
+	// locals holds the names that the function declares.
+	locals map[string]bool
 	// shared holds the local variables that a call could change: their address is taken, or a literal captures them.
 	shared map[types.Object]bool
 	// assigned holds the expressions that are assigned to, in whole or in part.
@@ -24,11 +26,14 @@ type usage struct {
 	onlyLength map[ast.Expr]bool
 	// beforeCall holds the selectors that gc evaluates after a call which is written after them.
 	beforeCall map[*ast.SelectorExpr]bool
+	// lastCall remembers, of the nodes that have been searched, where the last call in each starts.
+	lastCall map[ast.Node]token.Pos
 }
 
 func findUsage(info *types.Info, decl *ast.FuncDecl) *usage {
 	u := &usage{
 		info:       info,
+		locals:     map[string]bool{},
 		shared:     map[types.Object]bool{},
 		assigned:   map[ast.Expr]bool{},
 		soleTarget: map[ast.Expr]bool{},
@@ -36,10 +41,15 @@ func findUsage(info *types.Info, decl *ast.FuncDecl) *usage {
 		addressed:  map[*ast.CompositeLit]bool{},
 		onlyLength: map[ast.Expr]bool{},
 		beforeCall: map[*ast.SelectorExpr]bool{},
+		lastCall:   map[ast.Node]token.Pos{},
 	}
 	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.Ident:
+			// The variable of a type switch is defined as nil.
+			if obj, defined := info.Defs[n]; defined && n != decl.Name && (obj == nil || obj.Parent() != nil) {
+				u.locals[n.Name] = true
+			}
 			if obj := info.Uses[n]; obj != nil && slices.ContainsFunc(stack, func(n ast.Node) bool { return is[*ast.FuncLit](n) && !within(n, obj) }) {
 				u.shared[obj] = true
 			}
@@ -177,12 +187,19 @@ func (u *usage) precedesCall(e ast.Expr, stack []ast.Node) bool {
 }
 
 // hasCall reports whether n holds a call that starts after the given position.
-func (u *usage) hasCall(n ast.Node, after token.Pos) (found bool) {
-	ast.Inspect(n, func(n ast.Node) bool {
-		found = found || u.isCall(n) && n.Pos() > after
-		return !found && !is[*ast.FuncLit](n)
-	})
-	return found
+func (u *usage) hasCall(n ast.Node, after token.Pos) bool {
+	if _, searched := u.lastCall[n]; !searched {
+		last := token.NoPos
+		ast.Inspect(n, func(inner ast.Node) bool {
+			known, searched := u.lastCall[inner]
+			if last = max(last, known); u.isCall(inner) {
+				last = max(last, inner.Pos())
+			}
+			return !searched && !is[*ast.FuncLit](inner)
+		})
+		u.lastCall[n] = last
+	}
+	return u.lastCall[n] > after
 }
 
 // isCall reports whether n is a call or a receive, and so may change memory.
