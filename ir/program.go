@@ -107,7 +107,8 @@ func (p *Program) Remark(pos Pos, kind RemarkKind, text string) {
 // Declined is the error of a pass that gives up on a region, whose source text then stays. It is not a fault.
 type Declined struct {
 	Reason string
-	Pos    Pos // of the cause, if it has one place
+	Pos    Pos  // of the cause, if it has one place
+	Budget bool // the region is only too much work to compile
 }
 
 func (d *Declined) Error() string { return d.Reason }
@@ -115,4 +116,9 @@ func (d *Declined) Error() string { return d.Reason }
 // Decline returns a [Declined] with the given reason, in the source's names.
 func Decline(format string, args ...any) error {
 	return &Declined{Reason: fmt.Sprintf(format, args...)}
+}
+
+// Exceeds returns a [Declined] for a region that has more of something than a budget allows.
+func Exceeds(limit int, what string) error {
+	return &Declined{Reason: fmt.Sprintf("it exceeds the budget of %d %s", limit, what), Budget: true}
 }

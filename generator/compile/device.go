@@ -21,9 +21,9 @@ func (u *Unit) Offload(site Site) (*Region, error) {
 		return nil, nil
 	}
 	defer u.attribute(site)()
-	region, err := u.offload(u.coldSource(), site)
+	region, err := u.offload(u.coldSource(site), site)
 	if errors.Is(err, errColdTail) {
-		region, err = u.offload(u.source(), site)
+		region, err = u.offload(u.sourceFor(site), site)
 	}
 	if declined, ok := errors.AsType[*ir.Declined](err); ok {
 		if site.Loop != nil {
@@ -66,7 +66,7 @@ func (u *Unit) offload(source *lower.Source, site Site) (*Region, error) {
 		return nil, errColdTail
 	}
 	isCold, name := cold.Remaining(p) != nil, u.deviceName(p.Region().Pos)
-	_, err := u.prepare(lowered, "device", passes.WholeGPU)
+	_, err := u.prepare(site, lowered, "device", passes.WholeGPU)
 	if err == nil {
 		p.Capacities, p.Region().Retreats = lowered.Capacities(), cold.Remaining(p) != nil
 		err = u.transact(p, name)

@@ -27,6 +27,9 @@ type Unit struct {
 	notes []Note
 	onCPU []Note // why loops have no version for a GPU
 
+	surveys lower.Surveys
+	budgets map[string]*budget // by instance
+
 	inexact bool
 	// inTails says why loops gained nothing in a tail that was given up. Only a tail can lower one that returns.
 	inTails map[ir.Pos]string
@@ -34,15 +37,21 @@ type Unit struct {
 
 // NewUnit returns an empty unit for the named entry.
 func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
-	return &Unit{Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}, inTails: map[ir.Pos]string{}}
+	return &Unit{
+		Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}, inTails: map[ir.Pos]string{},
+		surveys: lower.Surveys{}, budgets: map[string]*budget{},
+	}
 }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
 // That a loop stays on the CPU is worth saying only if it is parallel there.
 func (u *Unit) Notes() []Note {
-	notes := slices.Clone(u.notes)
+	notes, parallel := slices.Clone(u.notes), map[ir.Pos]bool{}
+	for _, note := range notes {
+		parallel[note.Pos] = parallel[note.Pos] || note.Parallel
+	}
 	for _, refusal := range u.onCPU {
-		if slices.ContainsFunc(u.notes, func(n Note) bool { return n.Pos == refusal.Pos && n.Parallel }) {
+		if parallel[refusal.Pos] {
 			notes = append(notes, refusal)
 		}
 	}
@@ -83,12 +92,19 @@ func (u *Unit) attribute(site Site) (done func()) {
 }
 
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg, Surveys: u.surveys}
+}
+
+// sourceFor is for a region, which stays Go if it exceeds a budget.
+func (u *Unit) sourceFor(site Site) *lower.Source {
+	source := u.source()
+	source.Budget = &u.budgetFor(site).steps
+	return source
 }
 
 // coldSource is for a region that the source text can take over from.
-func (u *Unit) coldSource() *lower.Source {
-	source := u.source()
+func (u *Unit) coldSource(site Site) *lower.Source {
+	source := u.sourceFor(site)
 	source.ColdPaths = true
 	return source
 }
@@ -96,7 +112,7 @@ func (u *Unit) coldSource() *lower.Source {
 func (u *Unit) compileLoop(site Site) (*Region, error) {
 	var lowered *lower.Region
 	if err := passes.Guarded(lowering, func() (err error) {
-		lowered, err = site.lowerLoop(u.coldSource())
+		lowered, err = site.lowerLoop(u.coldSource(site))
 		if why := u.inTails[u.pkg.Position(site.Loop.Pos())]; why != "" && err != nil && returns(site.Loop) {
 			return ir.Decline("%s", why)
 		}
@@ -106,7 +122,7 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 	}
 	p := lowered.Program
 	p.Recoverable = site.Recoverable
-	name, err := u.prepare(lowered, "loop", passes.Whole)
+	name, err := u.prepare(site, lowered, "loop", passes.Whole)
 	if err != nil {
 		return nil, err
 	}
@@ -148,10 +164,10 @@ func (u *Unit) compileTail(site Site) (*Region, error) {
 		return nil, ir.Decline("its variables could be seen after a recover")
 	}
 	notes := len(u.notes)
-	region, err := u.compileTailOf(u.coldSource(), site)
+	region, err := u.compileTailOf(u.coldSource(site), site)
 	if errors.Is(err, errColdTail) {
 		u.notes = u.notes[:notes]
-		return u.compileTailOf(u.source(), site)
+		return u.compileTailOf(u.sourceFor(site), site)
 	}
 	return region, err
 }
@@ -174,7 +190,10 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	}
 	p := lowered.Program
 	site.Offloaded = site.Offloaded || site.DeviceTail != nil && site.DeviceTail.Start.Pos() <= site.Decl.Body.List[start].Pos()
-	name, err := u.prepare(lowered, "from", passes.Whole)
+	name, err := u.prepare(site, lowered, "from", passes.Whole)
+	if declined, ok := errors.AsType[*ir.Declined](err); ok && declined.Budget {
+		u.notes = append(u.notes, Note{Pos: u.pkg.Position(site.Decl.Pos()), Text: site.Decl.Name.Name + " is not compiled as a whole: " + err.Error()})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -263,12 +282,18 @@ func (u *Unit) isLoop(decl *ast.FuncDecl, pos ir.Pos) bool {
 }
 
 // prepare names a lowered region, and runs the passes that come before any guard.
-func (u *Unit) prepare(lowered *lower.Region, prefix string, whole passes.Pipeline) (name string, err error) {
+func (u *Unit) prepare(site Site, lowered *lower.Region, prefix string, whole passes.Pipeline) (name string, err error) {
 	p := lowered.Program
 	name = u.nameFor(p.Region().Pos)
 	p.Region().Name, p.Library = prefix+name, library
 	u.dump(lowering, p)
-	if err = passes.Basic.Run(p, u.dump); err == nil && lowered.Allocates {
+	if err := u.budgetFor(site).charge(p.Region()); err != nil {
+		return "", err
+	}
+	if err = passes.Basic.Run(p, u.dump); err == nil {
+		err = checkShape(p.Region())
+	}
+	if err == nil && lowered.Allocates {
 		err = whole.Run(p, u.dump)
 	}
 	return name, err

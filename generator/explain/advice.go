@@ -30,7 +30,7 @@ var advice = []struct{ reason, edit string }{
 	{`by the function that the loop ranges over$`, "leave the result unnamed, or keep its address and its name from other functions"},
 	{`goes through an interface$`, "keep the values in a slice of their concrete type, or call the method in a loop of its own"},
 	{`is recursive$`, "write the recursion as a loop"},
-	{`too large once its calls|operations with its calls inlined|too many accesses to compare|and the limit is|in too many ways`,
+	{`too large once its calls|exceeds the budget|too many accesses to compare|and the limit is|in too many ways`,
 		"split the loop into smaller ones"},
 
 	// Control.

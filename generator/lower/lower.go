@@ -19,9 +19,6 @@ import (
 	"github.com/futgen/futgen/ir"
 )
 
-// maxSteps bounds the expressions lowered for one region, which calls within calls could make exponential.
-const maxSteps = 100_000
-
 // A Source is a type-checked package.
 type Source struct {
 	Info  *types.Info
@@ -32,6 +29,10 @@ type Source struct {
 	Importer *load.Package
 	// ColdPaths says that the caller can run the source text instead, should a check with [ir.ColdFault] fail.
 	ColdPaths bool
+	// Budget, unless it is nil, bounds the work on all the regions that share it.
+	Budget *Budget
+	// Surveys may be nil.
+	Surveys Surveys
 	// TypeArgs holds the type parameters of the function that the region is in. Nil stands for a type that is not known.
 	TypeArgs map[*types.TypeParam]types.Type
 
@@ -120,7 +121,7 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 				l.frame.typeArgs[param] = l.resolve(t)
 			}
 		}
-		l.frame.signature = signatureAround(source.Info, site.Decl, stmts[0])
+		l.frame.signature = l.outside.signature()
 		if site.Exact {
 			l.b.Flags |= ir.Exact
 		}
@@ -130,17 +131,6 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		}
 	}
 	return nil, ir.Decline("its slices are assigned to each other in too many ways")
-}
-
-// signatureAround returns the type of the innermost function that holds s.
-func signatureAround(info *types.Info, decl *ast.FuncDecl, s ast.Stmt) *types.Signature {
-	t := info.TypeOf(decl.Name)
-	for node := range ast.Preorder(decl.Body) {
-		if literal, ok := node.(*ast.FuncLit); ok && literal.Pos() < s.Pos() && s.End() < literal.End() {
-			t = info.TypeOf(literal)
-		}
-	}
-	return t.(*types.Signature)
 }
 
 // A unit is the state shared by the functions of one program.
@@ -223,9 +213,7 @@ func (l *lowerer) param(v *ir.Value) *ir.Value {
 
 // at gives the position of node to the statements built until the returned function is called.
 func (l *lowerer) at(node ast.Node) (restore func()) {
-	if l.steps++; l.steps > maxSteps {
-		panic(&ir.Declined{Reason: "it is too large once its calls are inlined"})
-	}
+	l.step()
 	outerPos, outerNode := l.b.Pos, l.node
 	if l.node = node.Pos(); !l.embedded && !l.imported {
 		l.b.Pos = l.Position(node.Pos())

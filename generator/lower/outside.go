@@ -3,7 +3,6 @@ package lower
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -20,8 +19,7 @@ type outside struct {
 	isTail   bool       // so no variable is needed afterwards
 	hoisted  bool       // see [Site]
 	returned []*memory
-	shared   map[*types.Var]bool
-	assigned map[*types.Var]bool // after their declarations
+	survey   *survey // of decl
 	places   map[*types.Var]place
 	texts    map[string]reference // the constant strings that are indexed
 	sequence place                // the hoisted operand
@@ -37,13 +35,12 @@ type outsideScalar struct {
 }
 
 func newOutside(l *lowerer, decl *ast.FuncDecl, stmts []ast.Stmt) *outside {
-	shared, assigned := sharedVariables(l.Info, decl, stmts)
-	return &outside{l: l, frame: l.frame, decl: decl, stmts: stmts, shared: shared, assigned: assigned, places: map[*types.Var]place{}, texts: map[string]reference{}}
+	return &outside{l: l, frame: l.frame, decl: decl, stmts: stmts, survey: l.survey(decl), places: map[*types.Var]place{}, texts: map[string]reference{}}
 }
 
 func (o *outside) place(v *types.Var) place {
 	if _, ok := o.places[v]; !ok {
-		if t := o.l.resolve(v.Type()); v.Kind() == types.PackageVar || o.shared[v] {
+		if t := o.l.resolve(v.Type()); v.Kind() == types.PackageVar || o.isShared(v) {
 			o.places[v] = o.inMemory(Operand{Var: v}, v.Name(), t)
 		} else if t == errorType && o.l.user.ColdPaths && !o.isTail { // a tail can start after its last test
 			o.places[v] = o.nilError(v)
@@ -173,6 +170,16 @@ func (o *outside) finish() (outputs []Operand) {
 	return outputs
 }
 
+// signature returns the type of the innermost function that holds the region.
+func (o *outside) signature() *types.Signature {
+	for n := range o.survey.around(o.stmts[0]) {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			return o.l.user.Info.TypeOf(literal).(*types.Signature)
+		}
+	}
+	return o.l.user.Info.TypeOf(o.decl.Name).(*types.Signature)
+}
+
 // isExposed reports whether any other function could reach v, by its address or as a literal.
 func (o *outside) isExposed(v *types.Var) (exposed bool) {
 	ast.PreorderStack(o.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -180,23 +187,16 @@ func (o *outside) isExposed(v *types.Var) (exposed bool) {
 		exposed = exposed || o.l.user.Info.Uses[id] == v && slices.ContainsFunc(stack, isLiteral)
 		return !exposed
 	})
-	return exposed || o.shared[v]
+	return exposed || o.isShared(v)
 }
 
 func isLiteral(n ast.Node) bool { _, ok := n.(*ast.FuncLit); return ok }
 
 // isNeededLater reports whether anything may read v after the region, as it may not a counter declared in C's manner.
 func (o *outside) isNeededLater(v *types.Var) bool {
-	region, needed := o.stmts[0], v.Kind() == types.ResultVar
-	for node := range ast.Preorder(o.decl.Body) {
-		switch n := node.(type) {
-		case *ast.Ident:
-			needed = needed || n.Pos() > region.End() && o.l.user.Info.Uses[n] == v
-		case *ast.BranchStmt:
-			needed = needed || n.Tok == token.GOTO
-		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
-			needed = needed || n.Pos() < region.Pos() && n.End() > region.Pos() && (v.Pos() < n.Pos() || !declaredInBody(n, v))
-		}
+	needed := v.Kind() == types.ResultVar || o.survey.hasGoto || o.survey.lastUse[v] > o.stmts[0].End()
+	for n := range o.survey.around(o.stmts[0]) {
+		needed = needed || v.Pos() < n.Pos() || !declaredInBody(n, v)
 	}
 	return needed
 }
@@ -270,66 +270,10 @@ func (p *outsidePlace) store(l *lowerer, v value) {
 	}
 }
 
-// sharedVariables finds the local variables of decl that may be reached other than by name: those whose address is
-// taken, and those that something assigns and a function literal outside the region captures. A region accesses them
-// in memory. It also finds those that are assigned to.
-func sharedVariables(info *types.Info, decl *ast.FuncDecl, region []ast.Stmt) (shared, assigned map[*types.Var]bool) {
-	shared, captured, assigned := map[*types.Var]bool{}, map[*types.Var]bool{}, map[*types.Var]bool{}
-	mark := func(set map[*types.Var]bool, exprs ...ast.Expr) {
-		for _, e := range exprs {
-			set[holder(info, e)] = true
-		}
-	}
-	ast.PreorderStack(decl, nil, func(node ast.Node, stack []ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				mark(shared, n.X)
-			}
-		case *ast.SliceExpr:
-			if is[*types.Array](info.TypeOf(n.X)) {
-				mark(shared, n.X)
-			}
-		case *ast.SelectorExpr:
-			if s := info.Selections[n]; s != nil && s.Kind() == types.MethodVal && !is[*types.Pointer](s.Recv()) &&
-				is[*types.Pointer](s.Obj().(*types.Func).Signature().Recv().Type()) {
-				mark(shared, n.X)
-			}
-		case *ast.AssignStmt:
-			mark(assigned, n.Lhs...)
-		case *ast.IncDecStmt:
-			mark(assigned, n.X)
-		case *ast.RangeStmt:
-			mark(assigned, n.Key, n.Value)
-		case *ast.Ident:
-			if v, ok := info.Uses[n].(*types.Var); ok && slices.ContainsFunc(stack, func(outer ast.Node) bool {
-				return isLiteral(outer) && v.Pos() < outer.Pos() && (outer.Pos() < region[0].Pos() || outer.End() > region[len(region)-1].End())
-			}) {
-				captured[v] = true
-			}
-		}
-		return true
+// isShared reports whether the local variable v may be reached other than by name, so that the region must access it in
+// memory: its address is taken, or something assigns it and a function literal outside the region captures it.
+func (o *outside) isShared(v *types.Var) bool {
+	return o.survey.addressed[v] || o.survey.assigned[v] && slices.ContainsFunc(o.survey.captors[v], func(literal *ast.FuncLit) bool {
+		return literal.Pos() < o.stmts[0].Pos() || literal.End() > o.stmts[len(o.stmts)-1].End()
 	})
-	for v := range captured {
-		shared[v] = shared[v] || assigned[v]
-	}
-	return shared, assigned
-}
-
-// holder returns the already declared variable whose own storage holds e, or nil.
-func holder(info *types.Info, e ast.Expr) *types.Var {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		v, _ := info.Uses[e].(*types.Var)
-		return v
-	case *ast.SelectorExpr:
-		if s := info.Selections[e]; s != nil && !is[*types.Pointer](s.Recv()) {
-			return holder(info, e.X)
-		}
-	case *ast.IndexExpr:
-		if is[*types.Array](info.TypeOf(e.X)) {
-			return holder(info, e.X)
-		}
-	}
-	return nil
 }

@@ -15,25 +15,11 @@ const maxTable = 1024
 
 // onlyValue returns the expression that the local variable v is declared with, if nothing assigns to it, or else nil.
 // The caller knows that its address is never taken.
-func (o *outside) onlyValue(v *types.Var) (value ast.Expr) {
-	declare := func(name ast.Expr, k, names int, values []ast.Expr) {
-		if id, ok := name.(*ast.Ident); ok && o.l.user.Info.Defs[id] == v && len(values) == names && !o.assigned[v] {
-			value = ast.Unparen(values[k])
-		}
+func (o *outside) onlyValue(v *types.Var) ast.Expr {
+	if o.survey.assigned[v] {
+		return nil
 	}
-	for node := range ast.Preorder(o.decl.Body) {
-		switch n := node.(type) {
-		case *ast.AssignStmt:
-			for k, name := range n.Lhs {
-				declare(name, k, len(n.Lhs), n.Rhs)
-			}
-		case *ast.ValueSpec:
-			for k, name := range n.Names {
-				declare(name, k, len(n.Names), n.Values)
-			}
-		}
-	}
-	return value
+	return o.survey.initial[v]
 }
 
 // closure returns the function literal that the local variable v always holds, or nil. The region must be able to name
@@ -44,7 +30,10 @@ func (o *outside) closure(v *types.Var) *ast.FuncLit {
 		return nil
 	}
 	user, here := o.l.user, o.stmts[0].Pos()
-	for node := range ast.Preorder(o.decl.Body) {
+	ast.Inspect(o.decl.Body, func(node ast.Node) bool {
+		if node == nil || !holds(node, literal) && !holds(literal, node) {
+			return false
+		}
 		switch n := node.(type) {
 		case *ast.ForStmt: // later iterations have variables of their own
 			ok = ok && (n.Init == nil || !holds(n.Init, literal))
@@ -58,7 +47,8 @@ func (o *outside) closure(v *types.Var) *ast.FuncLit {
 		if s, isStmt := node.(ast.Stmt); isStmt && holds(s, literal) && !holds(s, o.stmts[0]) {
 			ok = ok && user.Directives(s) == load.Directives{}
 		}
-	}
+		return true
+	})
 	if !ok {
 		return nil
 	}

@@ -5,88 +5,82 @@
 // It declines a region that would grow too large, which a few nested calls are enough for, before it copies anything.
 package inline
 
-import "github.com/futgen/futgen/ir"
+import (
+	"slices"
 
-// budget is the number of statements that a function may grow to.
-const budget = 20_000
+	"github.com/futgen/futgen/ir"
+)
+
+// Budget is the number of statements that a function may grow to.
+const Budget = 20_000
+
+// ErrTooLarge declines a function that would outgrow the budget.
+var ErrTooLarge = ir.Exceeds(Budget, "operations, with its calls inlined")
 
 // inherited are the flags that a call passes on to the statements that replace it.
 const inherited = ir.Exact | ir.Sequential
 
-// Run inlines every call of a plain function in p. The functions themselves stay.
+// Run inlines every call of a plain function in p. The plain functions themselves stay as they are.
 func Run(p *ir.Program) error {
-	in := &inliner{sizes: map[*ir.Func]int{}, done: map[*ir.Func]bool{}}
-	for _, f := range p.Funcs {
-		if size := in.size(f); size > budget && size > f.Body.Size() {
-			return ir.Decline("it would have more than %d operations with its calls inlined", budget)
+	callers := slices.DeleteFunc(slices.Clone(p.Funcs), func(f *ir.Func) bool { return f.Kind == ir.Plain && f != p.Region() })
+	for _, f := range callers {
+		if size := Size(f); size > Budget && size > f.Body.Size() {
+			return ErrTooLarge
 		}
 	}
-	for _, f := range p.Funcs {
-		in.function(f)
+	for _, f := range callers {
+		results := ir.Subst{}
+		f.Body.Stmts = flatten(nil, f.Body.Stmts, results)
+		results.Apply(f.Body)
 	}
 	return nil
 }
 
-type inliner struct {
-	sizes map[*ir.Func]int
-	done  map[*ir.Func]bool
-}
-
 func isInlined(s *ir.Stmt) bool { return s.Op == ir.Call && s.Callee.Kind == ir.Plain }
 
-// size is the number of statements in f once its calls are inlined, or some number over the budget.
-func (in *inliner) size(f *ir.Func) int {
-	size, known := in.sizes[f]
-	if known {
+// Size is the number of statements in f once its calls are inlined, or some number over the budget.
+func Size(f *ir.Func) int { return sizes{}.of(f) }
+
+type sizes map[*ir.Func]int
+
+func (known sizes) of(f *ir.Func) int {
+	size, ok := known[f]
+	if ok {
 		return size
 	}
 	for s := range f.Body.All() {
 		size++
 		if isInlined(s) {
-			size += min(in.size(s.Callee), budget)
+			size += min(known.of(s.Callee), Budget)
 		}
 	}
-	in.sizes[f] = size
+	known[f] = size
 	return size
 }
 
-func (in *inliner) function(f *ir.Func) {
-	if in.done[f] {
-		return
-	}
-	in.done[f] = true
-	results := ir.Subst{}
-	in.block(f.Body, results)
-	results.Apply(f.Body)
-}
-
-func (in *inliner) block(block *ir.Block, results ir.Subst) {
-	stmts := block.Stmts
-	block.Stmts = nil
+// flatten appends stmts to flat with their calls expanded, and records what replaces the results of those. It works
+// from the caller down, so that a chain of calls is copied once and not at each link.
+func flatten(flat, stmts []*ir.Stmt, results ir.Subst) []*ir.Stmt {
 	for _, s := range stmts {
-		if isInlined(s) {
-			block.Stmts = append(block.Stmts, in.expand(s, results)...)
+		if !isInlined(s) {
+			for _, inner := range s.Blocks {
+				inner.Stmts = flatten(nil, inner.Stmts, results)
+			}
+			flat = append(flat, s)
 			continue
 		}
-		for _, inner := range s.Blocks {
-			in.block(inner, results)
+		b := &ir.Builder{Block: &ir.Block{}}
+		yields := b.Inline(s.Callee.Body, s.Args...)
+		for inner := range b.Block.All() {
+			inner.Flags |= s.Flags & inherited
 		}
-		block.Stmts = append(block.Stmts, s)
-	}
-}
-
-// expand returns the statements that replace a call, and records what replaces its results.
-func (in *inliner) expand(call *ir.Stmt, results ir.Subst) []*ir.Stmt {
-	in.function(call.Callee)
-	b := &ir.Builder{Block: &ir.Block{}}
-	for k, v := range b.Inline(call.Callee.Body, call.Args...) {
-		if v.Name == "" && !v.IsConst() {
-			v.Name = call.Results[k].Name
+		flat = flatten(flat, b.Block.Stmts, results)
+		for k, v := range results.Each(yields) {
+			if v.Name == "" && !v.IsConst() {
+				v.Name = s.Results[k].Name
+			}
+			results[s.Results[k]] = v
 		}
-		results[call.Results[k]] = v
 	}
-	for s := range b.Block.All() {
-		s.Flags |= call.Flags & inherited
-	}
-	return b.Block.Stmts
+	return flat
 }

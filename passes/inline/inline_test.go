@@ -17,7 +17,7 @@ func TestRewrites(t *testing.T) {
 			Before: `region f(x:f32) { y = call fourth x [exact independent]; z = call square y; yield z }
 				func fourth(x:f32) { y = call square x; z = call square y; yield z }` + square,
 			After: `region f(x:f32) { y = mul x, x [exact]; z = mul y, y [exact]; w = mul z, z; yield w }
-				func fourth(x:f32) { y = mul x, x; z = mul y, y; yield z }` + square},
+				func fourth(x:f32) { y = call square x; z = call square y; yield z }` + square},
 		{Name: "kernel", Before: `region f() { call k 0, 1 }
 			kernel k(lo:i64, hi:i64) { screma lo, hi (i) { yield true } neutral {} combine {} }`},
 	})

@@ -16,8 +16,13 @@ import (
 	"github.com/futgen/futgen/ir/guard"
 )
 
-// maxComparisons bounds the pairs of accesses examined to let two slices coincide.
-const maxComparisons = 400
+const (
+	// maxTests bounds the pairs of pieces that one guard tests.
+	maxTests = 2_000
+	// These bound the pairs of accesses examined to let slices coincide: for two of them, and for all.
+	maxComparisons    = 400
+	maxAllComparisons = 20_000
+)
 
 // A piece is a depend.Piece with its accesses.
 type piece struct {
@@ -34,7 +39,7 @@ func Run(p *ir.Program) error {
 		return err
 	}
 	defer g.Close()
-	pieces := piecesOf(g)
+	pieces, tests, comparisons := piecesOf(g), 0, 0
 	for k, x := range pieces {
 		if x.Rows && x.written {
 			if err := x.measure(g); err != nil {
@@ -43,7 +48,17 @@ func Run(p *ir.Program) error {
 			g.Before.Assume(g.Before.Op(ir.Distinct, x.extent), "the rows of "+x.Memory.Name+" do not overlap")
 		}
 		for _, y := range pieces[:k] {
-			if err := separate(g, x, y); err != nil {
+			if !needsTest(x, y) {
+				continue
+			} else if tests++; tests > maxTests {
+				return ir.Exceeds(maxTests, "pairs of slices to test for overlap")
+			}
+			pairs := len(x.accesses) * len(y.accesses)
+			mayCoincide := pairs <= maxComparisons && comparisons+pairs <= maxAllComparisons
+			if mayCoincide {
+				comparisons += pairs
+			}
+			if err := separate(g, x, y, mayCoincide); err != nil {
 				return err
 			}
 		}
@@ -81,17 +96,21 @@ func (p *piece) measure(g *guard.Guard) error {
 	return nil
 }
 
-func separate(g *guard.Guard, x, y *piece) error {
-	if !x.written && !y.written || x.Memory != y.Memory && (x.Memory.Fresh || y.Memory.Fresh || x.Memory.Apart && y.Memory.Apart) {
-		return nil
-	}
+func needsTest(x, y *piece) bool {
+	isKnownApart := x.Memory != y.Memory && (x.Memory.Fresh || y.Memory.Fresh || x.Memory.Apart && y.Memory.Apart)
+	return (x.written || y.written) && !isKnownApart
+}
+
+func separate(g *guard.Guard, x, y *piece, mayCoincide bool) error {
 	if err := cmp.Or(y.measure(g), x.measure(g)); err != nil {
 		return err
 	}
 	b, meaning := g.Before, fmt.Sprintf("%s and %s do not overlap", y.Memory.Name, x.Memory.Name)
 	ok := b.Op(ir.Disjoint, y.extent, x.extent)
-	if same := coincidence(g, x, y); same != nil {
-		ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
+	if mayCoincide {
+		if same := coincidence(g, x, y); same != nil {
+			ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
+		}
 	}
 	b.Assume(ok, meaning)
 	return nil
@@ -99,7 +118,7 @@ func separate(g *guard.Guard, x, y *piece) error {
 
 // coincidence builds the test that two pieces are the same, if the region is right when they are.
 func coincidence(g *guard.Guard, x, y *piece) *ir.Value {
-	if x.Rows != y.Rows || x.Memory.Layout != y.Memory.Layout || len(x.accesses)*len(y.accesses) > maxComparisons {
+	if x.Rows != y.Rows || x.Memory.Layout != y.Memory.Layout {
 		return nil
 	}
 	if x.Memory != y.Memory && (x.Memory.Alone || y.Memory.Alone) {

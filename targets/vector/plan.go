@@ -19,6 +19,7 @@ const (
 	entryCost  = 2.5  // the nanoseconds that it takes to enter and leave assembly
 	surelyLong = 64   // a range on which vectors are used, however little they gain
 	hugeBody   = 3000 // the statements beyond which allocating registers takes too long
+	maxTotals  = 256  // likewise the accumulators, which are all live at once
 	cacheLine  = 64
 	smallBody  = 24 // the statements in a body that is worth a third copy
 )
@@ -60,6 +61,9 @@ func NewPlan(f *ir.Func) (*Plan, error) {
 		return nil, ir.Decline("it has %d operations, and the limit is %d", size, hugeBody)
 	}
 	p := &Plan{Source: f, screma: stmts[len(stmts)-1]}
+	if len(ir.Scalars(p.screma.Results)) > maxTotals {
+		return nil, ir.Exceeds(maxTotals, "accumulators")
+	}
 	for s := range f.Body.All() {
 		switch {
 		case s == p.screma:
