@@ -12,23 +12,26 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/futgen/futgen/generator/compile"
 	"github.com/futgen/futgen/generator/load"
 	"github.com/futgen/futgen/generator/output"
 	"github.com/futgen/futgen/generator/rewrite"
+	"github.com/futgen/futgen/ir"
 )
 
 // Options are the settings of a run.
 type Options struct {
-	Dir     string    // the source package's folder
-	Out     string    // the output folder, relative to Dir unless it is absolute
-	Tags    string    // build tags for loading the source
-	NoCUDA  bool      // write no CUDA variant
-	Check   bool      // write nothing, and fail if the output is not current
-	Explain bool      // report what became of each loop
-	Dump    string    // report the IR after this pass
-	Report  io.Writer // receives what Explain and Dump ask for, and a line for each entry that gains nothing
+	Dir      string    // the source package's folder
+	Out      string    // the output folder, relative to Dir unless it is absolute
+	Tags     string    // build tags for loading the source
+	NoCUDA   bool      // write no CUDA variant
+	Check    bool      // write nothing, and fail if the output is not current
+	Explain  bool      // report what became of each loop
+	Dump     string    // report the IR after this pass
+	Report   io.Writer // receives what Explain and Dump ask for, and a line for each entry that gains nothing
+	Terminal io.Writer // unless it is nil, shows how far a long run has come
 
 	Miniature bool      // for tests: see compile.Options
 	Notes     *[]string // for tests: receives the compiler's notes, before package explain has merged them
@@ -54,21 +57,26 @@ func Run(opts Options) error {
 	if err != nil {
 		return err
 	}
+	progress := showProgress(opts.Terminal)
+	defer progress.stop()
+	progress.say("waiting for another run")
 	unlock, err := tree.LockSource()
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	progress.say("loading the package")
 	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges()})
 	if err != nil {
 		return err
 	}
-	r := &run{Options: opts, pkg: pkg, tree: tree, rewriter: rewrite.New(pkg)}
+	r := &run{Options: opts, pkg: pkg, tree: tree, rewriter: rewrite.New(pkg), progress: progress}
 	r.Dir, r.Out = dir, out
 	jobs := r.compileEntries()
 	if err := r.report(jobs); err != nil {
 		return err
 	}
+	progress.say("putting the output together")
 	files, err := r.assemble(jobs)
 	if err != nil {
 		return err
@@ -85,6 +93,8 @@ type run struct {
 	pkg      *load.Package
 	tree     *output.Tree
 	rewriter *rewrite.Rewriter
+	progress *progress
+	finished atomic.Int64 // entries
 }
 
 // A job is the compilation of one entry.
@@ -108,6 +118,7 @@ func (r *run) compileEntries() (jobs []*job) {
 		slots <- struct{}{}
 		group.Go(func() {
 			j.err = r.guarded(entry, func() error { return r.compile(j) })
+			r.finished.Add(1)
 			<-slots
 		})
 	}
@@ -116,7 +127,10 @@ func (r *run) compileEntries() (jobs []*job) {
 }
 
 func (r *run) compile(j *job) (err error) {
-	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, NoCUDA: r.NoCUDA, Miniature: r.Miniature})
+	reached := func(pos ir.Pos) {
+		r.progress.say("%d of %d entries done; compiling %s at %s", r.finished.Load(), len(r.pkg.Entries), j.entry.Func.Name(), pos)
+	}
+	unit := compile.NewUnit(r.pkg, j.entry.Func.Name(), compile.Options{Dump: r.Dump, DumpTo: &j.dump, NoCUDA: r.NoCUDA, Miniature: r.Miniature, Reached: reached})
 	if j.plan, err = r.rewriter.Plan(j.entry, unit); err != nil {
 		return err
 	}

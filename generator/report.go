@@ -48,6 +48,7 @@ func (r *run) print(text string) error {
 	if text == "" || r.Report == nil {
 		return nil
 	}
+	defer r.progress.hide()()
 	_, err := io.WriteString(r.Report, text)
 	return err
 }

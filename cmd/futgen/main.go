@@ -77,12 +77,24 @@ func run(args []string, stdout, stderr io.Writer) int {
 		}
 		return 0
 	}
-	opts.Report = stdout
+	if opts.Report = stdout; isTerminal(stderr) {
+		opts.Terminal = stderr
+	}
 	if err := generator.Run(opts); err != nil {
 		fmt.Fprintln(stderr, err)
 		return 1
 	}
 	return 0
+}
+
+// isTerminal reports whether w is a character device, as opposed to a pipe or a file.
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }
 
 // version describes this build, as the go command has recorded it.

@@ -17,6 +17,9 @@ type Options struct {
 	DumpTo io.Writer
 	NoCUDA bool // no region runs on a GPU
 
+	// Reached, unless it is nil, is told the position of each region and nest that is being worked on.
+	Reached func(ir.Pos)
+
 	// Miniature, which is for tests, reorders nests at any size and cuts them into tiles of a few iterations.
 	Miniature bool
 }

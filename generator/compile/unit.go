@@ -326,7 +326,11 @@ func (u *Unit) nameFor(pos ir.Pos) string {
 	return name
 }
 
+// dump is called after lowering, and after every pass.
 func (u *Unit) dump(pass string, p *ir.Program) {
+	if u.Reached != nil {
+		u.Reached(p.Region().Pos)
+	}
 	if pass == u.Dump && pass != scheduling {
 		fmt.Fprintf(u.DumpTo, "// %s, %s, after %s\n%s\n", u.entry, p.Region().Pos, pass, irtext.Print(p))
 	}
