@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"go/ast"
 	"go/build/constraint"
 	"path/filepath"
@@ -22,28 +23,33 @@ type buildRule struct {
 
 // readBuildRule combines what the name, the //go:build line and the imports of a file require.
 func readBuildRule(name string, f *ast.File) (rule buildRule) {
+	var older buildRule // from // +build lines, which count where there is no //go:build
 	for _, group := range f.Comments {
 		for _, c := range group.List {
-			if c.Pos() < f.Package && constraint.IsGoBuild(c.Text) {
-				rule.expr, _ = constraint.Parse(c.Text) // the go command leaves out a file with a bad line
+			switch expr, err := constraint.Parse(c.Text); {
+			case err != nil || c.Pos() > f.Package:
+			case constraint.IsGoBuild(c.Text):
+				rule.expr = expr
+			case group != f.Doc:
+				older.require(expr)
 			}
 		}
 	}
+	rule.expr = cmp.Or(rule.expr, older.expr)
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
 	for _, tag := range []string{"amd64", "linux"} {
 		var found bool
 		if stem, found = strings.CutSuffix(stem, "_"+tag); found {
-			rule.require(tag)
+			rule.require(&constraint.TagExpr{Tag: tag})
 		}
 	}
 	if rule.cgo = slices.Contains(importPaths(f), "C"); rule.cgo {
-		rule.require("cgo")
+		rule.require(&constraint.TagExpr{Tag: "cgo"})
 	}
 	return rule
 }
 
-func (r *buildRule) require(tag string) {
-	var expr constraint.Expr = &constraint.TagExpr{Tag: tag}
+func (r *buildRule) require(expr constraint.Expr) {
 	if r.expr != nil {
 		expr = &constraint.AndExpr{X: expr, Y: r.expr}
 	}

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -16,6 +15,7 @@ import (
 	"sync"
 
 	"github.com/dave/dst/decorator"
+	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/futgen/futgen/ir"
@@ -105,7 +105,7 @@ func (l *loader) packagesConfig(mode packages.LoadMode) *packages.Config {
 		Mode:       mode,
 		Dir:        l.config.Dir,
 		Fset:       l.Fset,
-		Env:        append(os.Environ(), "GOOS=linux", "GOARCH=amd64"),
+		Env:        append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1"),
 		BuildFlags: []string{"-tags=" + l.config.Tags},
 	}
 }
@@ -141,6 +141,9 @@ func (l *loader) list() (*packages.Package, error) {
 	if !strings.HasPrefix(l.OutPath+"/", l.module+"/") {
 		return nil, fmt.Errorf("output folder %s is outside module %s", out, l.module)
 	}
+	if err := module.CheckImportPath(l.OutPath); err != nil {
+		return nil, fmt.Errorf("the output could not be imported: %w; choose another folder with -o", err)
+	}
 	return listed, nil
 }
 
@@ -158,11 +161,11 @@ func (l *loader) parse(name string) error {
 	if err != nil {
 		return err
 	}
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+	text = plainText(text)
 	syntax, err := parser.ParseFile(l.Fset, name, text, parser.ParseComments|parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		for _, e := range list {
-			l.errs.Addf(ir.Pos{File: filepath.Base(e.Pos.Filename), Line: e.Pos.Line, Col: e.Pos.Column}, "%s", e.Msg)
+			l.errs.Addf(ir.Pos{File: shownName(name), Line: e.Pos.Line, Col: e.Pos.Column}, "%s", e.Msg)
 		}
 		return nil
 	} else if err != nil {

@@ -9,7 +9,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"sync"
 
 	"github.com/dave/dst"
@@ -89,10 +88,10 @@ func (p *Package) Syntax(fn *types.Func) *ast.FuncDecl { return p.funcs[fn.Origi
 // A sequential_outer above a compound statement is also found on the outermost loops in it.
 func (p *Package) Directives(s ast.Stmt) Directives { return p.directives[s] }
 
-// Position returns the place of pos, ignoring //line comments.
+// Position returns the place of pos.
 func (p *Package) Position(pos token.Pos) ir.Pos {
 	at := p.Fset.PositionFor(pos, false)
-	return ir.Pos{File: filepath.Base(at.Filename), Line: at.Line, Col: at.Column}
+	return ir.Pos{File: shownName(at.Filename), Line: at.Line, Col: at.Column}
 }
 
 // Clone returns a copy of decl that keeps its comments when edited, and the origin of each of its nodes.

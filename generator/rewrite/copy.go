@@ -12,7 +12,6 @@ import (
 	"github.com/dave/dst/dstutil"
 
 	"github.com/futgen/futgen/generator/compile"
-	"github.com/futgen/futgen/generator/load"
 )
 
 // A copier edits the copy of one function, so that it means in the entry's package what it did in the source.
@@ -73,7 +72,7 @@ func (c *copier) before(cursor *dstutil.Cursor) bool {
 	if cursor.Node() == nil {
 		return false
 	}
-	dropDirectives(cursor.Node().Decorations())
+	keepAsText(cursor.Node())
 	n := c.origin[cursor.Node()]
 	if n == nil {
 		return true
@@ -144,18 +143,6 @@ func replace(cursor *dstutil.Cursor, n dst.Node) {
 	decs.Start, decs.End = slices.Concat(old.Start, decs.Start), slices.Concat(decs.End, old.End)
 	*old = dst.NodeDecs{}
 	cursor.Replace(n)
-}
-
-// dropDirectives removes the comments that would be obeyed a second time, or wrongly, in another package.
-func dropDirectives(decs *dst.NodeDecs) {
-	count := len(decs.Start)
-	decs.Start = slices.DeleteFunc(decs.Start, func(comment string) bool {
-		word, _, _ := strings.Cut(comment, " ")
-		return load.IsDirective(comment) || slices.Contains([]string{"//go:generate", "//go:linkname", "//export", "//line"}, word)
-	})
-	for len(decs.Start) < count && len(decs.Start) > 0 && decs.Start[len(decs.Start)-1] == "//" {
-		decs.Start = decs.Start[:len(decs.Start)-1]
-	}
 }
 
 func (c *copier) identifier(id *dst.Ident, origin *ast.Ident) dst.Expr {
