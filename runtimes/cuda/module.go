@@ -62,6 +62,11 @@ func (m *Module) load() (*driver.Module, error) {
 //go:embed prelude.cuh
 var prelude string
 
+// No program reads this header. Naming it makes go mod vendor keep it, for those who build with CUDA 13.
+//
+//go:embed compat/cuda.h
+var _ string
+
 // text returns what is compiled: the prelude, and then the module's source under its own line numbers.
 func (m *Module) text() string {
 	text := prelude + "\n#line 1\n" + m.Source
