@@ -26,7 +26,14 @@ func (r *run) writeEntry(j *job, files map[string][]byte) error {
 	for name, text := range checks.Below {
 		files[filepath.Join(folder, name)] = text
 	}
-	if files[prefix+name], err = r.rewriter.Write(j.plan, header); err == nil && j.entry.InPlace && len(j.kernel) > 0 {
+	if files[prefix+name], err = r.rewriter.Write(j.plan, header); err != nil {
+		return err
+	}
+	assertions, err := r.rewriter.WriteStaleFile(j.plan, header)
+	if assertions != nil {
+		files[prefix+rewrite.StaleFile] = assertions
+	}
+	if err == nil && j.entry.InPlace && len(j.kernel) > 0 {
 		files[filepath.Join(folder, rewrite.KernelFolder(j.entry), "operands.go")], err = r.rewriter.Operands(j.header)
 	}
 	if err == nil && j.entry.InPlace && len(j.entry.Derivatives) > 0 {

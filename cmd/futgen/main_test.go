@@ -32,25 +32,24 @@ func TestTranscripts(t *testing.T) {
 	t.Setenv("GOWORK", "off")
 	t.Setenv("GOPROXY", "off")
 	t.Setenv("GOFLAGS", "-trimpath") // so that the build cache serves the next run
-	// The runtime imports two modules, in the versions that this one has.
-	mod, errMod := os.ReadFile("../../go.mod")
-	sums, errSums := os.ReadFile("../../go.sum")
-	if err := errors.Join(errMod, errSums); err != nil {
-		t.Fatal(err)
-	}
-	mod = fmt.Appendf(nil, "module example.com/m\n\ngo 1.26.0\n\n%s", regexp.MustCompile(`(?s)require \(.*\)\n`).Find(mod))
-	suite.Setup = func(dir string) error {
-		return errors.Join(os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o666), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
-	}
+	suite.Setup = func(dir string) error { return makeModule(filepath.Join(testdata, "../../.."), "example.com/m", dir) }
 	suite.Commands["futgen"] = cmdtest.InProcessProgram("futgen", func() int { return run(os.Args[1:], os.Stdout, os.Stderr) })
 	suite.Commands["go"] = func(args []string, _ string) ([]byte, error) { return exec.Command("go", args...).CombinedOutput() }
 	suite.Commands["tree"] = tree
 	suite.Commands["rm"] = func(args []string, _ string) ([]byte, error) { return nil, os.RemoveAll(args[0]) }
 	suite.Commands["unpack"] = func(args []string, _ string) ([]byte, error) {
-		return nil, unpack(filepath.Join(testdata, args[0]+".txtar"), args[1])
+		return nil, unpack(filepath.Join(testdata, args[0]+".txtar"), args[1], ".")
 	}
 	suite.Commands["usefutgen"] = func([]string, string) ([]byte, error) { return nil, useFutgen(filepath.Join(testdata, "../../..")) }
 	suite.Run(t, *update)
+}
+
+// makeModule makes dir a module with the requirements of the clone at root, among which are those of the runtime.
+func makeModule(root, path, dir string) error {
+	mod, errMod := os.ReadFile(filepath.Join(root, "go.mod"))
+	sums, errSums := os.ReadFile(filepath.Join(root, "go.sum"))
+	mod = fmt.Appendf(nil, "module %s\n\ngo 1.26.0\n\n%s", path, regexp.MustCompile(`(?s)require \(.*\)\n`).Find(mod))
+	return errors.Join(errMod, errSums, os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o666), os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o666))
 }
 
 // useFutgen lets the current module import the packages of the clone at root.
@@ -61,14 +60,15 @@ func useFutgen(root string) error {
 	return errors.Join(err, os.WriteFile("go.mod", fmt.Appendf(mod, "require %s v0.0.0\nreplace %[1]s => %q\n", path, root), 0o666))
 }
 
-// unpack copies one folder of an archive into the current folder.
-func unpack(archive, folder string) error {
+// unpack copies one folder of an archive into dir.
+func unpack(archive, folder, dir string) error {
 	files, err := txtar.ParseFile(archive)
 	if err != nil {
 		return err
 	}
 	for _, f := range files.Files {
 		if name, ok := strings.CutPrefix(f.Name, folder+"/"); ok {
+			name = filepath.Join(dir, name)
 			if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 				return err
 			}

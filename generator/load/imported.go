@@ -68,6 +68,11 @@ func (p *Package) Imports(pkg *types.Package) bool {
 	return slices.ContainsFunc(p.Types.Imports(), func(other *types.Package) bool { return other.Path() == pkg.Path() })
 }
 
+// IsStandard reports whether pkg is part of Go's library. Nil stands for that of the predeclared names.
+func (p *Package) IsStandard(pkg *types.Package) bool {
+	return pkg == nil || pkg == types.Unsafe || p.deps[pkg.Path()] != nil && p.deps[pkg.Path()].Module == nil
+}
+
 // loadSource type-checks a dependency, or returns nil if that fails.
 func (p *Package) loadSource(dep *packages.Package) *Package {
 	l := &loader{Package: newPackage(p.Fset)}

@@ -41,7 +41,7 @@ func (p *Package) Immovable(decl *ast.FuncDecl) string {
 func sharesLoopVariables(goVersion string) bool { return version.Compare(goVersion, "go1.22") < 0 }
 
 // Portable reports whether a constant has the same value, or a type the same layout, on all 64-bit platforms.
-// For a variable it answers for its type.
+// For a variable it answers for its type, and for a function whether every build declares it alike.
 func (p *Package) Portable(obj types.Object) bool {
 	return (&portability{Package: p, seen: map[types.Object]bool{}}).object(obj)
 }
@@ -76,6 +76,8 @@ func (s *portability) object(obj types.Object) bool {
 		return false
 	}
 	switch obj.(type) {
+	case *types.Func:
+		return s.declaredOnce(obj)
 	case *types.Var:
 		return s.declaredOnce(obj) && s.layout(obj.Type())
 	case *types.Const, *types.TypeName:
@@ -128,7 +130,8 @@ func (p *Package) declaredOnce(obj types.Object) bool {
 	case obj.Parent() != obj.Pkg().Scope() || obj.Pkg() == types.Unsafe:
 		return true
 	case obj.Pkg() == p.Types:
-		return !p.fileAt(obj.Pos()).build.byPlatform() && !p.platforms.variants[obj.Name()]
+		f := p.fileAt(obj.Pos()) // nil for what as= will declare
+		return f != nil && !f.build.byPlatform() && !p.platforms.variants[obj.Name()]
 	case describesPlatform(obj.Pkg().Path()):
 		return false
 	}

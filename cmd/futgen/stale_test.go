@@ -1,0 +1,46 @@
+//go:build unix
+
+package main
+
+import "testing"
+
+func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
+	u := newUser(t)
+	u.module("example.com/m")
+	u.unpack("stale", "m")
+	u.expect("cd k; futgen -cuda=false", "")
+	u.expect("go vet ./... && GOARCH=386 go vet ./k/gen/mix && go run .", "")
+
+	const beside, bridge = "regenerate_on_error.go", "0_futgen_bridge.go"
+	for _, c := range []struct{ file, from, to, why string }{
+		{"k/k.go", "Real  float32", "Real  float64", beside},
+		{"k/k.go", "Alias = float32", "Alias = int32", beside},
+		{"k/k.go", "X, Y float32", "Y, X float32", beside},
+		{"k/k.go", "mass, charge float64", "mass, spin, charge float64", bridge},
+		{"k/k.go", "lock   sync.Mutex", "lock   sync.RWMutex", bridge},
+		{"k/k.go", "Scale float32", "Scale float64", beside},
+		{"k/k.go", "Taps = 3", "Taps = 4", beside},
+		{"k/k.go", "bias = 0.1", "bias = 0.100000001", beside},
+		{"k/k.go", "make([]float32", "make([]int8", beside},
+		{"k/k.go", "Count   int", "Count   uint8", beside},
+		{"k/k.go", "make([]int32", "make([]int8", "0_futgen_shift_" + beside},
+		{"k/k.go", "[]uint16", "[]uint8", beside},
+		{"grid/grid.go", "Unit = 2.5", "Unit = 2", beside},
+		{"grid/grid.go", "first, step int", "step, first int", "futgen: grid.Grid.first has changed"},
+		{"grid/grid.go", "value, weight float64", "value float64", "futgen: grid.Grid.cells.* has changed"},
+		{"grid/grid.go", "value, weight float64", "value, weight int64", "futgen: grid.Grid.cells.*.value has changed"},
+	} {
+		undo := u.edit(c.file, c.from, c.to)
+		u.fails("go run . # with "+c.to, c.why)
+		undo()
+	}
+
+	// Another package may add a field that moves nothing.
+	u.edit("grid/grid.go", "[]cell\n", "[]cell\n\tname string\n")
+	u.expect("go run .", "")
+
+	// No stale assertion stands in the way of generating.
+	u.edit("k/k.go", "mass, charge float64", "charge float64")
+	u.edit("k/k.go", "make([]int32", "make([]int8")
+	u.expect("(cd k; futgen -cuda=false) && go run .", "")
+}
