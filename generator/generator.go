@@ -66,7 +66,7 @@ func Run(opts Options) error {
 	}
 	defer unlock()
 	progress.say("loading the package")
-	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges()})
+	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges(), Prefix: output.SourcePrefix})
 	if err != nil {
 		return err
 	}

@@ -44,3 +44,15 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 	u.edit("k/k.go", "make([]int32", "make([]int8")
 	u.expect("(cd k; futgen -cuda=false) && go run .", "")
 }
+
+func TestOutputOfOtherPackagesDoesNotMatter(t *testing.T) {
+	u := newUser(t)
+	u.module("example.com/m")
+	u.unpack("stale", "chain")
+	u.expect("go generate ./... && cd a && futgen -cuda=false -check", "") // it was missing
+	u.edit("c/c.go", "gain", "boost")
+	u.expect("cd a; futgen -cuda=false -check", "") // it is stale
+	u.edit("b/0_futgen_total_entry.go", "package b", "<<<<<<< ours\npackage b")
+	u.expect("cd a; futgen -cuda=false -check", "") // it is broken
+	u.expect("go generate ./... && go build ./...", "")
+}

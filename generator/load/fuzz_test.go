@@ -35,7 +35,7 @@ func FuzzDirectives(f *testing.F) {
 		l.readDirectives(l.files[0])
 		l.checkEntryNames()
 		l.declareInPlace()
-		if l.checkTypes("p"); len(l.errs) == 0 {
+		if l.checkTypes("p", l.Package); len(l.errs) == 0 {
 			l.addDerivatives()
 		}
 		if len(l.errs) > 0 {

@@ -21,7 +21,7 @@ func (p *Package) Imported(fn *types.Func) (source *Package, declared *types.Fun
 		return nil, nil, why
 	}
 	if dep := p.deps[fn.Pkg().Path()]; dep != nil {
-		load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep) }))
+		load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep, map[string]*types.Package{}) }))
 		source = load.(func() *Package)()
 	}
 	if source != nil {
@@ -73,8 +73,8 @@ func (p *Package) IsStandard(pkg *types.Package) bool {
 	return pkg == nil || pkg == types.Unsafe || p.deps[pkg.Path()] != nil && p.deps[pkg.Path()].Module == nil
 }
 
-// loadSource type-checks a dependency, or returns nil if that fails.
-func (p *Package) loadSource(dep *packages.Package) *Package {
+// loadSource type-checks a dependency, or returns nil if that fails. What it imports is added to read.
+func (p *Package) loadSource(dep *packages.Package, read map[string]*types.Package) *Package {
 	l := &loader{Package: newPackage(p.Fset)}
 	l.deps, l.sources, l.module = p.deps, p.sources, p.module
 	if dep.Module != nil && dep.Module.GoVersion != "" {
@@ -89,10 +89,13 @@ func (p *Package) loadSource(dep *packages.Package) *Package {
 	for _, f := range l.files {
 		l.readDirectives(f)
 	}
-	if len(l.errs) > 0 || len(l.checkOnce(dep.PkgPath, &exportData{p, dep, map[string]*types.Package{}})) > 0 {
+	if len(l.errs) > 0 {
 		return nil
 	}
-	l.findFuncs()
+	l.declareInPlace()
+	if l.checkTypes(dep.PkgPath, &exportData{p, dep, read}); len(l.errs) > 0 {
+		return nil
+	}
 	l.byName = map[string]*types.Func{}
 	for fn := range l.funcs {
 		l.byName[fn.FullName()] = fn
@@ -127,6 +130,12 @@ func (e *exportData) Import(path string) (*types.Package, error) {
 	dep := e.importer.Imports[path]
 	if dep == nil {
 		return nil, errors.New("no such package")
+	}
+	if _, tried := e.read[dep.PkgPath]; !tried && dep.ExportFile == "" { // stale output may keep it from compiling
+		e.read[dep.PkgPath] = nil
+		if source := e.root.loadSource(dep, e.read); source != nil {
+			e.read[dep.PkgPath] = source.Types
+		}
 	}
 	if pkg := e.read[dep.PkgPath]; pkg != nil && pkg.Complete() {
 		return pkg, nil

@@ -27,6 +27,7 @@ type Config struct {
 	Out    string   // the output folder
 	Tags   string   // build tags, as for go build
 	Ignore []string // files in Dir that an earlier run wrote
+	Prefix string   // starts the names of such files in other packages, which may be stale too
 }
 
 // A loader builds a Package, collecting every error in the source on the way.
@@ -64,7 +65,7 @@ func Load(config Config) (*Package, error) {
 		return nil, err
 	}
 	l.declareInPlace()
-	l.checkTypes(listed.PkgPath)
+	l.checkTypes(listed.PkgPath, l.Package)
 	if len(l.errs) > 0 {
 		return nil, l.errs
 	}

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,7 +55,11 @@ func (l *loader) loadImports() error {
 	if err != nil {
 		return goCommandError(err)
 	}
+	isOutput := func(name string) bool {
+		return l.config.Prefix != "" && strings.HasPrefix(filepath.Base(name), l.config.Prefix)
+	}
 	for dep := range packages.Postorder(roots) {
+		dep.GoFiles, dep.IgnoredFiles = slices.DeleteFunc(dep.GoFiles, isOutput), slices.DeleteFunc(dep.IgnoredFiles, isOutput)
 		l.deps[dep.ID] = dep
 	}
 	return nil
@@ -83,8 +88,8 @@ func (p *Package) Import(path string) (*types.Package, error) {
 
 // checkTypes type-checks the source. If that imports its own output, or may call a derivative in place, a first pass
 // finds the signatures of the entries, from which stand-ins are made.
-func (l *loader) checkTypes(path string) {
-	typeErrors := l.checkOnce(path, l.Package)
+func (l *loader) checkTypes(path string, importer types.Importer) {
+	typeErrors := l.checkOnce(path, importer)
 	if len(l.ownOutput) > 0 || l.derivesInPlace() {
 		l.findEntries()
 		l.addDerivatives()
@@ -95,7 +100,7 @@ func (l *loader) checkTypes(path string) {
 		if len(l.errs) > 0 {
 			return
 		}
-		typeErrors = l.checkOnce(path, l.Package)
+		typeErrors = l.checkOnce(path, importer)
 	}
 	l.errs = append(l.errs, typeErrors...)
 	l.findFuncs()
