@@ -106,7 +106,7 @@ func (l *loader) packagesConfig(mode packages.LoadMode) *packages.Config {
 		Mode:       mode,
 		Dir:        l.config.Dir,
 		Fset:       l.Fset,
-		Env:        append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1"),
+		Env:        append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "CGO_ENABLED=1"), // with or without a C compiler
 		BuildFlags: []string{"-tags=" + l.config.Tags},
 	}
 }
@@ -114,7 +114,6 @@ func (l *loader) packagesConfig(mode packages.LoadMode) *packages.Config {
 // list finds the package's files and module, without compiling anything.
 func (l *loader) list() (*packages.Package, error) {
 	config := l.packagesConfig(packages.NeedName | packages.NeedFiles | packages.NeedModule)
-	config.Env = append(config.Env, "CGO_ENABLED=1") // the same files with or without a C compiler
 	config.Overlay = map[string][]byte{}
 	for _, name := range l.config.Ignore {
 		config.Overlay[name] = []byte("//go:build ignore\n\npackage ignored\n")

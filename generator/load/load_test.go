@@ -76,6 +76,25 @@ const lanes = 8
 type word uint64
 
 func kernel() {}
+-- unix.go --
+//go:build unix
+
+package m
+
+//futgen:entry
+func sameBesideIt() {}
+
+func sameHelper() {}
+
+func clear() {}
+
+var sameVariable sameCell
+
+type sameCell float32
+
+func (*sameCell) same() {}
+
+func (sameStruct) Add() {}
 -- fast.go --
 //go:build !debug
 
@@ -128,6 +147,11 @@ func TestWhatDiffersBetweenPlatforms(t *testing.T) {
 		}
 		if same != strings.HasPrefix(name, "same") {
 			t.Errorf("%s is taken to be the same everywhere: %t", name, same)
+		}
+	}
+	for fn := range pkg.funcs {
+		if same := pkg.Decl(fn) != nil; fn.Signature().Recv() != nil && same != (fn.Name() == "same") {
+			t.Errorf("%s is taken to be the same everywhere: %t", fn, same)
 		}
 	}
 }

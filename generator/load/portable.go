@@ -30,12 +30,32 @@ func (p *Package) Immovable(decl *ast.FuncDecl) string {
 		return "its file uses cgo"
 	case p.platforms.variants[declName(decl)]:
 		return "other platforms or build tags have another version of it"
-	case f.build.byPlatform() && !isEntry: // an entry's package is built under the entry's constraint
+	case !isEntry && !p.hasOneMeaning(f, decl.Name.Name, decl.Recv): // an entry's package is built under the entry's constraint
 		return "its file is built for some platforms only"
 	case sharesLoopVariables(fileVersion) != sharesLoopVariables(p.goVersion):
 		return "its file selects " + fileVersion + ", whose loop variables differ from the module's"
 	}
 	return ""
+}
+
+// hasOneMeaning reports whether a name that f alone declares means that wherever it compiles. Of the files for some
+// platforms only, it answers yes for those that are built when an entry is, since kernels are wanted there. Yet
+// elsewhere the name could be a predeclared one, or that of a promoted method.
+func (p *Package) hasOneMeaning(f *file, name string, receiver *ast.FieldList) bool {
+	builtWith := func(pos token.Pos) bool { return p.fileAt(pos).build.String() == f.build.String() }
+	switch {
+	case !f.build.byPlatform():
+		return true
+	case f.build.cgo || !slices.ContainsFunc(p.Entries, func(e *Entry) bool { return builtWith(e.Decl.Pos()) }):
+		return false
+	case receiver == nil:
+		return types.Universe.Lookup(name) == nil
+	}
+	t := types.Unalias(p.Info.TypeOf(receiver.List[0].Type))
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	return builtWith(t.(*types.Named).Obj().Pos())
 }
 
 func sharesLoopVariables(goVersion string) bool { return version.Compare(goVersion, "go1.22") < 0 }
@@ -131,7 +151,7 @@ func (p *Package) declaredOnce(obj types.Object) bool {
 		return true
 	case obj.Pkg() == p.Types:
 		f := p.fileAt(obj.Pos()) // nil for what as= will declare
-		return f != nil && !f.build.byPlatform() && !p.platforms.variants[obj.Name()]
+		return f != nil && p.hasOneMeaning(f, obj.Name(), nil) && !p.platforms.variants[obj.Name()]
 	case describesPlatform(obj.Pkg().Path()):
 		return false
 	}
