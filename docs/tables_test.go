@@ -2,6 +2,7 @@ package docs
 
 import (
 	"go/build"
+	"go/types"
 	"io/fs"
 	"path"
 	"slices"
@@ -34,7 +35,7 @@ func TestReference(t *testing.T) {
 	compare(t, "flags", find("`-(\\w+)", section("Flags")), append(flags, "h"))
 
 	constraints := strings.Join(find(`^//go:build (.*)`, read(t, "examples/*/*/gen/*/*.go", "examples/*/*/gen/*/internal/kernel/*.go")), " ")
-	tags := slices.DeleteFunc(find(`(\w+)`, constraints), func(tag string) bool { return tag == "amd64" || tag == "arm64" })
+	tags := slices.DeleteFunc(find(`(\w+)`, constraints), func(tag string) bool { return types.SizesFor("gc", tag) != nil })
 	compare(t, "build tags", find("`-?(\\w+)", section("Build tags")), tags)
 
 	variables := find(`Getenv\("(\w+)"\)`, read(t, "examples/*/*/gen/internal/*/*.go"))
