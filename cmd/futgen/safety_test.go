@@ -1,0 +1,57 @@
+//go:build unix
+
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+// editedPackage returns a user whose output is out of date and lies among files of their own, and what a run must leave.
+func editedPackage(t *testing.T) (u user, want map[string]string) {
+	u = newUser(t)
+	u.module("example.com/k")
+	u.unpack("source", "clean")
+	u.write("gen/dot/mine_test.go", "package dot\n")
+	u.write("gen/internal/rt/notes.txt", "mine\n")
+	u.run("futgen")
+	want = u.files(".")
+	undo := u.edit("k.go", "func Dot(x, y []float32)", "func Old(x, y, z []float32)")
+	u.run("futgen -cuda=false")
+	undo()
+	return u, want
+}
+
+func TestFullDiskChangesNothing(t *testing.T) {
+	u, want := editedPackage(t)
+	before := u.files(".")
+	// A limit on the size of a file cuts a write short as a full disk does. Each lets other files through first.
+	for _, blocks := range []string{"2", "8", "20"} {
+		u.fails("ulimit -f "+blocks+"; futgen", "cannot write gen/")
+		u.same("after a failure at "+blocks+" blocks", u.files("."), before)
+	}
+	u.run("futgen")
+	u.same("after the next run", u.files("."), want)
+}
+
+func TestRunsAtOnce(t *testing.T) {
+	u, want := editedPackage(t)
+	u.expect("for run in 1 2 3 4; do (futgen || echo failed) & done; wait", "")
+	u.same("after four runs", u.files("."), want)
+}
+
+func TestNeedlessRunTouchesNothing(t *testing.T) {
+	u, _ := editedPackage(t)
+	u.run("futgen")
+	past := time.Unix(1e9, 0)
+	u.must(filepath.WalkDir(u.dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, past, past) }))
+	u.run("futgen")
+	for name := range u.files(".") { // a folder's time would show even a passing file
+		if info, err := os.Stat(u.path(name)); err != nil || !info.ModTime().Equal(past) {
+			t.Errorf("%s was touched", name)
+		}
+	}
+}
