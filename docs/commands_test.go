@@ -56,6 +56,7 @@ func covers(run, command string) bool {
 
 func TestCommandsAreRun(t *testing.T) {
 	run := commands(read(t, ".ci/run", ".ci/run-manual") + strings.Join(find(`^\$ (.*)`, read(t, "cmd/futgen/testdata/*.ct")), "\n"))
+	run = append(run, commands(strings.Join(find("\\.(?:run|expect|generates)\\([\"`](.*?)[\"`][,)]", read(t, "cmd/futgen/*_test.go")), "\n"))...)
 	used := map[string]bool{}
 	for _, page := range files(t, pages...) {
 		for _, command := range shown(t, page) {
