@@ -12,5 +12,4 @@ import (
 
 func _() {
 	_ = map[bool]int{false: 0, model.PerPeak == 3: 0}
-	var _ func([]float64, float64) float64 = model.At
 }
