@@ -12,7 +12,8 @@ import (
 
 // A scan is shared in three steps: the cores total their blocks, the caller turns the totals into where each block
 // starts, and the cores run their blocks from there. It goes a round at a time, so that the third step finds its input
-// still in the cache.
+// still in the cache. A block takes the third step of one round and the first of the next together, so that the cores
+// meet only once in a round.
 
 // maxExtra is the most that the totals may cost, as a share of the scan, for two cores to gain.
 const maxExtra = 0.75
@@ -25,11 +26,14 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	}
 	p.Funcs = append(p.Funcs, totals)
 	b, accumulators := bl.b, ir.Scalars(bl.inits)
-	grain := bl.grain(b.Op(ir.Min, b.Op(ir.Sub, bl.hi, bl.lo), ir.Int64(lanes.ScanRound)))
+	n := b.Op(ir.Sub, bl.hi, bl.lo)
+	inRound := b.Op(ir.Min, n, ir.Int64(lanes.ScanRound))
+	grain := bl.grain(inRound)
 
 	// One word for each accumulator of each block.
 	width := int64(len(accumulators))
-	words := b.Temporary("starts", b.Op(ir.Mul, count(b, ir.Int64(0), ir.Int64(lanes.ScanRound), grain), ir.Int64(width)), 8)
+	words := b.Temporary("starts", b.Op(ir.Mul, count(b, ir.Int64(0), inRound, grain), ir.Int64(width)), 8)
+	words.Def.Flags &^= ir.Uninit
 	var starts []*ir.Value
 	region, memory := p.Region().Body, &ir.Memory{Name: "starts", Fresh: true, Alone: true}
 	for _, v := range accumulators {
@@ -53,33 +57,42 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 		return versions
 	}
 
-	round := eachBlock(b, bl.lo, bl.hi, ir.Int64(lanes.ScanRound), slices.Concat(bl.inits, starts)...)
+	round := b.Loop(ir.Int64(0), b.Op(ir.Add, count(b, bl.lo, bl.hi, ir.Int64(lanes.ScanRound)), ir.Int64(1)))
 	round.Index().Name = "round"
+	for _, init := range slices.Concat(bl.inits, starts) {
+		round.Carry(init)
+	}
+	b = b.In(round.Body())
 	state, starts := round.Carried()[:len(bl.inits)], round.Carried()[len(bl.inits):]
+	isScalar := func(v *ir.Value) bool { return v.Type != ir.Version }
+	written := slices.DeleteFunc(slices.Clone(state), isScalar)
+
+	each := eachBlock(b, ir.Int64(0), inRound, grain, slices.Concat(written, starts)...)
+	// within builds the range that the block has in some round. It is empty before the first round and past the end.
+	within := func(number *ir.Value) (bounds []*ir.Value) {
+		for _, end := range []*ir.Value{each.first, each.last} {
+			offset := each.b.Op(ir.Add, each.b.Op(ir.Mul, number, ir.Int64(lanes.ScanRound)), end)
+			bounds = append(bounds, each.b.Op(ir.Add, bl.lo, each.b.Op(ir.Min, each.b.Op(ir.Max, offset, ir.Int64(0)), n)))
+		}
+		return bounds
+	}
+	own := each.Carried()[len(written):]
+	inits := ir.WithScalars(withVersions(state, each.Carried()), load(each.b, own, each.Index()))
+	outcome := each.b.Call(bl.part, slices.Concat(within(each.b.Op(ir.Sub, round.Index(), ir.Int64(1))), bl.captures, inits)...)
 	current := ir.Subst{}
 	current.Bind(bl.captured, bl.captures)
-	current.Bind(bl.loop.Inits(), state)
-
-	each := eachBlock(round.b, round.first, round.last, grain, starts...)
+	current.Bind(bl.loop.Inits(), outcome)
 	neutral := each.b.Inline(bl.outer.CloneBlock(bl.loop.Neutral()))
-	outcome := each.b.Call(totals, slices.Concat([]*ir.Value{each.first, each.last}, current.Each(totalsArgs), neutral)...)
-	copy(each.Nexts(), store(each.b, each.Carried(), each.Index(), outcome))
+	total := each.b.Call(totals, slices.Concat(within(round.Index()), current.Each(totalsArgs), neutral)...)
+	copy(each.Nexts(), append(slices.DeleteFunc(slices.Clone(outcome), isScalar), store(each.b, own, each.Index(), total)...))
 	each.MakeMap()
 
-	sum := eachBlock(round.b, round.first, round.last, grain, slices.Concat(ir.Scalars(state), each.Results)...)
+	sum := eachBlock(b, ir.Int64(0), inRound, grain, slices.Concat(ir.Scalars(state), each.Results[len(written):])...)
 	before, arrays := sum.Carried()[:width], sum.Carried()[width:]
 	after := sum.b.Inline(bl.outer.CloneBlock(bl.loop.Combine()), slices.Concat(before, load(sum.b, arrays, sum.Index()))...)
 	copy(sum.Nexts(), append(after, store(sum.b, arrays, sum.Index(), before)...))
-	after, starts = sum.Results[:width], sum.Results[width:]
 
-	isScalar := func(v *ir.Value) bool { return v.Type != ir.Version }
-	each = eachBlock(round.b, round.first, round.last, grain, slices.DeleteFunc(slices.Clone(state), isScalar)...)
-	inits := ir.WithScalars(withVersions(state, each.Carried()), load(each.b, starts, each.Index()))
-	outcome = each.b.Call(bl.part, slices.Concat([]*ir.Value{each.first, each.last}, bl.captures, inits)...)
-	copy(each.Nexts(), slices.DeleteFunc(slices.Clone(outcome), isScalar))
-	each.MakeMap()
-
-	copy(round.Nexts(), append(ir.WithScalars(withVersions(state, each.Results), after), starts...))
+	copy(round.Nexts(), append(ir.WithScalars(withVersions(state, each.Results), sum.Results[:width]), sum.Results[width:]...))
 	return slices.Clone(round.Results[:len(bl.inits)])
 }
 
