@@ -60,7 +60,10 @@ func (pl *planner) tileTime(plan *schedule.Plan, band *schedule.Band) *proposal 
 	if sizes[last] = pl.rowLength(); last == 1 {
 		sizes[last] *= 4
 	}
-	sizes[0] = max(2, pl.Side/4)
+	if sizes[0] = max(2, pl.Side/4); last == 2 {
+		// A tile of a plane may outgrow the core's own cache: halving the sweeps over memory gains more.
+		sizes[0], sizes[1] = 2*sizes[0], 2*sizes[1]
+	}
 	pays := []*ir.Value{pl.exceeds(pl.Far), pl.spans(band, time, 2)}
 	across := pl.spans(band, withoutTime(space), pl.Tiles*float64(sizes[1]))
 	along := pl.spans(band, time, pl.Tiles*float64(sizes[0]))
