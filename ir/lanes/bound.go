@@ -1,19 +1,31 @@
 package lanes
 
-import "github.com/futgen/futgen/ir"
+import (
+	"slices"
+
+	"github.com/futgen/futgen/ir"
+)
 
 // longArithmetic is the least cost of arithmetic on one register that memory does not hide: that of a division.
 const longArithmetic = divideFloat
 
 // ComputeBound reports whether wider vectors would make screma faster, even with its data beyond the nearest caches.
-// It must spend its time on whole registers, and in inner loops or long arithmetic.
+// It must spend its time on whole registers, and in inner loops, long arithmetic or a sum of products, whose two loads
+// for each operation ask more of the second cache than narrower vectors can draw.
 func (sh *Shapes) ComputeBound(screma *ir.Stmt) bool {
 	var p profile
 	sh.measure(&p, screma.Body(), 1)
 	if 2*p.laneByLane > p.arithmetic+p.memory {
 		return false
 	}
-	return screma.Body().HasLoop() || p.arithmetic >= max(p.memory, longArithmetic/sh.gang())
+	return screma.Body().HasLoop() || isInnerProduct(screma.Body()) || p.arithmetic >= max(p.memory, longArithmetic/sh.gang())
+}
+
+func isInnerProduct(body *ir.Block) bool {
+	isLoad := func(v *ir.Value) bool { return v.Op() == ir.Load && v.Type.IsFloat() }
+	return !body.Contains(ir.Store) && slices.ContainsFunc(body.Stmts, func(s *ir.Stmt) bool {
+		return s.Op == ir.Mul && isLoad(s.Args[0]) && isLoad(s.Args[1])
+	})
 }
 
 // A profile divides one lane's share of the cost of what varies.

@@ -82,8 +82,8 @@ func TestDeclines(t *testing.T) {
 
 func TestOnlyComputeBoundKernelsGetAVX512(t *testing.T) {
 	want := map[string]bool{
-		"dot": false, "checks": false, "rows": false, "strides known at run time": false,
-		"escape time": true, "collatz": true, "columns": true, "smoothing": true, "division": true,
+		"checks": false, "rows": false, "strides known at run time": false,
+		"dot": true, "escape time": true, "collatz": true, "columns": true, "smoothing": true, "division": true,
 	}
 	division := sample{name: "division", arrays: "a:f32", body: "x = a[i]; x = div 1.0, x; a[i] = x"}
 	for _, s := range append([]sample{smoothing(25), division}, controlSamples...) {

@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/runtimes/rt"
 )
 
-// dot runs iterations of the loop at dot.go:10:2, up to 32 at a time.
+// dot runs iterations of the loop at dot.go:10:2, up to 64 at a time.
 //
 //go:noinline
 func dot(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32) {
@@ -20,7 +20,11 @@ func dot(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32) {
 	if uint64(hi-lo) > dotChunk {
 		return dotInChunks(lo, hi, g2, aX, len2)
 	}
-	return dotAVX2(lo, hi, g2, aX, len2)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return dotAVX512(lo, hi, g2, aX, len2)
+	} else {
+		return dotAVX2(lo, hi, g2, aX, len2)
+	}
 }
 
 const dotChunk = 32768
@@ -37,6 +41,9 @@ func dotInChunks(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32
 
 //go:noescape
 func dotAVX2(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32)
+
+//go:noescape
+func dotAVX512(lo, hi int64, g2, aX unsafe.Pointer, len2 float32) (rt2 float32)
 
 // halve runs iterations of the loop at halve.go:4:2, up to 48 at a time.
 func halve(arg, arg2 int64, state2 unsafe.Pointer, grE float32) {

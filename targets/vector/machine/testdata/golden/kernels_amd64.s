@@ -114,6 +114,121 @@ done1:
 	VZEROUPPER
 	RET
 
+// func dotAVX512(lo int64, hi int64, g2 unsafe.Pointer, aX unsafe.Pointer, len2 float32) (rt2 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·dotAVX512(SB), $0-44
+	// dot.go:10
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R8
+	MOVQ         g2+16(FP), DI
+	MOVQ         aX+24(FP), SI
+	VBROADCASTSS len2+32(FP), Z12
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	CMPQ         CX, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z1
+	VPBROADCASTQ elements<>+0(SB), Z2
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         $64, CX
+	PCALIGN      $32
+
+lanes1:
+	// dot.go:11
+	VMOVDQU64   (DI)(BX*4), Z11
+	VMOVDQU64   64(DI)(BX*4), Z10
+	VMOVDQU64   128(DI)(BX*4), Z9
+	VMOVDQU64   192(DI)(BX*4), Z8
+	VMOVDQU64   (SI)(BX*4), Z7
+	VMOVDQU64   64(SI)(BX*4), Z6
+	VMOVDQU64   128(SI)(BX*4), Z5
+	VMOVDQU64   192(SI)(BX*4), Z4
+	VFMADD231PS Z7, Z11, Z3
+	VFMADD231PS Z6, Z10, Z1
+	VFMADD231PS Z5, Z9, Z2
+	VFMADD231PS Z4, Z8, Z0
+
+	// dot.go:10
+	ADDQ $64, BX
+	CMPQ BX, CX
+	JLE  lanes1
+
+	// dot.go:11
+	VADDPS Z1, Z3, Z1
+	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+rest1:
+	// dot.go:10
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $16
+	JCS  rest2
+	MOVQ R8, CX
+	SUBQ $16, CX
+
+lanes2:
+	// dot.go:11
+	VMOVDQU64   (DI)(BX*4), Z2
+	VMOVDQU64   (SI)(BX*4), Z1
+	VFMADD231PS Z1, Z2, Z0
+
+	// dot.go:10
+	ADDQ $16, BX
+	CMPQ BX, CX
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R8
+	JEQ          done1
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPBROADCASTD CX, Z1
+	VPCMPD       $6, Z2, Z1, K1
+
+	// dot.go:11
+	VMOVDQU32.Z (DI)(BX*4), K1, Z2
+	VMOVDQU32.Z (SI)(BX*4), K1, Z1
+	VFMADD213PS Z0, Z2, Z1
+
+	// dot.go:10
+	VPBLENDMD Z1, Z0, K1, Z0
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z0, Z0, Z1
+
+	// dot.go:11
+	VADDPS Z1, Z0, Z1
+
+	// dot.go:10
+	VPERMQ $78, Z1, Z0
+
+	// dot.go:11
+	VADDPS Z0, Z1, Z0
+
+	// dot.go:10
+	VPSHUFD $78, Z0, Z1
+
+	// dot.go:11
+	VADDPS Z1, Z0, Z1
+
+	// dot.go:10
+	VPSHUFD $177, Z1, Z0
+
+	// dot.go:11
+	VADDPS Z0, Z1, Z0
+	VADDPS Z0, Z12, Z0
+
+	// dot.go:10
+	VMOVSS X0, rt2+40(FP)
+	VZEROUPPER
+	RET
+
 // func halveAVX2(arg int64, arg2 int64, state2 unsafe.Pointer, grE float32, state unsafe.Pointer) (status int64)
 // Requires: AVX2, BMI2, FMA3
 TEXT ·halveAVX2(SB), $0-48
@@ -137,9 +252,9 @@ start1:
 	SUBQ         DI, R8
 	CMPQ         R8, $24
 	JCS          rest1
-	VMOVDQU      constants<>+64(SB), Y12
-	VMOVDQU      constants<>+96(SB), Y11
-	VMOVDQU      constants<>+128(SB), Y10
+	VMOVDQU      constants<>+128(SB), Y12
+	VMOVDQU      constants<>+160(SB), Y11
+	VMOVDQU      constants<>+192(SB), Y10
 	MOVQ         CX, R8
 	SUBQ         $24, R8
 
@@ -161,9 +276,9 @@ resume1:
 	JCC     fault1
 
 	// halve.go:6
-	VMOVDQU constants<>+96(SB), Y9
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+96(SB), Y7
+	VMOVDQU constants<>+160(SB), Y9
+	VMOVDQU constants<>+160(SB), Y8
+	VMOVDQU constants<>+160(SB), Y7
 	VMOVDQU Y6, Y3
 	VMOVDQU Y5, Y2
 	VMOVDQU Y4, Y1
@@ -212,8 +327,8 @@ rest1:
 	JEQ     done1
 	MOVQ    $8, R10
 	VMOVDQU constants<>+32(SB), Y8
-	VMOVDQU constants<>+64(SB), Y7
-	VMOVDQU constants<>+128(SB), Y6
+	VMOVDQU constants<>+128(SB), Y7
+	VMOVDQU constants<>+192(SB), Y6
 
 tail1:
 	SUBQ $6, SI
@@ -355,9 +470,9 @@ dispatch1:
 	MOVQ         arg2+8(FP), CX
 	MOVQ         state2+16(FP), BX
 	VBROADCASTSS grE+24(FP), Y0
-	VMOVDQU      constants<>+64(SB), Y12
-	VMOVDQU      constants<>+96(SB), Y11
-	VMOVDQU      constants<>+128(SB), Y10
+	VMOVDQU      constants<>+128(SB), Y12
+	VMOVDQU      constants<>+160(SB), Y11
+	VMOVDQU      constants<>+192(SB), Y10
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), R8
 	MOVQ         state+32(FP), DI
@@ -394,8 +509,8 @@ dispatch2:
 	MOVQ         8(DI), DI
 	MOVQ         $8, R10
 	VMOVDQU      constants<>+32(SB), Y8
-	VMOVDQU      constants<>+64(SB), Y7
-	VMOVDQU      constants<>+128(SB), Y6
+	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+192(SB), Y6
 	JMP          resume3
 
 dispatch3:
@@ -408,8 +523,8 @@ dispatch3:
 	VBROADCASTSS grE+24(FP), Y0
 	MOVQ         $8, R10
 	VMOVDQU      constants<>+32(SB), Y8
-	VMOVDQU      constants<>+64(SB), Y7
-	VMOVDQU      constants<>+128(SB), Y6
+	VMOVDQU      constants<>+128(SB), Y7
+	VMOVDQU      constants<>+192(SB), Y6
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), R9
 	MOVQ         state+32(FP), DI
@@ -430,9 +545,9 @@ dispatch4:
 	VBROADCASTSS grE+24(FP), Y0
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), DI
-	VMOVDQU      constants<>+64(SB), Y12
-	VMOVDQU      constants<>+96(SB), Y11
-	VMOVDQU      constants<>+128(SB), Y10
+	VMOVDQU      constants<>+128(SB), Y12
+	VMOVDQU      constants<>+160(SB), Y11
+	VMOVDQU      constants<>+192(SB), Y10
 	MOVQ         state+32(FP), R8
 	MOVQ         16(R8), R8
 	JMP          resume1
@@ -460,8 +575,8 @@ start1:
 	SUBQ         DI, R8
 	CMPQ         R8, $48
 	JCS          rest1
-	VPBROADCASTQ elements<>+0(SB), Z7
-	VPBROADCASTQ elements<>+8(SB), Z6
+	VPBROADCASTQ elements<>+8(SB), Z7
+	VPBROADCASTQ elements<>+16(SB), Z6
 	MOVQ         CX, R8
 	SUBQ         $48, R8
 	KXNORQ       K0, K0, K1
@@ -529,9 +644,9 @@ rest1:
 	CMPQ         DI, CX
 	JEQ          done1
 	MOVQ         $16, R10
-	VMOVDQU64    constants<>+160(SB), Z4
-	VPBROADCASTQ elements<>+0(SB), Z3
-	VPBROADCASTQ elements<>+8(SB), Z2
+	VMOVDQU64    constants<>+64(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
+	VPBROADCASTQ elements<>+16(SB), Z2
 
 tail1:
 	SUBQ $11, SI
@@ -674,8 +789,8 @@ dispatch1:
 	MOVQ         arg2+8(FP), CX
 	MOVQ         state2+16(FP), BX
 	VBROADCASTSS grE+24(FP), Z8
-	VPBROADCASTQ elements<>+0(SB), Z7
-	VPBROADCASTQ elements<>+8(SB), Z6
+	VPBROADCASTQ elements<>+8(SB), Z7
+	VPBROADCASTQ elements<>+16(SB), Z6
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), R8
 	MOVQ         state+32(FP), DI
@@ -713,9 +828,9 @@ dispatch2:
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), DI
 	MOVQ         $16, R10
-	VMOVDQU64    constants<>+160(SB), Z4
-	VPBROADCASTQ elements<>+0(SB), Z3
-	VPBROADCASTQ elements<>+8(SB), Z2
+	VMOVDQU64    constants<>+64(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
+	VPBROADCASTQ elements<>+16(SB), Z2
 	JMP          resume3
 
 dispatch3:
@@ -727,9 +842,9 @@ dispatch3:
 	MOVQ         state2+16(FP), BX
 	VBROADCASTSS grE+24(FP), Z8
 	MOVQ         $16, R10
-	VMOVDQU64    constants<>+160(SB), Z4
-	VPBROADCASTQ elements<>+0(SB), Z3
-	VPBROADCASTQ elements<>+8(SB), Z2
+	VMOVDQU64    constants<>+64(SB), Z4
+	VPBROADCASTQ elements<>+8(SB), Z3
+	VPBROADCASTQ elements<>+16(SB), Z2
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), R9
 	MOVQ         state+32(FP), DI
@@ -750,8 +865,8 @@ dispatch4:
 	VBROADCASTSS grE+24(FP), Z8
 	MOVQ         state+32(FP), DI
 	MOVQ         8(DI), DI
-	VPBROADCASTQ elements<>+0(SB), Z7
-	VPBROADCASTQ elements<>+8(SB), Z6
+	VPBROADCASTQ elements<>+8(SB), Z7
+	VPBROADCASTQ elements<>+16(SB), Z6
 	MOVQ         state+32(FP), R8
 	MOVQ         16(R8), R8
 	MOVQ         state+32(FP), R9
@@ -766,28 +881,29 @@ DATA constants<>+32(SB)/8, $0x0000000100000000
 DATA constants<>+40(SB)/8, $0x0000000300000002
 DATA constants<>+48(SB)/8, $0x0000000500000004
 DATA constants<>+56(SB)/8, $0x0000000700000006
-DATA constants<>+64(SB)/8, $0x7f8000007f800000
-DATA constants<>+72(SB)/8, $0x7f8000007f800000
-DATA constants<>+80(SB)/8, $0x7f8000007f800000
-DATA constants<>+88(SB)/8, $0x7f8000007f800000
-DATA constants<>+96(SB)/8, $0xffffffffffffffff
-DATA constants<>+104(SB)/8, $0xffffffffffffffff
-DATA constants<>+112(SB)/8, $0xffffffffffffffff
-DATA constants<>+120(SB)/8, $0xffffffffffffffff
-DATA constants<>+128(SB)/8, $0x3f0000003f000000
-DATA constants<>+136(SB)/8, $0x3f0000003f000000
-DATA constants<>+144(SB)/8, $0x3f0000003f000000
-DATA constants<>+152(SB)/8, $0x3f0000003f000000
-DATA constants<>+160(SB)/8, $0x0000000100000000
-DATA constants<>+168(SB)/8, $0x0000000300000002
-DATA constants<>+176(SB)/8, $0x0000000500000004
-DATA constants<>+184(SB)/8, $0x0000000700000006
-DATA constants<>+192(SB)/8, $0x0000000900000008
-DATA constants<>+200(SB)/8, $0x0000000b0000000a
-DATA constants<>+208(SB)/8, $0x0000000d0000000c
-DATA constants<>+216(SB)/8, $0x0000000f0000000e
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+DATA constants<>+128(SB)/8, $0x7f8000007f800000
+DATA constants<>+136(SB)/8, $0x7f8000007f800000
+DATA constants<>+144(SB)/8, $0x7f8000007f800000
+DATA constants<>+152(SB)/8, $0x7f8000007f800000
+DATA constants<>+160(SB)/8, $0xffffffffffffffff
+DATA constants<>+168(SB)/8, $0xffffffffffffffff
+DATA constants<>+176(SB)/8, $0xffffffffffffffff
+DATA constants<>+184(SB)/8, $0xffffffffffffffff
+DATA constants<>+192(SB)/8, $0x3f0000003f000000
+DATA constants<>+200(SB)/8, $0x3f0000003f000000
+DATA constants<>+208(SB)/8, $0x3f0000003f000000
+DATA constants<>+216(SB)/8, $0x3f0000003f000000
 GLOBL constants<>(SB), RODATA|NOPTR, $224
 
-DATA elements<>+0(SB)/8, $0x7f8000007f800000
-DATA elements<>+8(SB)/8, $0x3f0000003f000000
-GLOBL elements<>(SB), RODATA|NOPTR, $16
+DATA elements<>+0(SB)/8, $0x8000000080000000
+DATA elements<>+8(SB)/8, $0x7f8000007f800000
+DATA elements<>+16(SB)/8, $0x3f0000003f000000
+GLOBL elements<>(SB), RODATA|NOPTR, $24
