@@ -41,7 +41,7 @@ func copyBins(p *ir.Program, g *guard.Guard) bool {
 	}
 	b := g.Before
 	worthwhile := b.Op(ir.And, b.Op(ir.Le, total, ir.Int64(fewBins)), b.Op(ir.Le, ir.Int64(4*binCopies), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())))
-	t := newTiler(g, binsTile)
+	t := newTiler(p, g, binsTile)
 	t.either(worthwhile, func(b *ir.Builder) []*ir.Value { return t.withCopies(b, updates) })
 	if !slices.Contains(chooselanes.Best(p, t.lanes), t.lanes) {
 		return false

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	tileSize   = 96 // iterations: a multiple of every number of lanes, and not a power of two, whose rows would collide in the cache
+	tileSize   = 48 // iterations: whole gangs of up to three vectors, and few enough that memory is read ahead meanwhile
 	longestRow = 64 // past this, lanes along the row do as well
 )
 
@@ -54,7 +54,7 @@ func Run(p *ir.Program) error {
 	if len(rows) == 0 || slices.ContainsFunc(chooselanes.Best(p, loop), func(s *ir.Stmt) bool { return s.Body().HasLoop() }) {
 		return nil
 	}
-	short, t := areShort(g, rows), newTiler(g, tileSize)
+	short, t := areShort(g, rows), newTiler(p, g, tileSize)
 	t.either(short, func(b *ir.Builder) []*ir.Value { return t.transposed(b, head, rows) })
 	if scalar, vector := lanes.Cost(t.lanes); 2*vector > scalar || chooselanes.Obstacle(p, t.lanes) != "" {
 		return nil

@@ -9,6 +9,7 @@ import (
 
 // A tiler builds the tiled nest beside the original, which it changes only in commit.
 type tiler struct {
+	program     *ir.Program
 	g           *guard.Guard
 	tiles       *ir.Stmt
 	first, last *ir.Value // of a tile
@@ -16,12 +17,12 @@ type tiler struct {
 }
 
 // newTiler starts a loop over tiles of some iterations.
-func newTiler(g *guard.Guard, size int64) *tiler {
+func newTiler(p *ir.Program, g *guard.Guard, size int64) *tiler {
 	loop, before := g.Loop, g.Before
 	n := before.Op(ir.Sub, loop.Hi(), loop.Lo())
 	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, ir.Int64(1)), ir.Int64(size)), ir.Int64(1))
 
-	t := &tiler{g: g, tiles: ir.Subst{}.CloneStmt(loop)}
+	t := &tiler{program: p, g: g, tiles: ir.Subst{}.CloneStmt(loop)}
 	t.tiles.Args[0], t.tiles.Args[1], t.tiles.Index().Name = ir.Int64(0), count, "tile"
 	t.tiles.Body().Stmts = nil
 	b := before.In(t.tiles.Body())
@@ -42,7 +43,7 @@ func (t *tiler) either(c *ir.Value, version func(*ir.Builder) []*ir.Value) {
 // areShort builds whether there are enough rows to transpose, and none is too long.
 func areShort(g *guard.Guard, rows []row) *ir.Value {
 	b := g.Before
-	short := b.Op(ir.Le, ir.Int64(tileSize/4), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
+	short := b.Op(ir.Le, ir.Int64(tileSize/2), b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo()))
 	for _, r := range rows {
 		length := b.Trips(r.along)
 		short = b.Op(ir.And, short, b.Op(ir.Le, b.Convert(ir.U64, length), ir.Const(ir.U64, longestRow)))
@@ -113,10 +114,11 @@ func (t *tiler) pack(b *ir.Builder, r row) buffer {
 		}
 		reached = b.Op(ir.And, reached, c)
 	}
-	walk := b.Loop(r.along.Lo(), b.Op(ir.Select, reached, r.along.Hi(), r.along.Lo()))
-	across := b.In(walk.Body()).Loop(t.first, t.last)
+	end := b.Op(ir.Select, reached, r.along.Hi(), r.along.Lo())
+	across := b.Loop(t.first, t.last)
 	across.MakeMap()
-	b = b.In(across.Body())
+	walk := b.In(across.Body()).Loop(r.along.Lo(), end)
+	b = b.In(walk.Body())
 	x := b.Op(ir.Load, r.load.Args[0], r.load.Args[1], r.offset.Emit(b))
 	b.Op(ir.Store, append(t.at(b, buf, b.Op(ir.Sub, walk.Index(), r.along.Lo()), across.Index()), x)...)
 	ir.Subst{t.g.Loop.Index(): across.Index(), r.along.Index(): walk.Index()}.Apply(across.Body())
@@ -156,5 +158,6 @@ func (t *tiler) dissect(b *ir.Builder, cut int, inLanes ir.Subst) []*ir.Value {
 	passed.Apply(rest.Body())
 	b.Append(lanes)
 	b.Append(rest)
+	takeColumns(t.program, b, rest)
 	return rest.Results
 }

@@ -106,7 +106,7 @@ func (v *vectoriser) laneLoops(interleave int) {
 	sums := v.accumulators()
 	v.startScans()
 	// Unless masks cost little, the gangs narrow until the tail has less than a vector.
-	narrowing := interleave == 1 || v.small() || v.narrow()
+	narrowing := interleave == 1 || v.small() || v.narrow() || v.storesInLoop()
 	v.inMainLoop = true
 	if interleave > 1 && v.onlyReads() {
 		v.distantGangs(next, interleave, sums)

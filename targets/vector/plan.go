@@ -131,7 +131,7 @@ func (p *Plan) Shortest(vectorBytes int) int64 {
 		return surelyLong
 	}
 	repaid := math.Ceil((entryCost + float64(float64(p.Gang(vectorBytes))*vector)) / (scalar - vector))
-	if p.Tile == nil && p.screma.Body().Size() > smallBody && p.screma.Body().Contains(ir.Load) {
+	if p.Tile == nil && p.screma.Body().Size() > smallBody && p.screma.Body().Contains(ir.Load) || p.storesInLoop() {
 		repaid = max(repaid, float64(p.Gang(vectorBytes))) // under a mask, loads cost far more than the model says
 	}
 	return max(p.Least(vectorBytes), int64(min(surelyLong, repaid)))
@@ -161,6 +161,12 @@ func (p *Plan) Divergent() bool {
 func (p *Plan) small() bool {
 	body := p.screma.Body()
 	return body.Size() <= smallBody && !body.Contains(ir.Loop) && !body.Contains(ir.While)
+}
+
+// storesInLoop reports whether the body is little but a loop that stores, which masks would make far slower.
+func (p *Plan) storesInLoop() bool {
+	body := p.screma.Body()
+	return body.Size() <= smallBody && slices.ContainsFunc(body.Stmts, func(s *ir.Stmt) bool { return s.Op.IsLoop() && s.Body().Contains(ir.Store) })
 }
 
 // commonestComparison returns the size of the lanes that most comparisons have.

@@ -129,15 +129,31 @@ func (v *vectoriser) fence() {
 // leastAligned is the number of gangs from which aligning their stores repays the tail that it leaves.
 const leastAligned = 8
 
-// repeatable reports whether running an iteration again changes nothing.
-func (p *Plan) repeatable() bool {
-	return len(ir.Scalars(p.screma.Results)) == 0 && !ir.MayMeet(p.screma.Reads(), p.screma.Writes())
+// repeatable reports whether running an iteration again changes nothing, provided that some pairs of pointers differ.
+// The guard has shown that two of them are either the same or lead to different bytes.
+func (p *Plan) repeatable() (apart [][2]*ir.Value, ok bool) {
+	inside := p.screma.Inside()
+	for load := range p.screma.All() {
+		for store := range p.screma.All() {
+			if load.Op != ir.Load || store.Op != ir.Store || !ir.MayMeet(load.Reads(), store.Writes()) {
+				continue
+			}
+			pair := [2]*ir.Value{load.Args[1], store.Args[1]}
+			if pair[0] == pair[1] || inside[pair[0]] || inside[pair[1]] {
+				return nil, false
+			}
+			if !slices.Contains(apart, pair) {
+				apart = append(apart, pair)
+			}
+		}
+	}
+	return apart, len(ir.Scalars(p.screma.Results)) == 0
 }
 
 // noteLeader keeps the first store of whole vectors in the main loop of a kernel that does little else.
 func (v *vectoriser) noteLeader(s *ir.Stmt, store vir.Instr) {
 	size := int64(v.LaneType(store.Type).Size())
-	if v.leader == nil && v.inMainLoop && v.small() && v.repeatable() && slices.Contains(v.screma.Body().Stmts, s) &&
+	if v.leader == nil && v.inMainLoop && v.small() && slices.Contains(v.screma.Body().Stmts, s) &&
 		store.Op == vir.StoreStrided && store.Imm == size && int64(store.Type.Size()) == size && store.Mem.Scale == size {
 		v.leader = &store
 	}
@@ -151,9 +167,16 @@ func (v *vectoriser) align(index, next vir.Reg) vir.Reg {
 	if store == nil || store.Mem.Index != index {
 		return next
 	}
+	apart, ok := v.repeatable()
+	if !ok {
+		return next
+	}
 	length := v.Op(vir.Sub, ir.I64, v.register(v.value(v.screma.Hi())), v.register(v.value(v.screma.Lo())))
-	long := v.Op(vir.Le, ir.U64, v.Int(int64(leastAligned*v.gang)), length)
-	keep := v.Op(vir.Select, ir.I64, long, v.Int(int64(-v.Lanes(store.Type))), v.Int(-1))
+	worthwhile := v.Op(vir.Le, ir.U64, v.Int(int64(leastAligned*v.gang)), length)
+	for _, pair := range apart {
+		worthwhile = v.Op(vir.And, ir.I64, worthwhile, v.Op(vir.Ne, ir.I64, v.register(v.value(pair[0])), v.register(v.value(pair[1]))))
+	}
+	keep := v.Op(vir.Select, ir.I64, worthwhile, v.Int(int64(-v.Lanes(store.Type))), v.Int(-1))
 	start := v.OpConst(vir.Add, ir.I64, store.Mem.Base, uint64(store.Mem.Disp))
 	phase := v.OpConst(vir.Shr, ir.U64, start, uint64(bits.TrailingZeros64(uint64(store.Imm))))
 	phase = v.OpConst(vir.And, ir.I64, phase, uint64(v.Lanes(store.Type)-1))

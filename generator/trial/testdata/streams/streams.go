@@ -110,8 +110,9 @@ func Heaviest(a []int32, picks []int, cols int) (at int, most int32) {
 	return at, most
 }
 
-// Step must not repeat iterations to align its stores, since its slices may be the same.
+// Step repeats iterations to align its stores, but only when its slices differ.
 //
+// call vector: Plain[int32](n+1)[1:], Plain[int32](n)
 // call vector: x := Plain[int32](n+1)[1:]; x, x
 //
 //futgen:entry
@@ -140,4 +141,32 @@ func Below(limit uint8, x []uint8) []uint8 {
 		x[i] %= limit
 	}
 	return x
+}
+
+// Cluster adds each point to the sum of its nearest centre, a tile of points at a time.
+//
+// call vector: Plain[int32](7*16), Small[int32](16*n), Small[int32](16*7), 16
+// call vector: Plain[int32](7*11), Small[int32](11*n), Small[int32](11*7), 11
+// call vector: Plain[int32](5*3), Small[int32](3*n), Small[int32](3*5), 3
+// call any: Plain[int32](7*9-1), Small[int32](9*n), Small[int32](9*7), 9
+//
+//futgen:entry
+func Cluster(sums, points, centres []int32, dims int) {
+	count := len(centres) / dims
+	for i := range len(points) / dims { // want "parallel"
+		best, least := 0, int32(1<<30)
+		for c := range count { // want "least"
+			var distance int32
+			for d := range dims { // want "sum into distance"
+				step := points[i*dims+d] - centres[c*dims+d]
+				distance += step * step
+			}
+			if distance < least {
+				best, least = c, distance
+			}
+		}
+		for d := range dims { // want "vectorised"
+			sums[best*dims+d] += points[i*dims+d]
+		}
+	}
 }
