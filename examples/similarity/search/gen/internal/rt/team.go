@@ -57,12 +57,19 @@ type gap [128]byte
 type team struct {
 	_       gap
 	seats   []seat       // the owner has the first
-	jobs    atomic.Int64 // how many have been posted; idle helpers watch it
 	width   atomic.Int32 // how many seats the job uses
-	dealing atomic.Bool  // whether a job has shares, but is not posted yet
-	first   int64        // what to add to a claim to get its block
-	body    func(block int64)
 	failure atomic.Pointer[failure]
+
+	// Each write to a line that another core has read costs a round trip to that core.
+	_       gap
+	dealing atomic.Bool // whether a job has shares, but is not posted yet
+
+	_     gap
+	first int64 // what to add to a claim to get its block
+	body  func(block int64)
+
+	_    gap
+	jobs atomic.Int64 // how many have been posted; idle helpers watch it
 
 	_        gap
 	pending  atomic.Int64 // blocks not yet retired
@@ -85,9 +92,10 @@ type failure struct{ value any }
 // that worker's cache.
 type seat struct {
 	share atomic.Uint64 // the unclaimed blocks: the first in the low half, and their end in the high half
-	left  time.Time     // when its last helper exited
-	help  func()        // made once, since a go statement with arguments allocates
-	taken atomic.Bool   // whether a helper has been started for it
+	_     gap
+	left  time.Time   // when its last helper exited
+	help  func()      // made once, since a go statement with arguments allocates
+	taken atomic.Bool // whether a helper has been started for it
 	_     gap
 }
 
@@ -116,7 +124,9 @@ func (t *team) run(first, n int64, body func(block int64)) {
 	for i := range width {
 		t.seats[i].share.Store(uint64(n*i/width) | uint64(n*(i+1)/width)<<32)
 	}
-	t.width.Store(int32(width))
+	if t.width.Load() != int32(width) {
+		t.width.Store(int32(width))
+	}
 	t.jobs.Add(1)
 	t.dealing.Store(false)
 	t.recruit(0)

@@ -40,7 +40,7 @@ func loop124PartInChunks(lo, hi int64, sum, x unsafe.Pointer) {
 //go:noescape
 func loop124PartAVX2(lo, hi int64, sum, x unsafe.Pointer)
 
-// loop117Part runs iterations of the loop at model.go:117:2, up to 32 at a time.
+// loop117Part runs iterations of the loop at model.go:117:2, up to 64 at a time.
 //
 //go:noinline
 func loop117Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
@@ -50,7 +50,11 @@ func loop117Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) 
 	if uint64(hi-lo) > loop117PartChunk {
 		return loop117PartInChunks(lo, hi, x, y, sum)
 	}
-	return loop117PartAVX2(lo, hi, x, y, sum)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop117PartAVX512(lo, hi, x, y, sum)
+	} else {
+		return loop117PartAVX2(lo, hi, x, y, sum)
+	}
 }
 
 const loop117PartChunk = 32768
@@ -67,6 +71,9 @@ func loop117PartInChunks(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 f
 
 //go:noescape
 func loop117PartAVX2(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
+
+//go:noescape
+func loop117PartAVX512(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
 
 // loop105Part runs iterations of the loop at model.go:105:2, up to 32 at a time.
 //
@@ -98,7 +105,7 @@ func loop105PartInChunks(lo, hi int64, x unsafe.Pointer, scale float32, gain, ou
 //go:noescape
 func loop105PartAVX2(lo, hi int64, x unsafe.Pointer, scale float32, gain, out unsafe.Pointer)
 
-// loop111Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 24 at a time.
+// loop111Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 64 at a time.
 //
 //go:noinline
 func loop111Inner1Line117Part(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
@@ -108,7 +115,11 @@ func loop111Inner1Line117Part(lo, hi int64, x unsafe.Pointer, arg int64, matrix 
 	if uint64(hi-lo) > loop111Inner1Line117PartChunk {
 		return loop111Inner1Line117PartInChunks(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop111Inner1Line117PartAVX2(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop111Inner1Line117PartAVX512(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	} else {
+		return loop111Inner1Line117PartAVX2(lo, hi, x, arg, matrix, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	}
 }
 
 const loop111Inner1Line117PartChunk = 16384
@@ -126,7 +137,10 @@ func loop111Inner1Line117PartInChunks(lo, hi int64, x unsafe.Pointer, arg int64,
 //go:noescape
 func loop111Inner1Line117PartAVX2(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
 
-// loop77Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 24 at a time.
+//go:noescape
+func loop111Inner1Line117PartAVX512(lo, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
+
+// loop77Inner1Line117Part runs iterations of the loop at model.go:117:2, up to 64 at a time.
 //
 //go:noinline
 func loop77Inner1Line117Part(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32) {
@@ -136,7 +150,11 @@ func loop77Inner1Line117Part(lo, hi int64, query unsafe.Pointer, arg int64, keys
 	if uint64(hi-lo) > loop77Inner1Line117PartChunk {
 		return loop77Inner1Line117PartInChunks(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
 	}
-	return loop77Inner1Line117PartAVX2(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop77Inner1Line117PartAVX512(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	} else {
+		return loop77Inner1Line117PartAVX2(lo, hi, query, arg, keys, arg2, arg3, arg4, sum, arg5, arg6, arg7)
+	}
 }
 
 const loop77Inner1Line117PartChunk = 16384
@@ -153,6 +171,9 @@ func loop77Inner1Line117PartInChunks(lo, hi int64, query unsafe.Pointer, arg int
 
 //go:noescape
 func loop77Inner1Line117PartAVX2(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
+
+//go:noescape
+func loop77Inner1Line117PartAVX512(lo, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2, arg3, arg4 int64, sum, arg5, arg6, arg7 float32) (sum2, result, result2, result3 float32)
 
 // loop131Part runs iterations of the loop at model.go:131:2, up to 24 at a time.
 //

@@ -182,111 +182,231 @@ done1:
 	VZEROUPPER
 	RET
 
-// func loop105PartAVX2(lo int64, hi int64, x unsafe.Pointer, scale float32, gain unsafe.Pointer, out unsafe.Pointer)
-// Requires: AVX2, BMI2, FMA3
-TEXT ·loop105PartAVX2(SB), $0-48
-	// model.go:105
+// func loop117PartAVX512(lo int64, hi int64, x unsafe.Pointer, y unsafe.Pointer, sum float32) (sum2 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop117PartAVX512(SB), $0-44
+	// model.go:117
 	MOVQ         lo+0(FP), BX
 	MOVQ         hi+8(FP), R8
 	MOVQ         x+16(FP), DI
-	VBROADCASTSS scale+24(FP), Y0
-	MOVQ         gain+32(FP), SI
-	MOVQ         out+40(FP), CX
-	MOVQ         R8, R9
-	SUBQ         BX, R9
-	CMPQ         R9, $32
+	MOVQ         y+24(FP), SI
+	VBROADCASTSS sum+32(FP), Z12
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	CMPQ         CX, $64
 	JCS          rest1
-	MOVQ         R8, R10
-	SUBQ         $32, R10
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z1
+	VPBROADCASTQ elements<>+0(SB), Z2
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         $64, CX
 	PCALIGN      $32
 
 lanes1:
-	// model.go:106
-	VMOVDQU  (DI)(BX*4), Y8
-	VMOVDQU  32(DI)(BX*4), Y7
-	VMOVDQU  64(DI)(BX*4), Y6
-	VMOVDQU  96(DI)(BX*4), Y5
-	VMULPS   Y0, Y8, Y8
-	VMULPS   Y0, Y7, Y7
-	VMULPS   Y0, Y6, Y6
-	VMULPS   Y0, Y5, Y5
-	VMOVDQU  (SI)(BX*4), Y4
-	VMOVDQU  32(SI)(BX*4), Y3
-	VMOVDQU  64(SI)(BX*4), Y2
-	VMOVDQU  96(SI)(BX*4), Y1
-	VMULPS   Y4, Y8, Y4
-	VMULPS   Y3, Y7, Y3
-	VMULPS   Y2, Y6, Y2
-	VMULPS   Y1, Y5, Y1
-	CMPQ     BX, $1048576
-	JLT      cached1
-	MOVQ     BX, R9
-	SHLQ     $2, R9
-	ADDQ     CX, R9
-	ANDQ     $31, R9
-	CMPQ     R9, $0
-	JNE      cached1
-	VMOVNTDQ Y4, (CX)(BX*4)
-	VMOVNTDQ Y3, 32(CX)(BX*4)
-	VMOVNTDQ Y2, 64(CX)(BX*4)
-	VMOVNTDQ Y1, 96(CX)(BX*4)
-	JMP      stored1
+	// model.go:118
+	VMOVDQU64   (DI)(BX*4), Z11
+	VMOVDQU64   64(DI)(BX*4), Z10
+	VMOVDQU64   128(DI)(BX*4), Z9
+	VMOVDQU64   192(DI)(BX*4), Z8
+	VMOVDQU64   (SI)(BX*4), Z7
+	VMOVDQU64   64(SI)(BX*4), Z6
+	VMOVDQU64   128(SI)(BX*4), Z5
+	VMOVDQU64   192(SI)(BX*4), Z4
+	VFMADD231PS Z7, Z11, Z3
+	VFMADD231PS Z6, Z10, Z1
+	VFMADD231PS Z5, Z9, Z2
+	VFMADD231PS Z4, Z8, Z0
 
-cached1:
-	VMOVDQU Y4, (CX)(BX*4)
-	VMOVDQU Y3, 32(CX)(BX*4)
-	VMOVDQU Y2, 64(CX)(BX*4)
-	VMOVDQU Y1, 96(CX)(BX*4)
-
-stored1:
-	// model.go:105
-	ADDQ $32, BX
-	CMPQ BX, R10
-	JLE  lanes1
+	// model.go:117
+	ADDQ   $64, BX
+	CMPQ   BX, CX
+	JLE    lanes1
+	VADDPS Z1, Z3, Z1
+	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
 
 rest1:
-	MOVQ R8, R9
-	SUBQ BX, R9
-	CMPQ R9, $8
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $16
 	JCS  rest2
-	MOVQ R8, R9
-	SUBQ $8, R9
+	MOVQ R8, CX
+	SUBQ $16, CX
 
 lanes2:
-	// model.go:106
-	VMOVDQU (DI)(BX*4), Y2
-	VMULPS  Y0, Y2, Y2
-	VMOVDQU (SI)(BX*4), Y1
-	VMULPS  Y1, Y2, Y1
-	VMOVDQU Y1, (CX)(BX*4)
+	// model.go:118
+	VMOVDQU64   (DI)(BX*4), Z2
+	VMOVDQU64   (SI)(BX*4), Z1
+	VFMADD231PS Z1, Z2, Z0
 
-	// model.go:105
-	ADDQ $8, BX
-	CMPQ BX, R9
+	// model.go:117
+	ADDQ $16, BX
+	CMPQ BX, CX
 	JLE  lanes2
 
 rest2:
 	CMPQ         BX, R8
 	JEQ          done1
-	MOVQ         R8, R9
-	SUBQ         BX, R9
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPBROADCASTD CX, Z1
+	VPCMPD       $6, Z2, Z1, K1
+
+	// model.go:118
+	VMOVDQU32.Z (DI)(BX*4), K1, Z2
+	VMOVDQU32.Z (SI)(BX*4), K1, Z1
+	VFMADD213PS Z0, Z2, Z1
+
+	// model.go:117
+	VPBLENDMD Z1, Z0, K1, Z0
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMQ     $78, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPSHUFD    $78, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPSHUFD    $177, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VADDPS     Z0, Z12, Z0
+	VMOVSS     X0, sum2+40(FP)
+	VZEROUPPER
+	RET
+
+// func loop105PartAVX2(lo int64, hi int64, x unsafe.Pointer, scale float32, gain unsafe.Pointer, out unsafe.Pointer)
+// Requires: AVX2, BMI2, FMA3
+TEXT ·loop105PartAVX2(SB), $0-48
+	// model.go:105
+	MOVQ         lo+0(FP), R8
+	MOVQ         hi+8(FP), DI
+	MOVQ         x+16(FP), SI
+	VBROADCASTSS scale+24(FP), Y0
+	MOVQ         gain+32(FP), CX
+	MOVQ         out+40(FP), BX
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	CMPQ         R9, $32
+	JCS          rest1
+	MOVQ         DI, R9
+	SUBQ         R8, R9
+	MOVQ         $256, R10
+	CMPQ         R10, R9
+	SETLS        AX
+	MOVBQZX      AX, R10
+	CMPQ         SI, BX
+	SETNE        AX
+	MOVBQZX      AX, R9
+	ANDQ         R10, R9
+	CMPQ         CX, BX
+	SETNE        AX
+	MOVBQZX      AX, R10
+	ANDQ         R9, R10
+	MOVQ         $-8, R9
+	MOVQ         $-1, R11
+	TESTQ        R10, R10
+	CMOVQNE      R9, R11
+	MOVQ         BX, R10
+	SHRQ         $2, R10
+	ANDQ         $7, R10
+	MOVQ         DI, R9
+	SUBQ         $32, R9
+	PCALIGN      $32
+
+lanes1:
+	// model.go:106
+	VMOVDQU  (SI)(R8*4), Y8
+	VMOVDQU  32(SI)(R8*4), Y7
+	VMOVDQU  64(SI)(R8*4), Y6
+	VMOVDQU  96(SI)(R8*4), Y5
+	VMULPS   Y0, Y8, Y8
+	VMULPS   Y0, Y7, Y7
+	VMULPS   Y0, Y6, Y6
+	VMULPS   Y0, Y5, Y5
+	VMOVDQU  (CX)(R8*4), Y4
+	VMOVDQU  32(CX)(R8*4), Y3
+	VMOVDQU  64(CX)(R8*4), Y2
+	VMOVDQU  96(CX)(R8*4), Y1
+	VMULPS   Y4, Y8, Y4
+	VMULPS   Y3, Y7, Y3
+	VMULPS   Y2, Y6, Y2
+	VMULPS   Y1, Y5, Y1
+	CMPQ     R8, $1048576
+	JLT      cached1
+	MOVQ     R8, R12
+	SHLQ     $2, R12
+	ADDQ     BX, R12
+	ANDQ     $31, R12
+	CMPQ     R12, $0
+	JNE      cached1
+	VMOVNTDQ Y4, (BX)(R8*4)
+	VMOVNTDQ Y3, 32(BX)(R8*4)
+	VMOVNTDQ Y2, 64(BX)(R8*4)
+	VMOVNTDQ Y1, 96(BX)(R8*4)
+	JMP      stored1
+
+cached1:
+	VMOVDQU Y4, (BX)(R8*4)
+	VMOVDQU Y3, 32(BX)(R8*4)
+	VMOVDQU Y2, 64(BX)(R8*4)
+	VMOVDQU Y1, 96(BX)(R8*4)
+
+stored1:
+	// model.go:105
+	ADDQ $32, R8
+	ADDQ R10, R8
+	ANDQ R11, R8
+	SUBQ R10, R8
+	CMPQ R8, R9
+	JLE  lanes1
+
+rest1:
+	MOVQ DI, R9
+	SUBQ R8, R9
+	CMPQ R9, $8
+	JCS  rest2
+	MOVQ DI, R9
+	SUBQ $8, R9
+
+lanes2:
+	// model.go:106
+	VMOVDQU (SI)(R8*4), Y2
+	VMULPS  Y0, Y2, Y2
+	VMOVDQU (CX)(R8*4), Y1
+	VMULPS  Y1, Y2, Y1
+	VMOVDQU Y1, (BX)(R8*4)
+
+	// model.go:105
+	ADDQ $8, R8
+	CMPQ R8, R9
+	JLE  lanes2
+
+rest2:
+	CMPQ         R8, DI
+	JEQ          done1
+	MOVQ         DI, R9
+	SUBQ         R8, R9
 	VMOVDQU      constants<>+0(SB), Y1
 	VMOVQ        R9, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y2
 
 	// model.go:106
-	VMASKMOVPS (DI)(BX*4), Y2, Y1
+	VMASKMOVPS (SI)(R8*4), Y2, Y1
 	VMULPS     Y0, Y1, Y1
-	VMASKMOVPS (SI)(BX*4), Y2, Y0
+	VMASKMOVPS (CX)(R8*4), Y2, Y0
 	VMULPS     Y0, Y1, Y0
-	VMASKMOVPS Y0, Y2, (CX)(BX*4)
+	VMASKMOVPS Y0, Y2, (BX)(R8*4)
 
 	// model.go:105
-	ADDQ $8, BX
+	ADDQ $8, R8
 
 done1:
-	CMPQ R8, $1048576
+	CMPQ DI, $1048576
 	JLE  fenced1
 	SFENCE
 
@@ -487,6 +607,223 @@ done1:
 	VZEROUPPER
 	RET
 
+// func loop111Inner1Line117PartAVX512(lo int64, hi int64, x unsafe.Pointer, arg int64, matrix unsafe.Pointer, arg2 int64, arg3 int64, arg4 int64, sum float32, arg5 float32, arg6 float32, arg7 float32) (sum2 float32, result float32, result2 float32, result3 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop111Inner1Line117PartAVX512(SB), $0-96
+	// model.go:117
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R10
+	MOVQ         x+16(FP), R9
+	MOVQ         matrix+32(FP), SI
+	MOVQ         arg2+40(FP), R8
+	MOVQ         arg3+48(FP), DI
+	MOVQ         arg4+56(FP), CX
+	VBROADCASTSS sum+64(FP), Z3
+	VBROADCASTSS arg5+68(FP), Z2
+	VBROADCASTSS arg6+72(FP), Z1
+	VBROADCASTSS arg7+76(FP), Z0
+	VPBROADCASTQ elements<>+0(SB), Z5
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+0(SB), Z6
+	MOVQ         R10, R11
+	SUBQ         BX, R11
+	CMPQ         R11, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z19
+	VPBROADCASTQ elements<>+0(SB), Z18
+	VPBROADCASTQ elements<>+0(SB), Z11
+	VPBROADCASTQ elements<>+0(SB), Z10
+	VPBROADCASTQ elements<>+0(SB), Z17
+	VPBROADCASTQ elements<>+0(SB), Z16
+	VPBROADCASTQ elements<>+0(SB), Z9
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+0(SB), Z15
+	VPBROADCASTQ elements<>+0(SB), Z14
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+0(SB), Z6
+	VPBROADCASTQ elements<>+0(SB), Z13
+	VPBROADCASTQ elements<>+0(SB), Z12
+	VPBROADCASTQ elements<>+0(SB), Z5
+	VPBROADCASTQ elements<>+0(SB), Z4
+	MOVQ         arg+24(FP), R11
+	MOVQ         SI, R15
+	ADDQ         R11, R15
+	MOVQ         SI, R14
+	ADDQ         R8, R14
+	MOVQ         SI, R13
+	ADDQ         DI, R13
+	MOVQ         SI, R12
+	ADDQ         CX, R12
+	MOVQ         R10, R11
+	SUBQ         $64, R11
+	PCALIGN      $32
+
+lanes1:
+	// model.go:118
+	VMOVDQU64   (R9)(BX*4), Z23
+	VMOVDQU64   64(R9)(BX*4), Z22
+	VMOVDQU64   128(R9)(BX*4), Z21
+	VMOVDQU64   192(R9)(BX*4), Z20
+	VMOVDQU64   (R15)(BX*4), Z27
+	VMOVDQU64   64(R15)(BX*4), Z26
+	VMOVDQU64   128(R15)(BX*4), Z25
+	VMOVDQU64   192(R15)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z19
+	VFMADD231PS Z26, Z22, Z18
+	VFMADD231PS Z25, Z21, Z11
+	VFMADD231PS Z24, Z20, Z10
+	VMOVDQU64   (R14)(BX*4), Z27
+	VMOVDQU64   64(R14)(BX*4), Z26
+	VMOVDQU64   128(R14)(BX*4), Z25
+	VMOVDQU64   192(R14)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z17
+	VFMADD231PS Z26, Z22, Z16
+	VFMADD231PS Z25, Z21, Z9
+	VFMADD231PS Z24, Z20, Z8
+	VMOVDQU64   (R13)(BX*4), Z27
+	VMOVDQU64   64(R13)(BX*4), Z26
+	VMOVDQU64   128(R13)(BX*4), Z25
+	VMOVDQU64   192(R13)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z15
+	VFMADD231PS Z26, Z22, Z14
+	VFMADD231PS Z25, Z21, Z7
+	VFMADD231PS Z24, Z20, Z6
+	VMOVDQU64   (R12)(BX*4), Z27
+	VMOVDQU64   64(R12)(BX*4), Z26
+	VMOVDQU64   128(R12)(BX*4), Z25
+	VMOVDQU64   192(R12)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z13
+	VFMADD231PS Z26, Z22, Z12
+	VFMADD231PS Z25, Z21, Z5
+	VFMADD231PS Z24, Z20, Z4
+
+	// model.go:117
+	ADDQ   $64, BX
+	CMPQ   BX, R11
+	JLE    lanes1
+	VADDPS Z18, Z19, Z19
+	VADDPS Z16, Z17, Z17
+	VADDPS Z14, Z15, Z15
+	VADDPS Z12, Z13, Z13
+	VADDPS Z10, Z11, Z11
+	VADDPS Z8, Z9, Z9
+	VADDPS Z6, Z7, Z7
+	VADDPS Z4, Z5, Z6
+	VADDPS Z11, Z19, Z5
+	VADDPS Z9, Z17, Z4
+	VADDPS Z7, Z15, Z7
+	VADDPS Z6, Z13, Z6
+
+rest1:
+	MOVQ R10, R11
+	SUBQ BX, R11
+	CMPQ R11, $16
+	JCS  rest2
+	MOVQ arg+24(FP), R11
+	MOVQ SI, R15
+	ADDQ R11, R15
+	MOVQ SI, R14
+	ADDQ R8, R14
+	MOVQ SI, R13
+	ADDQ DI, R13
+	MOVQ SI, R12
+	ADDQ CX, R12
+	MOVQ R10, R11
+	SUBQ $16, R11
+
+lanes2:
+	// model.go:118
+	VMOVDQU64   (R9)(BX*4), Z9
+	VMOVDQU64   (R15)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z5
+	VMOVDQU64   (R14)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z4
+	VMOVDQU64   (R13)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z7
+	VMOVDQU64   (R12)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z6
+
+	// model.go:117
+	ADDQ $16, BX
+	CMPQ BX, R11
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R10
+	JEQ          done1
+	SUBQ         BX, R10
+	VMOVDQU64    constants<>+64(SB), Z9
+	VPBROADCASTD R10, Z8
+	VPCMPD       $6, Z9, Z8, K1
+
+	// model.go:118
+	VMOVDQU32.Z (R9)(BX*4), K1, Z12
+	MOVQ        arg+24(FP), R9
+	ADDQ        SI, R9
+	VMOVDQU32.Z (R9)(BX*4), K1, Z11
+	VFMADD213PS Z5, Z12, Z11
+	ADDQ        SI, R8
+	VMOVDQU32.Z (R8)(BX*4), K1, Z10
+	VFMADD213PS Z4, Z12, Z10
+	ADDQ        SI, DI
+	VMOVDQU32.Z (DI)(BX*4), K1, Z9
+	VFMADD213PS Z7, Z12, Z9
+	ADDQ        CX, SI
+	VMOVDQU32.Z (SI)(BX*4), K1, Z8
+	VFMADD213PS Z6, Z12, Z8
+
+	// model.go:117
+	VPBLENDMD Z11, Z5, K1, Z5
+	VPBLENDMD Z10, Z4, K1, Z4
+	VPBLENDMD Z9, Z7, K1, Z7
+	VPBLENDMD Z8, Z6, K1, Z6
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z5, Z5, Z11
+	VSHUFI64X2 $78, Z4, Z4, Z10
+	VSHUFI64X2 $78, Z7, Z7, Z9
+	VSHUFI64X2 $78, Z6, Z6, Z8
+	VADDPS     Z11, Z5, Z11
+	VADDPS     Z10, Z4, Z10
+	VADDPS     Z9, Z7, Z9
+	VADDPS     Z8, Z6, Z8
+	VPERMQ     $78, Z11, Z7
+	VPERMQ     $78, Z10, Z6
+	VPERMQ     $78, Z9, Z5
+	VPERMQ     $78, Z8, Z4
+	VADDPS     Z7, Z11, Z7
+	VADDPS     Z6, Z10, Z6
+	VADDPS     Z5, Z9, Z5
+	VADDPS     Z4, Z8, Z4
+	VPSHUFD    $78, Z7, Z11
+	VPSHUFD    $78, Z6, Z10
+	VPSHUFD    $78, Z5, Z9
+	VPSHUFD    $78, Z4, Z8
+	VADDPS     Z11, Z7, Z11
+	VADDPS     Z10, Z6, Z10
+	VADDPS     Z9, Z5, Z9
+	VADDPS     Z8, Z4, Z8
+	VPSHUFD    $177, Z11, Z7
+	VPSHUFD    $177, Z10, Z6
+	VPSHUFD    $177, Z9, Z5
+	VPSHUFD    $177, Z8, Z4
+	VADDPS     Z7, Z11, Z7
+	VADDPS     Z6, Z10, Z6
+	VADDPS     Z5, Z9, Z5
+	VADDPS     Z4, Z8, Z4
+	VADDPS     Z7, Z3, Z3
+	VADDPS     Z6, Z2, Z2
+	VADDPS     Z5, Z1, Z1
+	VADDPS     Z4, Z0, Z0
+	VMOVSS     X3, sum2+80(FP)
+	VMOVSS     X2, result+84(FP)
+	VMOVSS     X1, result2+88(FP)
+	VMOVSS     X0, result3+92(FP)
+	VZEROUPPER
+	RET
+
 // func loop77Inner1Line117PartAVX2(lo int64, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2 int64, arg3 int64, arg4 int64, sum float32, arg5 float32, arg6 float32, arg7 float32) (sum2 float32, result float32, result2 float32, result3 float32)
 // Requires: AVX2, BMI2, FMA3
 TEXT ·loop77Inner1Line117PartAVX2(SB), $0-96
@@ -680,6 +1017,223 @@ done1:
 	VZEROUPPER
 	RET
 
+// func loop77Inner1Line117PartAVX512(lo int64, hi int64, query unsafe.Pointer, arg int64, keys unsafe.Pointer, arg2 int64, arg3 int64, arg4 int64, sum float32, arg5 float32, arg6 float32, arg7 float32) (sum2 float32, result float32, result2 float32, result3 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop77Inner1Line117PartAVX512(SB), $0-96
+	// model.go:117
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R10
+	MOVQ         query+16(FP), R9
+	MOVQ         keys+32(FP), SI
+	MOVQ         arg2+40(FP), R8
+	MOVQ         arg3+48(FP), DI
+	MOVQ         arg4+56(FP), CX
+	VBROADCASTSS sum+64(FP), Z3
+	VBROADCASTSS arg5+68(FP), Z2
+	VBROADCASTSS arg6+72(FP), Z1
+	VBROADCASTSS arg7+76(FP), Z0
+	VPBROADCASTQ elements<>+0(SB), Z5
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+0(SB), Z6
+	MOVQ         R10, R11
+	SUBQ         BX, R11
+	CMPQ         R11, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z19
+	VPBROADCASTQ elements<>+0(SB), Z18
+	VPBROADCASTQ elements<>+0(SB), Z11
+	VPBROADCASTQ elements<>+0(SB), Z10
+	VPBROADCASTQ elements<>+0(SB), Z17
+	VPBROADCASTQ elements<>+0(SB), Z16
+	VPBROADCASTQ elements<>+0(SB), Z9
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+0(SB), Z15
+	VPBROADCASTQ elements<>+0(SB), Z14
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+0(SB), Z6
+	VPBROADCASTQ elements<>+0(SB), Z13
+	VPBROADCASTQ elements<>+0(SB), Z12
+	VPBROADCASTQ elements<>+0(SB), Z5
+	VPBROADCASTQ elements<>+0(SB), Z4
+	MOVQ         arg+24(FP), R11
+	MOVQ         SI, R15
+	ADDQ         R11, R15
+	MOVQ         SI, R14
+	ADDQ         R8, R14
+	MOVQ         SI, R13
+	ADDQ         DI, R13
+	MOVQ         SI, R12
+	ADDQ         CX, R12
+	MOVQ         R10, R11
+	SUBQ         $64, R11
+	PCALIGN      $32
+
+lanes1:
+	// model.go:118
+	VMOVDQU64   (R9)(BX*4), Z23
+	VMOVDQU64   64(R9)(BX*4), Z22
+	VMOVDQU64   128(R9)(BX*4), Z21
+	VMOVDQU64   192(R9)(BX*4), Z20
+	VMOVDQU64   (R15)(BX*4), Z27
+	VMOVDQU64   64(R15)(BX*4), Z26
+	VMOVDQU64   128(R15)(BX*4), Z25
+	VMOVDQU64   192(R15)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z19
+	VFMADD231PS Z26, Z22, Z18
+	VFMADD231PS Z25, Z21, Z11
+	VFMADD231PS Z24, Z20, Z10
+	VMOVDQU64   (R14)(BX*4), Z27
+	VMOVDQU64   64(R14)(BX*4), Z26
+	VMOVDQU64   128(R14)(BX*4), Z25
+	VMOVDQU64   192(R14)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z17
+	VFMADD231PS Z26, Z22, Z16
+	VFMADD231PS Z25, Z21, Z9
+	VFMADD231PS Z24, Z20, Z8
+	VMOVDQU64   (R13)(BX*4), Z27
+	VMOVDQU64   64(R13)(BX*4), Z26
+	VMOVDQU64   128(R13)(BX*4), Z25
+	VMOVDQU64   192(R13)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z15
+	VFMADD231PS Z26, Z22, Z14
+	VFMADD231PS Z25, Z21, Z7
+	VFMADD231PS Z24, Z20, Z6
+	VMOVDQU64   (R12)(BX*4), Z27
+	VMOVDQU64   64(R12)(BX*4), Z26
+	VMOVDQU64   128(R12)(BX*4), Z25
+	VMOVDQU64   192(R12)(BX*4), Z24
+	VFMADD231PS Z27, Z23, Z13
+	VFMADD231PS Z26, Z22, Z12
+	VFMADD231PS Z25, Z21, Z5
+	VFMADD231PS Z24, Z20, Z4
+
+	// model.go:117
+	ADDQ   $64, BX
+	CMPQ   BX, R11
+	JLE    lanes1
+	VADDPS Z18, Z19, Z19
+	VADDPS Z16, Z17, Z17
+	VADDPS Z14, Z15, Z15
+	VADDPS Z12, Z13, Z13
+	VADDPS Z10, Z11, Z11
+	VADDPS Z8, Z9, Z9
+	VADDPS Z6, Z7, Z7
+	VADDPS Z4, Z5, Z6
+	VADDPS Z11, Z19, Z5
+	VADDPS Z9, Z17, Z4
+	VADDPS Z7, Z15, Z7
+	VADDPS Z6, Z13, Z6
+
+rest1:
+	MOVQ R10, R11
+	SUBQ BX, R11
+	CMPQ R11, $16
+	JCS  rest2
+	MOVQ arg+24(FP), R11
+	MOVQ SI, R15
+	ADDQ R11, R15
+	MOVQ SI, R14
+	ADDQ R8, R14
+	MOVQ SI, R13
+	ADDQ DI, R13
+	MOVQ SI, R12
+	ADDQ CX, R12
+	MOVQ R10, R11
+	SUBQ $16, R11
+
+lanes2:
+	// model.go:118
+	VMOVDQU64   (R9)(BX*4), Z9
+	VMOVDQU64   (R15)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z5
+	VMOVDQU64   (R14)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z4
+	VMOVDQU64   (R13)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z7
+	VMOVDQU64   (R12)(BX*4), Z8
+	VFMADD231PS Z8, Z9, Z6
+
+	// model.go:117
+	ADDQ $16, BX
+	CMPQ BX, R11
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R10
+	JEQ          done1
+	SUBQ         BX, R10
+	VMOVDQU64    constants<>+64(SB), Z9
+	VPBROADCASTD R10, Z8
+	VPCMPD       $6, Z9, Z8, K1
+
+	// model.go:118
+	VMOVDQU32.Z (R9)(BX*4), K1, Z12
+	MOVQ        arg+24(FP), R9
+	ADDQ        SI, R9
+	VMOVDQU32.Z (R9)(BX*4), K1, Z11
+	VFMADD213PS Z5, Z12, Z11
+	ADDQ        SI, R8
+	VMOVDQU32.Z (R8)(BX*4), K1, Z10
+	VFMADD213PS Z4, Z12, Z10
+	ADDQ        SI, DI
+	VMOVDQU32.Z (DI)(BX*4), K1, Z9
+	VFMADD213PS Z7, Z12, Z9
+	ADDQ        CX, SI
+	VMOVDQU32.Z (SI)(BX*4), K1, Z8
+	VFMADD213PS Z6, Z12, Z8
+
+	// model.go:117
+	VPBLENDMD Z11, Z5, K1, Z5
+	VPBLENDMD Z10, Z4, K1, Z4
+	VPBLENDMD Z9, Z7, K1, Z7
+	VPBLENDMD Z8, Z6, K1, Z6
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z5, Z5, Z11
+	VSHUFI64X2 $78, Z4, Z4, Z10
+	VSHUFI64X2 $78, Z7, Z7, Z9
+	VSHUFI64X2 $78, Z6, Z6, Z8
+	VADDPS     Z11, Z5, Z11
+	VADDPS     Z10, Z4, Z10
+	VADDPS     Z9, Z7, Z9
+	VADDPS     Z8, Z6, Z8
+	VPERMQ     $78, Z11, Z7
+	VPERMQ     $78, Z10, Z6
+	VPERMQ     $78, Z9, Z5
+	VPERMQ     $78, Z8, Z4
+	VADDPS     Z7, Z11, Z7
+	VADDPS     Z6, Z10, Z6
+	VADDPS     Z5, Z9, Z5
+	VADDPS     Z4, Z8, Z4
+	VPSHUFD    $78, Z7, Z11
+	VPSHUFD    $78, Z6, Z10
+	VPSHUFD    $78, Z5, Z9
+	VPSHUFD    $78, Z4, Z8
+	VADDPS     Z11, Z7, Z11
+	VADDPS     Z10, Z6, Z10
+	VADDPS     Z9, Z5, Z9
+	VADDPS     Z8, Z4, Z8
+	VPSHUFD    $177, Z11, Z7
+	VPSHUFD    $177, Z10, Z6
+	VPSHUFD    $177, Z9, Z5
+	VPSHUFD    $177, Z8, Z4
+	VADDPS     Z7, Z11, Z7
+	VADDPS     Z6, Z10, Z6
+	VADDPS     Z5, Z9, Z5
+	VADDPS     Z4, Z8, Z4
+	VADDPS     Z7, Z3, Z3
+	VADDPS     Z6, Z2, Z2
+	VADDPS     Z5, Z1, Z1
+	VADDPS     Z4, Z0, Z0
+	VMOVSS     X3, sum2+80(FP)
+	VMOVSS     X2, result+84(FP)
+	VMOVSS     X1, result2+88(FP)
+	VMOVSS     X0, result3+92(FP)
+	VZEROUPPER
+	RET
+
 // func loop131PartAVX2(lo int64, hi int64, x unsafe.Pointer, best float32, at int64, stamp int64) (best2 float32, at2 int64, stamp2 int64)
 // Requires: AVX2, BMI2, FMA3
 TEXT ·loop131PartAVX2(SB), $192-72
@@ -691,11 +1245,11 @@ TEXT ·loop131PartAVX2(SB), $192-72
 	MOVQ    hi+8(FP), R9
 	MOVQ    x+16(FP), R8
 	MOVQ    stamp+40(FP), DI
-	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+128(SB), Y4
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+160(SB), Y3
+	VMOVDQU constants<>+160(SB), Y2
 	MOVQ    R9, R10
 	SUBQ    BX, R10
 	MOVQ    $6148914691236517206, CX
@@ -709,26 +1263,26 @@ TEXT ·loop131PartAVX2(SB), $192-72
 	ANDQ    $-8, R10
 	CMPQ    R10, $0
 	JEQ     rest1
-	VMOVDQU constants<>+64(SB), Y9
+	VMOVDQU constants<>+128(SB), Y9
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, 32(R15)
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, (R15)
-	VMOVDQU constants<>+96(SB), Y8
-	VMOVDQU constants<>+96(SB), Y7
-	VMOVDQU constants<>+64(SB), Y6
+	VMOVDQU constants<>+160(SB), Y8
+	VMOVDQU constants<>+160(SB), Y7
+	VMOVDQU constants<>+128(SB), Y6
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, 96(R15)
 	VPXOR   X0, X0, X0
 	VMOVDQU Y0, 64(R15)
-	VMOVDQU constants<>+96(SB), Y0
+	VMOVDQU constants<>+160(SB), Y0
 	VMOVDQU Y0, 128(R15)
-	VMOVDQU constants<>+96(SB), Y5
-	VMOVDQU constants<>+64(SB), Y4
+	VMOVDQU constants<>+160(SB), Y5
+	VMOVDQU constants<>+128(SB), Y4
 	VPXOR   X1, X1, X1
 	VPXOR   X0, X0, X0
-	VMOVDQU constants<>+96(SB), Y3
-	VMOVDQU constants<>+96(SB), Y2
+	VMOVDQU constants<>+160(SB), Y3
+	VMOVDQU constants<>+160(SB), Y2
 	MOVQ    $1024, R13
 	CMPQ    R13, R10
 	SETLE   AX
@@ -775,11 +1329,11 @@ lanes1:
 	VPMOVSXDQ    X12, Y14
 	VEXTRACTI128 $1, Y12, X12
 	VPMOVSXDQ    X12, Y12
-	VPADDQ       constants<>+128(SB), Y13, Y10
+	VPADDQ       constants<>+192(SB), Y13, Y10
 	VMOVDQU      32(R15), Y15
 	VBLENDVPS    Y14, Y10, Y15, Y14
 	VMOVDQU      Y14, 32(R15)
-	VPADDQ       constants<>+160(SB), Y13, Y13
+	VPADDQ       constants<>+224(SB), Y13, Y13
 	VMOVDQU      (R15), Y14
 	VBLENDVPS    Y12, Y13, Y14, Y12
 	VMOVDQU      Y12, (R15)
@@ -808,11 +1362,11 @@ lanes1:
 	VPMOVSXDQ    X13, Y14
 	VEXTRACTI128 $1, Y13, X13
 	VPMOVSXDQ    X13, Y13
-	VPADDQ       constants<>+128(SB), Y12, Y11
+	VPADDQ       constants<>+192(SB), Y12, Y11
 	VMOVDQU      96(R15), Y15
 	VBLENDVPS    Y14, Y11, Y15, Y14
 	VMOVDQU      Y14, 96(R15)
-	VPADDQ       constants<>+160(SB), Y12, Y12
+	VPADDQ       constants<>+224(SB), Y12, Y12
 	VMOVDQU      64(R15), Y14
 	VBLENDVPS    Y13, Y12, Y14, Y13
 	VMOVDQU      Y13, 64(R15)
@@ -844,9 +1398,9 @@ lanes1:
 	VPMOVSXDQ    X14, Y13
 	VEXTRACTI128 $1, Y14, X14
 	VPMOVSXDQ    X14, Y14
-	VPADDQ       constants<>+128(SB), Y10, Y11
+	VPADDQ       constants<>+192(SB), Y10, Y11
 	VBLENDVPS    Y13, Y11, Y1, Y1
-	VPADDQ       constants<>+160(SB), Y10, Y10
+	VPADDQ       constants<>+224(SB), Y10, Y10
 	VBLENDVPS    Y14, Y10, Y0, Y0
 
 	// model.go:131
@@ -902,8 +1456,8 @@ rest1:
 	SUBQ    BX, CX
 	CMPQ    CX, $8
 	JCS     rest2
-	VMOVDQU constants<>+128(SB), Y7
-	VMOVDQU constants<>+160(SB), Y6
+	VMOVDQU constants<>+192(SB), Y7
+	VMOVDQU constants<>+224(SB), Y6
 	MOVQ    R9, CX
 	SUBQ    $8, CX
 
@@ -953,9 +1507,9 @@ rest2:
 	VPMOVSXDQ    X11, Y11
 	VMOVQ        BX, X5
 	VPBROADCASTQ X5, Y5
-	VMOVDQU      constants<>+128(SB), Y10
+	VMOVDQU      constants<>+192(SB), Y10
 	VPADDQ       Y10, Y5, Y10
-	VMOVDQU      constants<>+160(SB), Y9
+	VMOVDQU      constants<>+224(SB), Y9
 	VPADDQ       Y9, Y5, Y9
 	VBLENDVPS    Y6, Y10, Y1, Y6
 	VBLENDVPS    Y11, Y9, Y0, Y5
@@ -978,9 +1532,9 @@ rest2:
 	ADDQ         $8, BX
 
 done1:
-	VMOVDQU      constants<>+192(SB), Y7
+	VMOVDQU      constants<>+256(SB), Y7
 	VPERMD       Y4, Y7, Y7
-	VMOVDQU      constants<>+224(SB), Y6
+	VMOVDQU      constants<>+288(SB), Y6
 	VPERMD       Y4, Y6, Y6
 	VCMPPS       $0, Y6, Y7, Y4
 	VPCMPGTQ     Y2, Y3, Y5
@@ -1062,9 +1616,9 @@ TEXT ·loop93PartAVX2(SB), $96-36
 	JCS          rest1
 	VMOVDQU      constants<>+32(SB), Y1
 	VMOVDQU      constants<>+32(SB), Y0
-	VMOVDQU      constants<>+256(SB), Y10
-	VMOVDQU      constants<>+288(SB), Y9
-	VMOVDQU      constants<>+320(SB), Y8
+	VMOVDQU      constants<>+320(SB), Y10
+	VMOVDQU      constants<>+352(SB), Y9
+	VMOVDQU      constants<>+384(SB), Y8
 	MOVQ         R8, BX
 	SUBQ         $16, BX
 	PCALIGN      $32
@@ -1079,58 +1633,58 @@ lanes1:
 
 	// model.go:139
 	VMOVDQU     Y10, Y3
-	VFMADD231PS constants<>+352(SB), Y13, Y3
+	VFMADD231PS constants<>+416(SB), Y13, Y3
 	VMOVDQU     Y10, Y2
-	VFMADD231PS constants<>+352(SB), Y12, Y2
+	VFMADD231PS constants<>+416(SB), Y12, Y2
 	VSUBPS      Y10, Y3, Y7
 	VSUBPS      Y10, Y2, Y6
 	VMOVDQU     Y13, Y15
-	VFMADD231PS constants<>+384(SB), Y7, Y15
+	VFMADD231PS constants<>+448(SB), Y7, Y15
 	VMOVDQU     Y12, Y14
-	VFMADD231PS constants<>+384(SB), Y6, Y14
-	VFMADD231PS constants<>+416(SB), Y7, Y15
-	VFMADD231PS constants<>+416(SB), Y6, Y14
-	VMOVDQU     constants<>+448(SB), Y5
-	VFMADD213PS constants<>+480(SB), Y15, Y5
-	VMOVDQU     constants<>+448(SB), Y4
-	VFMADD213PS constants<>+480(SB), Y14, Y4
-	VFMADD213PS constants<>+512(SB), Y15, Y5
-	VFMADD213PS constants<>+512(SB), Y14, Y4
+	VFMADD231PS constants<>+448(SB), Y6, Y14
+	VFMADD231PS constants<>+480(SB), Y7, Y15
+	VFMADD231PS constants<>+480(SB), Y6, Y14
+	VMOVDQU     constants<>+512(SB), Y5
 	VFMADD213PS constants<>+544(SB), Y15, Y5
+	VMOVDQU     constants<>+512(SB), Y4
 	VFMADD213PS constants<>+544(SB), Y14, Y4
 	VFMADD213PS constants<>+576(SB), Y15, Y5
-	VFMADD213PS Y9, Y15, Y5
 	VFMADD213PS constants<>+576(SB), Y14, Y4
+	VFMADD213PS constants<>+608(SB), Y15, Y5
+	VFMADD213PS constants<>+608(SB), Y14, Y4
+	VFMADD213PS constants<>+640(SB), Y15, Y5
+	VFMADD213PS Y9, Y15, Y5
+	VFMADD213PS constants<>+640(SB), Y14, Y4
 	VFMADD213PS Y9, Y14, Y4
 	VPSLLD      $23, Y3, Y3
 	VPSLLD      $23, Y2, Y2
 	VPADDD      Y3, Y5, Y3
 	VPADDD      Y2, Y4, Y2
-	VPAND       constants<>+608(SB), Y13, Y13
-	VPAND       constants<>+608(SB), Y12, Y12
+	VPAND       constants<>+672(SB), Y13, Y13
+	VPAND       constants<>+672(SB), Y12, Y12
 	VCMPPS      $17, Y8, Y13, Y15
 	VCMPPS      $17, Y8, Y12, Y14
 	VPAND       Y14, Y15, Y12
-	VTESTPS     constants<>+640(SB), Y12
+	VTESTPS     constants<>+704(SB), Y12
 	JCS         skip1
-	VCMPPS      $17, constants<>+672(SB), Y7, Y13
-	VCMPPS      $17, constants<>+672(SB), Y6, Y12
+	VCMPPS      $17, constants<>+736(SB), Y7, Y13
+	VCMPPS      $17, constants<>+736(SB), Y6, Y12
 	VPANDN      Y5, Y13, Y5
 	VPANDN      Y4, Y12, Y4
 	VPANDN      Y7, Y13, Y13
 	VPANDN      Y6, Y12, Y12
-	VCMPPS      $30, constants<>+704(SB), Y13, Y7
-	VCMPPS      $30, constants<>+704(SB), Y12, Y6
-	VBLENDVPS   Y7, constants<>+736(SB), Y5, Y5
+	VCMPPS      $30, constants<>+768(SB), Y13, Y7
+	VCMPPS      $30, constants<>+768(SB), Y12, Y6
+	VBLENDVPS   Y7, constants<>+800(SB), Y5, Y5
 	VMOVDQU     Y5, 32(R15)
-	VBLENDVPS   Y6, constants<>+736(SB), Y4, Y4
+	VBLENDVPS   Y6, constants<>+800(SB), Y4, Y4
 	VMOVDQU     Y4, (R15)
 	VPANDN      Y13, Y7, Y13
 	VPANDN      Y12, Y6, Y12
 	VMOVDQU     Y10, Y5
-	VFMADD231PS constants<>+768(SB), Y13, Y5
+	VFMADD231PS constants<>+832(SB), Y13, Y5
 	VMOVDQU     Y10, Y4
-	VFMADD231PS constants<>+768(SB), Y12, Y4
+	VFMADD231PS constants<>+832(SB), Y12, Y4
 	VSUBPS      Y10, Y5, Y7
 	VSUBPS      Y10, Y4, Y6
 	VSUBPS      Y7, Y13, Y13
@@ -1172,13 +1726,13 @@ rest1:
 	CMPQ    SI, R8
 	JEQ     done1
 	MOVQ    $8, CX
-	VMOVDQU constants<>+256(SB), Y9
-	VMOVDQU constants<>+512(SB), Y8
-	VMOVDQU constants<>+544(SB), Y7
-	VMOVDQU constants<>+576(SB), Y6
-	VMOVDQU constants<>+288(SB), Y5
-	VMOVDQU constants<>+608(SB), Y4
-	VMOVDQU constants<>+320(SB), Y3
+	VMOVDQU constants<>+320(SB), Y9
+	VMOVDQU constants<>+576(SB), Y8
+	VMOVDQU constants<>+608(SB), Y7
+	VMOVDQU constants<>+640(SB), Y6
+	VMOVDQU constants<>+352(SB), Y5
+	VMOVDQU constants<>+672(SB), Y4
+	VMOVDQU constants<>+384(SB), Y3
 
 tail1:
 	MOVQ         R8, BX
@@ -1193,13 +1747,13 @@ tail1:
 
 	// model.go:139
 	VMOVDQU     Y9, Y0
-	VFMADD231PS constants<>+352(SB), Y10, Y0
+	VFMADD231PS constants<>+416(SB), Y10, Y0
 	VSUBPS      Y9, Y0, Y12
 	VMOVDQU     Y10, Y13
-	VFMADD231PS constants<>+384(SB), Y12, Y13
-	VFMADD231PS constants<>+416(SB), Y12, Y13
-	VMOVDQU     constants<>+448(SB), Y14
-	VFMADD213PS constants<>+480(SB), Y13, Y14
+	VFMADD231PS constants<>+448(SB), Y12, Y13
+	VFMADD231PS constants<>+480(SB), Y12, Y13
+	VMOVDQU     constants<>+512(SB), Y14
+	VFMADD213PS constants<>+544(SB), Y13, Y14
 	VFMADD213PS Y8, Y13, Y14
 	VFMADD213PS Y7, Y13, Y14
 	VFMADD213PS Y6, Y13, Y14
@@ -1211,14 +1765,14 @@ tail1:
 	VPANDN      Y2, Y10, Y14
 	VTESTPS     Y14, Y14
 	JEQ         skip2
-	VCMPPS      $17, constants<>+672(SB), Y12, Y14
+	VCMPPS      $17, constants<>+736(SB), Y12, Y14
 	VPANDN      Y13, Y14, Y13
 	VPANDN      Y12, Y14, Y14
-	VCMPPS      $30, constants<>+704(SB), Y14, Y15
-	VBLENDVPS   Y15, constants<>+736(SB), Y13, Y12
+	VCMPPS      $30, constants<>+768(SB), Y14, Y15
+	VBLENDVPS   Y15, constants<>+800(SB), Y13, Y12
 	VPANDN      Y14, Y15, Y15
 	VMOVDQU     Y9, Y13
-	VFMADD231PS constants<>+768(SB), Y15, Y13
+	VFMADD231PS constants<>+832(SB), Y15, Y13
 	VSUBPS      Y9, Y13, Y14
 	VSUBPS      Y14, Y15, Y14
 	VADDPS      Y9, Y14, Y14
@@ -1398,7 +1952,7 @@ rest1:
 	JEQ          done1
 	MOVQ         $16, CX
 	VPXORQ       X20, X20, X20
-	VMOVDQU64    constants<>+800(SB), Z19
+	VMOVDQU64    constants<>+64(SB), Z19
 	VPBROADCASTQ elements<>+8(SB), Z18
 	VPBROADCASTQ elements<>+16(SB), Z17
 	VPBROADCASTQ elements<>+24(SB), Z16
@@ -1629,7 +2183,7 @@ rest2:
 	JEQ          done1
 	MOVQ         DI, CX
 	SUBQ         BX, CX
-	VMOVDQU64    constants<>+800(SB), Z1
+	VMOVDQU64    constants<>+64(SB), Z1
 	VPBROADCASTD CX, Z0
 	VPCMPD       $6, Z1, Z0, K1
 
@@ -2031,7 +2585,7 @@ break1:
 rest1:
 	CMPQ      BX, R10
 	JEQ       done1
-	VMOVDQU64 constants<>+800(SB), Z3
+	VMOVDQU64 constants<>+64(SB), Z3
 
 tail1:
 	SUBQ $6, R11
@@ -2200,7 +2754,7 @@ dispatch2:
 	MOVQ      out+48(FP), CX
 	MOVQ      state+56(FP), BX
 	MOVQ      8(BX), BX
-	VMOVDQU64 constants<>+800(SB), Z3
+	VMOVDQU64 constants<>+64(SB), Z3
 	JMP       resume3
 
 dispatch3:
@@ -2214,7 +2768,7 @@ dispatch3:
 	MOVQ      stride+32(FP), DI
 	MOVQ      values+40(FP), SI
 	MOVQ      out+48(FP), CX
-	VMOVDQU64 constants<>+800(SB), Z3
+	VMOVDQU64 constants<>+64(SB), Z3
 	MOVQ      state+56(FP), BX
 	MOVQ      8(BX), R12
 	MOVQ      state+56(FP), BX
@@ -2259,10 +2813,10 @@ TEXT ·loop62PartAVX2(SB), $96-32
 	SUBQ    SI, BX
 	CMPQ    BX, $16
 	JCS     rest1
-	VMOVDQU constants<>+256(SB), Y11
-	VMOVDQU constants<>+288(SB), Y10
-	VMOVDQU constants<>+608(SB), Y9
-	VMOVDQU constants<>+320(SB), Y8
+	VMOVDQU constants<>+320(SB), Y11
+	VMOVDQU constants<>+352(SB), Y10
+	VMOVDQU constants<>+672(SB), Y9
+	VMOVDQU constants<>+384(SB), Y8
 	MOVQ    R9, BX
 	SUBQ    $16, BX
 	PCALIGN $32
@@ -2278,28 +2832,28 @@ lanes1:
 
 	// model.go:139
 	VMOVDQU     Y11, Y1
-	VFMADD231PS constants<>+352(SB), Y13, Y1
+	VFMADD231PS constants<>+416(SB), Y13, Y1
 	VMOVDQU     Y11, Y0
-	VFMADD231PS constants<>+352(SB), Y12, Y0
+	VFMADD231PS constants<>+416(SB), Y12, Y0
 	VSUBPS      Y11, Y1, Y5
 	VSUBPS      Y11, Y0, Y4
 	VMOVDQU     Y13, Y15
-	VFMADD231PS constants<>+384(SB), Y5, Y15
+	VFMADD231PS constants<>+448(SB), Y5, Y15
 	VMOVDQU     Y12, Y14
-	VFMADD231PS constants<>+384(SB), Y4, Y14
-	VFMADD231PS constants<>+416(SB), Y5, Y15
-	VFMADD231PS constants<>+416(SB), Y4, Y14
-	VMOVDQU     constants<>+448(SB), Y3
-	VFMADD213PS constants<>+480(SB), Y15, Y3
-	VMOVDQU     constants<>+448(SB), Y2
-	VFMADD213PS constants<>+480(SB), Y14, Y2
-	VFMADD213PS constants<>+512(SB), Y15, Y3
-	VFMADD213PS constants<>+512(SB), Y14, Y2
+	VFMADD231PS constants<>+448(SB), Y4, Y14
+	VFMADD231PS constants<>+480(SB), Y5, Y15
+	VFMADD231PS constants<>+480(SB), Y4, Y14
+	VMOVDQU     constants<>+512(SB), Y3
 	VFMADD213PS constants<>+544(SB), Y15, Y3
+	VMOVDQU     constants<>+512(SB), Y2
 	VFMADD213PS constants<>+544(SB), Y14, Y2
 	VFMADD213PS constants<>+576(SB), Y15, Y3
-	VFMADD213PS Y10, Y15, Y3
 	VFMADD213PS constants<>+576(SB), Y14, Y2
+	VFMADD213PS constants<>+608(SB), Y15, Y3
+	VFMADD213PS constants<>+608(SB), Y14, Y2
+	VFMADD213PS constants<>+640(SB), Y15, Y3
+	VFMADD213PS Y10, Y15, Y3
+	VFMADD213PS constants<>+640(SB), Y14, Y2
 	VFMADD213PS Y10, Y14, Y2
 	VPSLLD      $23, Y1, Y1
 	VPSLLD      $23, Y0, Y0
@@ -2310,26 +2864,26 @@ lanes1:
 	VCMPPS      $17, Y8, Y13, Y15
 	VCMPPS      $17, Y8, Y12, Y14
 	VPAND       Y14, Y15, Y12
-	VTESTPS     constants<>+640(SB), Y12
+	VTESTPS     constants<>+704(SB), Y12
 	JCS         skip1
-	VCMPPS      $17, constants<>+672(SB), Y5, Y13
-	VCMPPS      $17, constants<>+672(SB), Y4, Y12
+	VCMPPS      $17, constants<>+736(SB), Y5, Y13
+	VCMPPS      $17, constants<>+736(SB), Y4, Y12
 	VPANDN      Y3, Y13, Y3
 	VPANDN      Y2, Y12, Y2
 	VPANDN      Y5, Y13, Y13
 	VPANDN      Y4, Y12, Y12
-	VCMPPS      $30, constants<>+704(SB), Y13, Y5
-	VCMPPS      $30, constants<>+704(SB), Y12, Y4
-	VBLENDVPS   Y5, constants<>+736(SB), Y3, Y3
+	VCMPPS      $30, constants<>+768(SB), Y13, Y5
+	VCMPPS      $30, constants<>+768(SB), Y12, Y4
+	VBLENDVPS   Y5, constants<>+800(SB), Y3, Y3
 	VMOVDQU     Y3, 32(R15)
-	VBLENDVPS   Y4, constants<>+736(SB), Y2, Y2
+	VBLENDVPS   Y4, constants<>+800(SB), Y2, Y2
 	VMOVDQU     Y2, (R15)
 	VPANDN      Y13, Y5, Y13
 	VPANDN      Y12, Y4, Y12
 	VMOVDQU     Y11, Y3
-	VFMADD231PS constants<>+768(SB), Y13, Y3
+	VFMADD231PS constants<>+832(SB), Y13, Y3
 	VMOVDQU     Y11, Y2
-	VFMADD231PS constants<>+768(SB), Y12, Y2
+	VFMADD231PS constants<>+832(SB), Y12, Y2
 	VSUBPS      Y11, Y3, Y5
 	VSUBPS      Y11, Y2, Y4
 	VSUBPS      Y5, Y13, Y13
@@ -2375,14 +2929,14 @@ rest1:
 	CMPQ    SI, R9
 	JEQ     done1
 	MOVQ    $8, CX
-	VMOVDQU constants<>+256(SB), Y11
-	VMOVDQU constants<>+480(SB), Y10
-	VMOVDQU constants<>+512(SB), Y9
-	VMOVDQU constants<>+544(SB), Y8
-	VMOVDQU constants<>+576(SB), Y7
-	VMOVDQU constants<>+288(SB), Y6
-	VMOVDQU constants<>+608(SB), Y5
-	VMOVDQU constants<>+320(SB), Y4
+	VMOVDQU constants<>+320(SB), Y11
+	VMOVDQU constants<>+544(SB), Y10
+	VMOVDQU constants<>+576(SB), Y9
+	VMOVDQU constants<>+608(SB), Y8
+	VMOVDQU constants<>+640(SB), Y7
+	VMOVDQU constants<>+352(SB), Y6
+	VMOVDQU constants<>+672(SB), Y5
+	VMOVDQU constants<>+384(SB), Y4
 
 tail1:
 	MOVQ         R9, BX
@@ -2397,13 +2951,13 @@ tail1:
 
 	// model.go:139
 	VMOVDQU     Y11, Y0
-	VFMADD231PS constants<>+352(SB), Y1, Y0
+	VFMADD231PS constants<>+416(SB), Y1, Y0
 	VSUBPS      Y11, Y0, Y12
 	VMOVDQU     Y1, Y13
-	VFMADD231PS constants<>+384(SB), Y12, Y13
-	VFMADD231PS constants<>+416(SB), Y12, Y13
+	VFMADD231PS constants<>+448(SB), Y12, Y13
+	VFMADD231PS constants<>+480(SB), Y12, Y13
 	VMOVDQU     Y10, Y14
-	VFMADD231PS constants<>+448(SB), Y13, Y14
+	VFMADD231PS constants<>+512(SB), Y13, Y14
 	VFMADD213PS Y9, Y13, Y14
 	VFMADD213PS Y8, Y13, Y14
 	VFMADD213PS Y7, Y13, Y14
@@ -2415,14 +2969,14 @@ tail1:
 	VPANDN      Y3, Y1, Y14
 	VTESTPS     Y14, Y14
 	JEQ         skip2
-	VCMPPS      $17, constants<>+672(SB), Y12, Y14
+	VCMPPS      $17, constants<>+736(SB), Y12, Y14
 	VPANDN      Y13, Y14, Y13
 	VPANDN      Y12, Y14, Y14
-	VCMPPS      $30, constants<>+704(SB), Y14, Y15
-	VBLENDVPS   Y15, constants<>+736(SB), Y13, Y12
+	VCMPPS      $30, constants<>+768(SB), Y14, Y15
+	VBLENDVPS   Y15, constants<>+800(SB), Y13, Y12
 	VPANDN      Y14, Y15, Y15
 	VMOVDQU     Y11, Y13
-	VFMADD231PS constants<>+768(SB), Y15, Y13
+	VFMADD231PS constants<>+832(SB), Y15, Y13
 	VSUBPS      Y11, Y13, Y14
 	VSUBPS      Y14, Y15, Y14
 	VADDPS      Y11, Y14, Y14
@@ -2596,7 +3150,7 @@ rest1:
 	JEQ          done1
 	MOVQ         $16, CX
 	VPXORQ       X18, X18, X18
-	VMOVDQU64    constants<>+800(SB), Z17
+	VMOVDQU64    constants<>+64(SB), Z17
 	VPBROADCASTQ elements<>+0(SB), Z16
 	VPBROADCASTQ elements<>+8(SB), Z15
 	VPBROADCASTQ elements<>+16(SB), Z14
@@ -2689,106 +3243,106 @@ DATA constants<>+32(SB)/8, $0x8000000080000000
 DATA constants<>+40(SB)/8, $0x8000000080000000
 DATA constants<>+48(SB)/8, $0x8000000080000000
 DATA constants<>+56(SB)/8, $0x8000000080000000
-DATA constants<>+64(SB)/8, $0xff800000ff800000
-DATA constants<>+72(SB)/8, $0xff800000ff800000
-DATA constants<>+80(SB)/8, $0xff800000ff800000
-DATA constants<>+88(SB)/8, $0xff800000ff800000
-DATA constants<>+96(SB)/8, $0x7fffffffffffffff
-DATA constants<>+104(SB)/8, $0x7fffffffffffffff
-DATA constants<>+112(SB)/8, $0x7fffffffffffffff
-DATA constants<>+120(SB)/8, $0x7fffffffffffffff
-DATA constants<>+128(SB)/8, $0x0000000000000000
-DATA constants<>+136(SB)/8, $0x0000000000000001
-DATA constants<>+144(SB)/8, $0x0000000000000002
-DATA constants<>+152(SB)/8, $0x0000000000000003
-DATA constants<>+160(SB)/8, $0x0000000000000004
-DATA constants<>+168(SB)/8, $0x0000000000000005
-DATA constants<>+176(SB)/8, $0x0000000000000006
-DATA constants<>+184(SB)/8, $0x0000000000000007
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+DATA constants<>+128(SB)/8, $0xff800000ff800000
+DATA constants<>+136(SB)/8, $0xff800000ff800000
+DATA constants<>+144(SB)/8, $0xff800000ff800000
+DATA constants<>+152(SB)/8, $0xff800000ff800000
+DATA constants<>+160(SB)/8, $0x7fffffffffffffff
+DATA constants<>+168(SB)/8, $0x7fffffffffffffff
+DATA constants<>+176(SB)/8, $0x7fffffffffffffff
+DATA constants<>+184(SB)/8, $0x7fffffffffffffff
 DATA constants<>+192(SB)/8, $0x0000000000000000
-DATA constants<>+200(SB)/8, $0x0000000100000001
-DATA constants<>+208(SB)/8, $0x0000000200000002
-DATA constants<>+216(SB)/8, $0x0000000300000003
-DATA constants<>+224(SB)/8, $0x0000000400000004
-DATA constants<>+232(SB)/8, $0x0000000500000005
-DATA constants<>+240(SB)/8, $0x0000000600000006
-DATA constants<>+248(SB)/8, $0x0000000700000007
-DATA constants<>+256(SB)/8, $0x4b4000004b400000
-DATA constants<>+264(SB)/8, $0x4b4000004b400000
-DATA constants<>+272(SB)/8, $0x4b4000004b400000
-DATA constants<>+280(SB)/8, $0x4b4000004b400000
-DATA constants<>+288(SB)/8, $0x3f8000003f800000
-DATA constants<>+296(SB)/8, $0x3f8000003f800000
-DATA constants<>+304(SB)/8, $0x3f8000003f800000
-DATA constants<>+312(SB)/8, $0x3f8000003f800000
-DATA constants<>+320(SB)/8, $0x42ae000042ae0000
-DATA constants<>+328(SB)/8, $0x42ae000042ae0000
-DATA constants<>+336(SB)/8, $0x42ae000042ae0000
-DATA constants<>+344(SB)/8, $0x42ae000042ae0000
-DATA constants<>+352(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+360(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+368(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+376(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA constants<>+384(SB)/8, $0xbf317218bf317218
-DATA constants<>+392(SB)/8, $0xbf317218bf317218
-DATA constants<>+400(SB)/8, $0xbf317218bf317218
-DATA constants<>+408(SB)/8, $0xbf317218bf317218
-DATA constants<>+416(SB)/8, $0x3102e3083102e308
-DATA constants<>+424(SB)/8, $0x3102e3083102e308
-DATA constants<>+432(SB)/8, $0x3102e3083102e308
-DATA constants<>+440(SB)/8, $0x3102e3083102e308
-DATA constants<>+448(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+456(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+464(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+472(SB)/8, $0x3c075ad83c075ad8
-DATA constants<>+480(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+488(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+496(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+504(SB)/8, $0x3d2b9e5c3d2b9e5c
-DATA constants<>+512(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+520(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+528(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+536(SB)/8, $0x3e2aaea73e2aaea7
-DATA constants<>+544(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+552(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+560(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+568(SB)/8, $0x3efffedf3efffedf
-DATA constants<>+576(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+584(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+592(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+600(SB)/8, $0x3f7ffff73f7ffff7
-DATA constants<>+608(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+616(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+624(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+632(SB)/8, $0x7fffffff7fffffff
-DATA constants<>+640(SB)/8, $0xffffffffffffffff
-DATA constants<>+648(SB)/8, $0xffffffffffffffff
-DATA constants<>+656(SB)/8, $0xffffffffffffffff
-DATA constants<>+664(SB)/8, $0xffffffffffffffff
-DATA constants<>+672(SB)/8, $0xc3200000c3200000
-DATA constants<>+680(SB)/8, $0xc3200000c3200000
-DATA constants<>+688(SB)/8, $0xc3200000c3200000
-DATA constants<>+696(SB)/8, $0xc3200000c3200000
-DATA constants<>+704(SB)/8, $0x4320000043200000
-DATA constants<>+712(SB)/8, $0x4320000043200000
-DATA constants<>+720(SB)/8, $0x4320000043200000
-DATA constants<>+728(SB)/8, $0x4320000043200000
-DATA constants<>+736(SB)/8, $0x7f8000007f800000
-DATA constants<>+744(SB)/8, $0x7f8000007f800000
-DATA constants<>+752(SB)/8, $0x7f8000007f800000
-DATA constants<>+760(SB)/8, $0x7f8000007f800000
-DATA constants<>+768(SB)/8, $0x3f0000003f000000
-DATA constants<>+776(SB)/8, $0x3f0000003f000000
-DATA constants<>+784(SB)/8, $0x3f0000003f000000
-DATA constants<>+792(SB)/8, $0x3f0000003f000000
-DATA constants<>+800(SB)/8, $0x0000000100000000
-DATA constants<>+808(SB)/8, $0x0000000300000002
-DATA constants<>+816(SB)/8, $0x0000000500000004
-DATA constants<>+824(SB)/8, $0x0000000700000006
-DATA constants<>+832(SB)/8, $0x0000000900000008
-DATA constants<>+840(SB)/8, $0x0000000b0000000a
-DATA constants<>+848(SB)/8, $0x0000000d0000000c
-DATA constants<>+856(SB)/8, $0x0000000f0000000e
+DATA constants<>+200(SB)/8, $0x0000000000000001
+DATA constants<>+208(SB)/8, $0x0000000000000002
+DATA constants<>+216(SB)/8, $0x0000000000000003
+DATA constants<>+224(SB)/8, $0x0000000000000004
+DATA constants<>+232(SB)/8, $0x0000000000000005
+DATA constants<>+240(SB)/8, $0x0000000000000006
+DATA constants<>+248(SB)/8, $0x0000000000000007
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000100000001
+DATA constants<>+272(SB)/8, $0x0000000200000002
+DATA constants<>+280(SB)/8, $0x0000000300000003
+DATA constants<>+288(SB)/8, $0x0000000400000004
+DATA constants<>+296(SB)/8, $0x0000000500000005
+DATA constants<>+304(SB)/8, $0x0000000600000006
+DATA constants<>+312(SB)/8, $0x0000000700000007
+DATA constants<>+320(SB)/8, $0x4b4000004b400000
+DATA constants<>+328(SB)/8, $0x4b4000004b400000
+DATA constants<>+336(SB)/8, $0x4b4000004b400000
+DATA constants<>+344(SB)/8, $0x4b4000004b400000
+DATA constants<>+352(SB)/8, $0x3f8000003f800000
+DATA constants<>+360(SB)/8, $0x3f8000003f800000
+DATA constants<>+368(SB)/8, $0x3f8000003f800000
+DATA constants<>+376(SB)/8, $0x3f8000003f800000
+DATA constants<>+384(SB)/8, $0x42ae000042ae0000
+DATA constants<>+392(SB)/8, $0x42ae000042ae0000
+DATA constants<>+400(SB)/8, $0x42ae000042ae0000
+DATA constants<>+408(SB)/8, $0x42ae000042ae0000
+DATA constants<>+416(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+424(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+432(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+440(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA constants<>+448(SB)/8, $0xbf317218bf317218
+DATA constants<>+456(SB)/8, $0xbf317218bf317218
+DATA constants<>+464(SB)/8, $0xbf317218bf317218
+DATA constants<>+472(SB)/8, $0xbf317218bf317218
+DATA constants<>+480(SB)/8, $0x3102e3083102e308
+DATA constants<>+488(SB)/8, $0x3102e3083102e308
+DATA constants<>+496(SB)/8, $0x3102e3083102e308
+DATA constants<>+504(SB)/8, $0x3102e3083102e308
+DATA constants<>+512(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+520(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+528(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+536(SB)/8, $0x3c075ad83c075ad8
+DATA constants<>+544(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+552(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+560(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+568(SB)/8, $0x3d2b9e5c3d2b9e5c
+DATA constants<>+576(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+584(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+592(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+600(SB)/8, $0x3e2aaea73e2aaea7
+DATA constants<>+608(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+616(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+624(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+632(SB)/8, $0x3efffedf3efffedf
+DATA constants<>+640(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+648(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+656(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+664(SB)/8, $0x3f7ffff73f7ffff7
+DATA constants<>+672(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+680(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+688(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+696(SB)/8, $0x7fffffff7fffffff
+DATA constants<>+704(SB)/8, $0xffffffffffffffff
+DATA constants<>+712(SB)/8, $0xffffffffffffffff
+DATA constants<>+720(SB)/8, $0xffffffffffffffff
+DATA constants<>+728(SB)/8, $0xffffffffffffffff
+DATA constants<>+736(SB)/8, $0xc3200000c3200000
+DATA constants<>+744(SB)/8, $0xc3200000c3200000
+DATA constants<>+752(SB)/8, $0xc3200000c3200000
+DATA constants<>+760(SB)/8, $0xc3200000c3200000
+DATA constants<>+768(SB)/8, $0x4320000043200000
+DATA constants<>+776(SB)/8, $0x4320000043200000
+DATA constants<>+784(SB)/8, $0x4320000043200000
+DATA constants<>+792(SB)/8, $0x4320000043200000
+DATA constants<>+800(SB)/8, $0x7f8000007f800000
+DATA constants<>+808(SB)/8, $0x7f8000007f800000
+DATA constants<>+816(SB)/8, $0x7f8000007f800000
+DATA constants<>+824(SB)/8, $0x7f8000007f800000
+DATA constants<>+832(SB)/8, $0x3f0000003f000000
+DATA constants<>+840(SB)/8, $0x3f0000003f000000
+DATA constants<>+848(SB)/8, $0x3f0000003f000000
+DATA constants<>+856(SB)/8, $0x3f0000003f000000
 GLOBL constants<>(SB), RODATA|NOPTR, $864
 
 DATA elements<>+0(SB)/8, $0x8000000080000000

@@ -273,142 +273,162 @@ TEXT ·loop105PartNEON(SB), $8-48
 	ADD $8, RSP, R17
 
 	// model.go:105
-	MOVD    lo+0(FP), R5
-	MOVD    hi+8(FP), R3
-	MOVD    x+16(FP), R2
+	MOVD    lo+0(FP), R2
+	MOVD    hi+8(FP), R4
+	MOVD    x+16(FP), R3
 	FMOVS   scale+24(FP), F8
 	VDUP    V8.S[0], V8.S4
-	MOVD    gain+32(FP), R7
-	MOVD    out+40(FP), R6
-	SUB     R5, R3, R0
-	CMP     $16, R0
+	MOVD    gain+32(FP), R1
+	MOVD    out+40(FP), R0
+	SUB     R2, R4, R5
+	CMP     $16, R5
 	BLO     rest1
-	SUB     $16, R3, R1
+	SUB     R2, R4, R5
+	MOVD    $128, R6
+	CMP     R5, R6
+	CSET    LS, R6
+	CMP     R0, R3
+	CSET    NE, R5
+	AND     R5, R6, R5
+	CMP     R0, R1
+	CSET    NE, R6
+	AND     R6, R5, R6
+	MOVD    $-4, R5
+	MOVD    $-1, R8
+	CMP     $0, R6
+	CSEL    NE, R5, R8, R8
+	LSR     $2, R0, R5
+	MOVD    $3, R7
+	AND     R7, R5, R7
+	SUB     $16, R4, R6
 	PCALIGN $32
 
 lanes1:
 	// model.go:106
-	ADD   R5<<2, R2, R0
-	FMOVQ (R0), F7
-	FMOVQ 16(R0), F6
-	FMOVQ 32(R0), F5
-	FMOVQ 48(R0), F4
+	ADD   R2<<2, R3, R5
+	FMOVQ (R5), F7
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F5
+	FMOVQ 48(R5), F4
 	WORD  $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD  $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD  $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD  $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	ADD   R5<<2, R7, R0
-	FMOVQ (R0), F3
-	FMOVQ 16(R0), F2
-	FMOVQ 32(R0), F1
-	FMOVQ 48(R0), F0
+	ADD   R2<<2, R1, R5
+	FMOVQ (R5), F3
+	FMOVQ 16(R5), F2
+	FMOVQ 32(R5), F1
+	FMOVQ 48(R5), F0
 	WORD  $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
 	WORD  $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD  $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
 	WORD  $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	ADD   R5<<2, R6, R0
-	FMOVQ F3, (R0)
-	FMOVQ F2, 16(R0)
-	FMOVQ F1, 32(R0)
-	FMOVQ F0, 48(R0)
+	ADD   R2<<2, R0, R5
+	FMOVQ F3, (R5)
+	FMOVQ F2, 16(R5)
+	FMOVQ F1, 32(R5)
+	FMOVQ F0, 48(R5)
 
 	// model.go:105
-	ADD $16, R5, R5
-	CMP R1, R5
+	ADD $16, R2, R2
+	ADD R7, R2, R2
+	AND R8, R2, R2
+	SUB R7, R2, R2
+	CMP R6, R2
 	BLE lanes1
 
 rest1:
-	SUB R5, R3, R0
-	CMP $4, R0
+	SUB R2, R4, R5
+	CMP $4, R5
 	BLO rest2
-	SUB $4, R3, R1
+	SUB $4, R4, R6
 
 lanes2:
 	// model.go:106
-	ADD   R5<<2, R2, R0
-	FMOVQ (R0), F1
+	ADD   R2<<2, R3, R5
+	FMOVQ (R5), F1
 	WORD  $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	ADD   R5<<2, R7, R0
-	FMOVQ (R0), F0
+	ADD   R2<<2, R1, R5
+	FMOVQ (R5), F0
 	WORD  $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	ADD   R5<<2, R6, R0
-	FMOVQ F0, (R0)
+	ADD   R2<<2, R0, R5
+	FMOVQ F0, (R5)
 
 	// model.go:105
-	ADD $4, R5, R5
-	CMP R1, R5
+	ADD $4, R2, R2
+	CMP R6, R2
 	BLE lanes2
 
 rest2:
-	CMP   R3, R5
+	CMP   R4, R2
 	BEQ   done1
-	SUB   R5, R3, R0
+	SUB   R2, R4, R4
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	VDUP  R0, V0.S4
+	VDUP  R4, V0.S4
 	WORD  $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
 
 	// model.go:106
-	VMOV  V0.S[0], R4
-	MOVW  R4, R4
-	ADD   R5<<2, R2, R0
-	CMP   $0, R4
-	CSEL  NE, R0, R17, R16
+	VMOV  V0.S[0], R7
+	MOVW  R7, R7
+	ADD   R2<<2, R3, R6
+	CMP   $0, R7
+	CSEL  NE, R6, R17, R16
 	VLD1R (R16), [V1.S4]
-	VMOV  V0.S[1], R3
-	MOVW  R3, R3
-	ADD   $4, R0, R16
-	CMP   $0, R3
+	VMOV  V0.S[1], R5
+	MOVW  R5, R5
+	ADD   $4, R6, R16
+	CMP   $0, R5
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V1.S[1]
-	VMOV  V0.S[2], R2
-	MOVW  R2, R2
-	ADD   $8, R0, R16
-	CMP   $0, R2
+	VMOV  V0.S[2], R4
+	MOVW  R4, R4
+	ADD   $8, R6, R16
+	CMP   $0, R4
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V1.S[2]
-	VMOV  V0.S[3], R1
-	MOVW  R1, R1
-	ADD   $12, R0, R16
-	CMP   $0, R1
+	VMOV  V0.S[3], R3
+	MOVW  R3, R3
+	ADD   $12, R6, R16
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V1.S[3]
 	WORD  $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	ADD   R5<<2, R7, R0
-	CMP   $0, R4
-	CSEL  NE, R0, R17, R16
+	ADD   R2<<2, R1, R1
+	CMP   $0, R7
+	CSEL  NE, R1, R17, R16
 	VLD1R (R16), [V0.S4]
-	ADD   $4, R0, R16
-	CMP   $0, R3
+	ADD   $4, R1, R16
+	CMP   $0, R5
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V0.S[1]
-	ADD   $8, R0, R16
-	CMP   $0, R2
+	ADD   $8, R1, R16
+	CMP   $0, R4
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V0.S[2]
-	ADD   $12, R0, R16
-	CMP   $0, R1
+	ADD   $12, R1, R16
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V0.S[3]
 	WORD  $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	ADD   R5<<2, R6, R0
-	CMP   $0, R4
+	ADD   R2<<2, R0, R0
+	CMP   $0, R7
 	CSEL  NE, R0, R17, R16
 	VST1  V0.S[0], (R16)
 	ADD   $4, R0, R16
-	CMP   $0, R3
+	CMP   $0, R5
 	CSEL  NE, R16, R17, R16
 	VST1  V0.S[1], (R16)
 	ADD   $8, R0, R16
-	CMP   $0, R2
+	CMP   $0, R4
 	CSEL  NE, R16, R17, R16
 	VST1  V0.S[2], (R16)
 	ADD   $12, R0, R16
-	CMP   $0, R1
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VST1  V0.S[3], (R16)
 
 	// model.go:105
-	ADD $4, R5, R5
+	ADD $4, R2, R2
 
 done1:
 	RET

@@ -9,36 +9,50 @@ TEXT ·from38Nest1Line40PartNEON(SB), $8-32
 	ADD $8, RSP, R17
 
 	// series.go:40
-	MOVD    lo+0(FP), R5
+	MOVD    lo+0(FP), R1
 	MOVD    hi+8(FP), R3
 	MOVD    xs+16(FP), R2
-	MOVD    next+24(FP), R6
-	SUB     R5, R3, R0
-	CMP     $16, R0
+	MOVD    next+24(FP), R0
+	SUB     R1, R3, R4
+	CMP     $16, R4
 	BLO     rest1
 	VMOVQ   $0x4008000000000000, $0x4008000000000000, V0
-	SUB     $16, R3, R1
+	SUB     R1, R3, R5
+	MOVD    $128, R4
+	CMP     R5, R4
+	CSET    LS, R4
+	CMP     R0, R2
+	CSET    NE, R5
+	AND     R5, R4, R5
+	MOVD    $-2, R4
+	MOVD    $-1, R7
+	CMP     $0, R5
+	CSEL    NE, R4, R7, R7
+	LSR     $3, R0, R4
+	MOVD    $1, R6
+	AND     R6, R4, R6
+	SUB     $16, R3, R5
 	PCALIGN $32
 
 lanes1:
 	// series.go:41
-	ADD   R5<<3, R2, R0
-	FMOVQ -8(R0), F8
-	FMOVQ 8(R0), F7
-	FMOVQ 24(R0), F6
-	FMOVQ 40(R0), F5
-	FMOVQ 56(R0), F4
-	FMOVQ 72(R0), F3
-	FMOVQ 88(R0), F2
-	FMOVQ 104(R0), F1
-	FMOVQ (R0), F16
-	FMOVQ 16(R0), F15
-	FMOVQ 32(R0), F14
-	FMOVQ 48(R0), F13
-	FMOVQ 64(R0), F12
-	FMOVQ 80(R0), F11
-	FMOVQ 96(R0), F10
-	FMOVQ 112(R0), F9
+	ADD   R1<<3, R2, R4
+	FMOVQ -8(R4), F8
+	FMOVQ 8(R4), F7
+	FMOVQ 24(R4), F6
+	FMOVQ 40(R4), F5
+	FMOVQ 56(R4), F4
+	FMOVQ 72(R4), F3
+	FMOVQ 88(R4), F2
+	FMOVQ 104(R4), F1
+	FMOVQ (R4), F16
+	FMOVQ 16(R4), F15
+	FMOVQ 32(R4), F14
+	FMOVQ 48(R4), F13
+	FMOVQ 64(R4), F12
+	FMOVQ 80(R4), F11
+	FMOVQ 96(R4), F10
+	FMOVQ 112(R4), F9
 	WORD  $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
 	WORD  $0x4e6fd4ef // fadd v15.2d, v7.2d, v15.2d
 	WORD  $0x4e6ed4ce // fadd v14.2d, v6.2d, v14.2d
@@ -47,14 +61,14 @@ lanes1:
 	WORD  $0x4e6bd46b // fadd v11.2d, v3.2d, v11.2d
 	WORD  $0x4e6ad44a // fadd v10.2d, v2.2d, v10.2d
 	WORD  $0x4e69d429 // fadd v9.2d, v1.2d, v9.2d
-	FMOVQ 8(R0), F8
-	FMOVQ 24(R0), F7
-	FMOVQ 40(R0), F6
-	FMOVQ 56(R0), F5
-	FMOVQ 72(R0), F4
-	FMOVQ 88(R0), F3
-	FMOVQ 104(R0), F2
-	FMOVQ 120(R0), F1
+	FMOVQ 8(R4), F8
+	FMOVQ 24(R4), F7
+	FMOVQ 40(R4), F6
+	FMOVQ 56(R4), F5
+	FMOVQ 72(R4), F4
+	FMOVQ 88(R4), F3
+	FMOVQ 104(R4), F2
+	FMOVQ 120(R4), F1
 	WORD  $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
 	WORD  $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
@@ -71,114 +85,117 @@ lanes1:
 	WORD  $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
 	WORD  $0x6e60fc42 // fdiv v2.2d, v2.2d, v0.2d
 	WORD  $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
-	ADD   R5<<3, R6, R0
-	FMOVQ F8, (R0)
-	FMOVQ F7, 16(R0)
-	FMOVQ F6, 32(R0)
-	FMOVQ F5, 48(R0)
-	FMOVQ F4, 64(R0)
-	FMOVQ F3, 80(R0)
-	FMOVQ F2, 96(R0)
-	FMOVQ F1, 112(R0)
+	ADD   R1<<3, R0, R4
+	FMOVQ F8, (R4)
+	FMOVQ F7, 16(R4)
+	FMOVQ F6, 32(R4)
+	FMOVQ F5, 48(R4)
+	FMOVQ F4, 64(R4)
+	FMOVQ F3, 80(R4)
+	FMOVQ F2, 96(R4)
+	FMOVQ F1, 112(R4)
 
 	// series.go:40
-	ADD $16, R5, R5
-	CMP R1, R5
+	ADD $16, R1, R1
+	ADD R6, R1, R1
+	AND R7, R1, R1
+	SUB R6, R1, R1
+	CMP R5, R1
 	BLE lanes1
 
 rest1:
-	SUB   R5, R3, R0
-	CMP   $4, R0
+	SUB   R1, R3, R4
+	CMP   $4, R4
 	BLO   rest2
 	VMOVQ $0x4008000000000000, $0x4008000000000000, V4
-	SUB   $4, R3, R1
+	SUB   $4, R3, R5
 
 lanes2:
 	// series.go:41
-	ADD   R5<<3, R2, R0
-	FMOVQ -8(R0), F1
-	FMOVQ 8(R0), F0
-	FMOVQ (R0), F3
-	FMOVQ 16(R0), F2
+	ADD   R1<<3, R2, R4
+	FMOVQ -8(R4), F1
+	FMOVQ 8(R4), F0
+	FMOVQ (R4), F3
+	FMOVQ 16(R4), F2
 	WORD  $0x4e63d423 // fadd v3.2d, v1.2d, v3.2d
 	WORD  $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	FMOVQ 8(R0), F1
-	FMOVQ 24(R0), F0
+	FMOVQ 8(R4), F1
+	FMOVQ 24(R4), F0
 	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD  $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
 	WORD  $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
-	ADD   R5<<3, R6, R0
-	FMOVQ F1, (R0)
-	FMOVQ F0, 16(R0)
+	ADD   R1<<3, R0, R4
+	FMOVQ F1, (R4)
+	FMOVQ F0, 16(R4)
 
 	// series.go:40
-	ADD $4, R5, R5
-	CMP R1, R5
+	ADD $4, R1, R1
+	CMP R5, R1
 	BLE lanes2
 
 rest2:
-	CMP   R3, R5
+	CMP   R3, R1
 	BEQ   done1
-	SUB   R5, R3, R0
+	SUB   R1, R3, R3
 	VMOVQ $0x0000000100000000, $0x0000000300000002, V1
-	VDUP  R0, V0.S4
+	VDUP  R3, V0.S4
 	WORD  $0x4ea13400 // cmgt v0.4s, v0.4s, v1.4s
 
 	// series.go:41
 	WORD  $0x0f20a401 // sxtl v1.2d, v0.2s
 	WORD  $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	VMOV  V1.D[0], R4
-	ADD   R5<<3, R2, R0
-	ADD   $-8, R0, R16
-	CMP   $0, R4
+	VMOV  V1.D[0], R6
+	ADD   R1<<3, R2, R5
+	ADD   $-8, R5, R16
+	CMP   $0, R6
 	CSEL  NE, R16, R17, R16
 	VLD1R (R16), [V2.D2]
-	VMOV  V1.D[1], R3
-	CMP   $0, R3
-	CSEL  NE, R0, R17, R16
+	VMOV  V1.D[1], R4
+	CMP   $0, R4
+	CSEL  NE, R5, R17, R16
 	VLD1  (R16), V2.D[1]
-	VMOV  V0.D[0], R2
-	ADD   $8, R0, R16
-	CMP   $0, R2
+	VMOV  V0.D[0], R3
+	ADD   $8, R5, R16
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VLD1R (R16), [V1.D2]
-	VMOV  V0.D[1], R1
-	ADD   $16, R0, R16
-	CMP   $0, R1
-	CSEL  NE, R16, R17, R16
-	VLD1  (R16), V1.D[1]
-	CMP   $0, R4
-	CSEL  NE, R0, R17, R16
-	VLD1R (R16), [V3.D2]
-	ADD   $8, R0, R16
-	CMP   $0, R3
-	CSEL  NE, R16, R17, R16
-	VLD1  (R16), V3.D[1]
-	ADD   $16, R0, R16
+	VMOV  V0.D[1], R2
+	ADD   $16, R5, R16
 	CMP   $0, R2
 	CSEL  NE, R16, R17, R16
+	VLD1  (R16), V1.D[1]
+	CMP   $0, R6
+	CSEL  NE, R5, R17, R16
+	VLD1R (R16), [V3.D2]
+	ADD   $8, R5, R16
+	CMP   $0, R4
+	CSEL  NE, R16, R17, R16
+	VLD1  (R16), V3.D[1]
+	ADD   $16, R5, R16
+	CMP   $0, R3
+	CSEL  NE, R16, R17, R16
 	VLD1R (R16), [V0.D2]
-	ADD   $24, R0, R16
-	CMP   $0, R1
+	ADD   $24, R5, R16
+	CMP   $0, R2
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V0.D[1]
 	WORD  $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
 	WORD  $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	ADD   $8, R0, R16
-	CMP   $0, R4
+	ADD   $8, R5, R16
+	CMP   $0, R6
 	CSEL  NE, R16, R17, R16
 	VLD1R (R16), [V1.D2]
-	ADD   $16, R0, R16
-	CMP   $0, R3
+	ADD   $16, R5, R16
+	CMP   $0, R4
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V1.D[1]
-	ADD   $24, R0, R16
-	CMP   $0, R2
+	ADD   $24, R5, R16
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VLD1R (R16), [V2.D2]
-	ADD   $32, R0, R16
-	CMP   $0, R1
+	ADD   $32, R5, R16
+	CMP   $0, R2
 	CSEL  NE, R16, R17, R16
 	VLD1  (R16), V2.D[1]
 	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
@@ -186,25 +203,25 @@ rest2:
 	VMOVQ $0x4008000000000000, $0x4008000000000000, V0
 	WORD  $0x6e60fc21 // fdiv v1.2d, v1.2d, v0.2d
 	WORD  $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	ADD   R5<<3, R6, R0
-	CMP   $0, R4
+	ADD   R1<<3, R0, R0
+	CMP   $0, R6
 	CSEL  NE, R0, R17, R16
 	VST1  V1.D[0], (R16)
 	ADD   $8, R0, R16
-	CMP   $0, R3
+	CMP   $0, R4
 	CSEL  NE, R16, R17, R16
 	VST1  V1.D[1], (R16)
 	ADD   $16, R0, R16
-	CMP   $0, R2
+	CMP   $0, R3
 	CSEL  NE, R16, R17, R16
 	VST1  V0.D[0], (R16)
 	ADD   $24, R0, R16
-	CMP   $0, R1
+	CMP   $0, R2
 	CSEL  NE, R16, R17, R16
 	VST1  V0.D[1], (R16)
 
 	// series.go:40
-	ADD $4, R5, R5
+	ADD $4, R1, R1
 
 done1:
 	RET

@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/examples/similarity/search/gen/internal/rt"
 )
 
-// loop13Part runs iterations of the loop at search.go:13:2, up to 32 at a time.
+// loop13Part runs iterations of the loop at search.go:13:2, up to 64 at a time.
 //
 //go:noinline
 func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
@@ -20,7 +20,11 @@ func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
 	if uint64(hi-lo) > loop13PartChunk {
 		return loop13PartInChunks(lo, hi, x, y, sum)
 	}
-	return loop13PartAVX2(lo, hi, x, y, sum)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop13PartAVX512(lo, hi, x, y, sum)
+	} else {
+		return loop13PartAVX2(lo, hi, x, y, sum)
+	}
 }
 
 const loop13PartChunk = 32768
@@ -38,7 +42,10 @@ func loop13PartInChunks(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 fl
 //go:noescape
 func loop13PartAVX2(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
 
-// loop30Inner1Line32Part runs iterations of the loop at search.go:32:3, up to 32 at a time.
+//go:noescape
+func loop13PartAVX512(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
+
+// loop30Inner1Line32Part runs iterations of the loop at search.go:32:3, up to 64 at a time.
 //
 //go:noinline
 func loop30Inner1Line32Part(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32) {
@@ -48,7 +55,11 @@ func loop30Inner1Line32Part(lo, hi, arg int64, indexVectors, query unsafe.Pointe
 	if uint64(hi-lo) > loop30Inner1Line32PartChunk {
 		return loop30Inner1Line32PartInChunks(lo, hi, arg, indexVectors, query, product, square)
 	}
-	return loop30Inner1Line32PartAVX2(lo, hi, arg, indexVectors, query, product, square)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop30Inner1Line32PartAVX512(lo, hi, arg, indexVectors, query, product, square)
+	} else {
+		return loop30Inner1Line32PartAVX2(lo, hi, arg, indexVectors, query, product, square)
+	}
 }
 
 const loop30Inner1Line32PartChunk = 32768
@@ -65,3 +76,6 @@ func loop30Inner1Line32PartInChunks(lo, hi, arg int64, indexVectors, query unsaf
 
 //go:noescape
 func loop30Inner1Line32PartAVX2(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32)
+
+//go:noescape
+func loop30Inner1Line32PartAVX512(lo, hi, arg int64, indexVectors, query unsafe.Pointer, product, square float32) (product2, square2 float32)

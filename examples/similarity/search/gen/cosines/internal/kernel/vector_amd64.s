@@ -99,6 +99,102 @@ done1:
 	VZEROUPPER
 	RET
 
+// func loop13PartAVX512(lo int64, hi int64, x unsafe.Pointer, y unsafe.Pointer, sum float32) (sum2 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop13PartAVX512(SB), $0-44
+	// search.go:13
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R8
+	MOVQ         x+16(FP), DI
+	MOVQ         y+24(FP), SI
+	VBROADCASTSS sum+32(FP), Z12
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	CMPQ         CX, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z1
+	VPBROADCASTQ elements<>+0(SB), Z2
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         $64, CX
+	PCALIGN      $32
+
+lanes1:
+	// search.go:14
+	VMOVDQU64   (DI)(BX*4), Z11
+	VMOVDQU64   64(DI)(BX*4), Z10
+	VMOVDQU64   128(DI)(BX*4), Z9
+	VMOVDQU64   192(DI)(BX*4), Z8
+	VMOVDQU64   (SI)(BX*4), Z7
+	VMOVDQU64   64(SI)(BX*4), Z6
+	VMOVDQU64   128(SI)(BX*4), Z5
+	VMOVDQU64   192(SI)(BX*4), Z4
+	VFMADD231PS Z7, Z11, Z3
+	VFMADD231PS Z6, Z10, Z1
+	VFMADD231PS Z5, Z9, Z2
+	VFMADD231PS Z4, Z8, Z0
+
+	// search.go:13
+	ADDQ   $64, BX
+	CMPQ   BX, CX
+	JLE    lanes1
+	VADDPS Z1, Z3, Z1
+	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+rest1:
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $16
+	JCS  rest2
+	MOVQ R8, CX
+	SUBQ $16, CX
+
+lanes2:
+	// search.go:14
+	VMOVDQU64   (DI)(BX*4), Z2
+	VMOVDQU64   (SI)(BX*4), Z1
+	VFMADD231PS Z1, Z2, Z0
+
+	// search.go:13
+	ADDQ $16, BX
+	CMPQ BX, CX
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R8
+	JEQ          done1
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPBROADCASTD CX, Z1
+	VPCMPD       $6, Z2, Z1, K1
+
+	// search.go:14
+	VMOVDQU32.Z (DI)(BX*4), K1, Z2
+	VMOVDQU32.Z (SI)(BX*4), K1, Z1
+	VFMADD213PS Z0, Z2, Z1
+
+	// search.go:13
+	VPBLENDMD Z1, Z0, K1, Z0
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMQ     $78, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPSHUFD    $78, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPSHUFD    $177, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VADDPS     Z0, Z12, Z0
+	VMOVSS     X0, sum2+40(FP)
+	VZEROUPPER
+	RET
+
 // func loop30Inner1Line32PartAVX2(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
 // Requires: AVX2, BMI2, FMA3
 TEXT ·loop30Inner1Line32PartAVX2(SB), $0-56
@@ -232,6 +328,142 @@ done1:
 	VZEROUPPER
 	RET
 
+// func loop30Inner1Line32PartAVX512(lo int64, hi int64, arg int64, indexVectors unsafe.Pointer, query unsafe.Pointer, product float32, square float32) (product2 float32, square2 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop30Inner1Line32PartAVX512(SB), $0-56
+	// search.go:32
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R10
+	MOVQ         arg+16(FP), DI
+	MOVQ         indexVectors+24(FP), SI
+	MOVQ         query+32(FP), CX
+	VBROADCASTSS product+40(FP), Z1
+	VBROADCASTSS square+44(FP), Z0
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z2
+	MOVQ         R10, R8
+	SUBQ         BX, R8
+	CMPQ         R8, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z9
+	VPBROADCASTQ elements<>+0(SB), Z5
+	VPBROADCASTQ elements<>+0(SB), Z8
+	VPBROADCASTQ elements<>+0(SB), Z7
+	VPBROADCASTQ elements<>+0(SB), Z4
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z6
+	VPBROADCASTQ elements<>+0(SB), Z2
+	MOVQ         SI, R9
+	ADDQ         DI, R9
+	MOVQ         R10, R8
+	SUBQ         $64, R8
+	PCALIGN      $32
+
+lanes1:
+	VMOVDQU64 (R9)(BX*4), Z17
+	VMOVDQU64 64(R9)(BX*4), Z16
+	VMOVDQU64 128(R9)(BX*4), Z15
+	VMOVDQU64 192(R9)(BX*4), Z14
+
+	// search.go:33
+	VMOVDQU64   (CX)(BX*4), Z13
+	VMOVDQU64   64(CX)(BX*4), Z12
+	VMOVDQU64   128(CX)(BX*4), Z11
+	VMOVDQU64   192(CX)(BX*4), Z10
+	VFMADD231PS Z13, Z17, Z9
+	VFMADD231PS Z12, Z16, Z5
+	VFMADD231PS Z11, Z15, Z8
+	VFMADD231PS Z10, Z14, Z7
+
+	// search.go:34
+	VFMADD231PS Z17, Z17, Z4
+	VFMADD231PS Z16, Z16, Z3
+	VFMADD231PS Z15, Z15, Z6
+	VFMADD231PS Z14, Z14, Z2
+
+	// search.go:32
+	ADDQ   $64, BX
+	CMPQ   BX, R8
+	JLE    lanes1
+	VADDPS Z5, Z9, Z5
+	VADDPS Z3, Z4, Z4
+	VADDPS Z7, Z8, Z3
+	VADDPS Z2, Z6, Z2
+	VADDPS Z3, Z5, Z3
+	VADDPS Z2, Z4, Z2
+
+rest1:
+	MOVQ R10, R8
+	SUBQ BX, R8
+	CMPQ R8, $16
+	JCS  rest2
+	MOVQ SI, R9
+	ADDQ DI, R9
+	MOVQ R10, R8
+	SUBQ $16, R8
+
+lanes2:
+	VMOVDQU64 (R9)(BX*4), Z5
+
+	// search.go:33
+	VMOVDQU64   (CX)(BX*4), Z4
+	VFMADD231PS Z4, Z5, Z3
+
+	// search.go:34
+	VFMADD231PS Z5, Z5, Z2
+
+	// search.go:32
+	ADDQ $16, BX
+	CMPQ BX, R8
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R10
+	JEQ          done1
+	MOVQ         R10, R8
+	SUBQ         BX, R8
+	VMOVDQU64    constants<>+64(SB), Z5
+	VPBROADCASTD R8, Z4
+	VPCMPD       $6, Z5, Z4, K1
+	ADDQ         DI, SI
+	VMOVDQU32.Z  (SI)(BX*4), K1, Z4
+
+	// search.go:33
+	VMOVDQU32.Z (CX)(BX*4), K1, Z5
+	VFMADD213PS Z3, Z4, Z5
+
+	// search.go:34
+	VFMADD213PS Z2, Z4, Z4
+
+	// search.go:32
+	VPBLENDMD Z5, Z3, K1, Z3
+	VPBLENDMD Z4, Z2, K1, Z2
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z3, Z3, Z5
+	VSHUFI64X2 $78, Z2, Z2, Z4
+	VADDPS     Z5, Z3, Z5
+	VADDPS     Z4, Z2, Z4
+	VPERMQ     $78, Z5, Z3
+	VPERMQ     $78, Z4, Z2
+	VADDPS     Z3, Z5, Z3
+	VADDPS     Z2, Z4, Z2
+	VPSHUFD    $78, Z3, Z5
+	VPSHUFD    $78, Z2, Z4
+	VADDPS     Z5, Z3, Z5
+	VADDPS     Z4, Z2, Z4
+	VPSHUFD    $177, Z5, Z3
+	VPSHUFD    $177, Z4, Z2
+	VADDPS     Z3, Z5, Z3
+	VADDPS     Z2, Z4, Z2
+	VADDPS     Z3, Z1, Z1
+	VADDPS     Z2, Z0, Z0
+	VMOVSS     X1, product2+48(FP)
+	VMOVSS     X0, square2+52(FP)
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
 DATA constants<>+16(SB)/8, $0x8000000080000000
@@ -240,4 +472,15 @@ DATA constants<>+32(SB)/8, $0x0000000100000000
 DATA constants<>+40(SB)/8, $0x0000000300000002
 DATA constants<>+48(SB)/8, $0x0000000500000004
 DATA constants<>+56(SB)/8, $0x0000000700000006
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $128
+
+DATA elements<>+0(SB)/8, $0x8000000080000000
+GLOBL elements<>(SB), RODATA|NOPTR, $8

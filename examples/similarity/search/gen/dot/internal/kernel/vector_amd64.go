@@ -10,7 +10,7 @@ import (
 	"github.com/futgen/futgen/examples/similarity/search/gen/internal/rt"
 )
 
-// loop13Part runs iterations of the loop at search.go:13:2, up to 32 at a time.
+// loop13Part runs iterations of the loop at search.go:13:2, up to 64 at a time.
 //
 //go:noinline
 func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
@@ -20,7 +20,11 @@ func loop13Part(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32) {
 	if uint64(hi-lo) > loop13PartChunk {
 		return loop13PartInChunks(lo, hi, x, y, sum)
 	}
-	return loop13PartAVX2(lo, hi, x, y, sum)
+	if rt.AVX512 && uint64(hi-lo) >= 16 {
+		return loop13PartAVX512(lo, hi, x, y, sum)
+	} else {
+		return loop13PartAVX2(lo, hi, x, y, sum)
+	}
 }
 
 const loop13PartChunk = 32768
@@ -37,3 +41,6 @@ func loop13PartInChunks(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 fl
 
 //go:noescape
 func loop13PartAVX2(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)
+
+//go:noescape
+func loop13PartAVX512(lo, hi int64, x, y unsafe.Pointer, sum float32) (sum2 float32)

@@ -99,6 +99,102 @@ done1:
 	VZEROUPPER
 	RET
 
+// func loop13PartAVX512(lo int64, hi int64, x unsafe.Pointer, y unsafe.Pointer, sum float32) (sum2 float32)
+// Requires: AVX512BW, AVX512DQ, AVX512F, AVX512VL, BMI2
+TEXT ·loop13PartAVX512(SB), $0-44
+	// search.go:13
+	MOVQ         lo+0(FP), BX
+	MOVQ         hi+8(FP), R8
+	MOVQ         x+16(FP), DI
+	MOVQ         y+24(FP), SI
+	VBROADCASTSS sum+32(FP), Z12
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	CMPQ         CX, $64
+	JCS          rest1
+	VPBROADCASTQ elements<>+0(SB), Z3
+	VPBROADCASTQ elements<>+0(SB), Z1
+	VPBROADCASTQ elements<>+0(SB), Z2
+	VPBROADCASTQ elements<>+0(SB), Z0
+	MOVQ         R8, CX
+	SUBQ         $64, CX
+	PCALIGN      $32
+
+lanes1:
+	// search.go:14
+	VMOVDQU64   (DI)(BX*4), Z11
+	VMOVDQU64   64(DI)(BX*4), Z10
+	VMOVDQU64   128(DI)(BX*4), Z9
+	VMOVDQU64   192(DI)(BX*4), Z8
+	VMOVDQU64   (SI)(BX*4), Z7
+	VMOVDQU64   64(SI)(BX*4), Z6
+	VMOVDQU64   128(SI)(BX*4), Z5
+	VMOVDQU64   192(SI)(BX*4), Z4
+	VFMADD231PS Z7, Z11, Z3
+	VFMADD231PS Z6, Z10, Z1
+	VFMADD231PS Z5, Z9, Z2
+	VFMADD231PS Z4, Z8, Z0
+
+	// search.go:13
+	ADDQ   $64, BX
+	CMPQ   BX, CX
+	JLE    lanes1
+	VADDPS Z1, Z3, Z1
+	VADDPS Z0, Z2, Z0
+	VADDPS Z0, Z1, Z0
+
+rest1:
+	MOVQ R8, CX
+	SUBQ BX, CX
+	CMPQ CX, $16
+	JCS  rest2
+	MOVQ R8, CX
+	SUBQ $16, CX
+
+lanes2:
+	// search.go:14
+	VMOVDQU64   (DI)(BX*4), Z2
+	VMOVDQU64   (SI)(BX*4), Z1
+	VFMADD231PS Z1, Z2, Z0
+
+	// search.go:13
+	ADDQ $16, BX
+	CMPQ BX, CX
+	JLE  lanes2
+
+rest2:
+	CMPQ         BX, R8
+	JEQ          done1
+	MOVQ         R8, CX
+	SUBQ         BX, CX
+	VMOVDQU64    constants<>+64(SB), Z2
+	VPBROADCASTD CX, Z1
+	VPCMPD       $6, Z2, Z1, K1
+
+	// search.go:14
+	VMOVDQU32.Z (DI)(BX*4), K1, Z2
+	VMOVDQU32.Z (SI)(BX*4), K1, Z1
+	VFMADD213PS Z0, Z2, Z1
+
+	// search.go:13
+	VPBLENDMD Z1, Z0, K1, Z0
+	ADDQ      $16, BX
+
+done1:
+	VSHUFI64X2 $78, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPERMQ     $78, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VPSHUFD    $78, Z0, Z1
+	VADDPS     Z1, Z0, Z1
+	VPSHUFD    $177, Z1, Z0
+	VADDPS     Z0, Z1, Z0
+	VADDPS     Z0, Z12, Z0
+	VMOVSS     X0, sum2+40(FP)
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x8000000080000000
 DATA constants<>+8(SB)/8, $0x8000000080000000
 DATA constants<>+16(SB)/8, $0x8000000080000000
@@ -107,4 +203,15 @@ DATA constants<>+32(SB)/8, $0x0000000100000000
 DATA constants<>+40(SB)/8, $0x0000000300000002
 DATA constants<>+48(SB)/8, $0x0000000500000004
 DATA constants<>+56(SB)/8, $0x0000000700000006
-GLOBL constants<>(SB), RODATA|NOPTR, $64
+DATA constants<>+64(SB)/8, $0x0000000100000000
+DATA constants<>+72(SB)/8, $0x0000000300000002
+DATA constants<>+80(SB)/8, $0x0000000500000004
+DATA constants<>+88(SB)/8, $0x0000000700000006
+DATA constants<>+96(SB)/8, $0x0000000900000008
+DATA constants<>+104(SB)/8, $0x0000000b0000000a
+DATA constants<>+112(SB)/8, $0x0000000d0000000c
+DATA constants<>+120(SB)/8, $0x0000000f0000000e
+GLOBL constants<>(SB), RODATA|NOPTR, $128
+
+DATA elements<>+0(SB)/8, $0x8000000080000000
+GLOBL elements<>(SB), RODATA|NOPTR, $8
