@@ -169,6 +169,11 @@ var Probe = Pipeline{
 	{"probe", cold.Probe, thenTidy},
 }
 
+// Search follows Probe, where the source can take over in the middle of the loop.
+var Search = Pipeline{
+	{"search", cold.Search, thenTidy},
+}
+
 // Sequential follows CPU, for the tag futgen_seq.
 var Sequential = Pipeline{
 	{"firstorder", firstorder.Run, asIs},
@@ -227,7 +232,7 @@ func deviceSchedule(machine schedule.Machine) Pipeline {
 
 // Names lists every pass, in order.
 func Names() (names []string) {
-	for _, pipeline := range []Pipeline{Basic, Whole, Derivative(nil, true, true), Standard, Probe, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
+	for _, pipeline := range []Pipeline{Basic, Whole, Derivative(nil, true, true), Standard, Probe, Search, CPU, Contraction, Scheduling(schedule.CPU), Staging, Sequential, Multicore, Host, WholeGPU, deviceNest, deviceSchedule(schedule.GPU), GPU(schedule.GPU, nil)} {
 		for _, pass := range pipeline {
 			if !slices.Contains(names, pass.Name) {
 				names = append(names, pass.Name)

@@ -67,6 +67,9 @@ type Region struct {
 	// written and the source must return them.
 	Start ast.Stmt
 
+	// Resumed says that after its outputs the function returns how many of the loop's last iterations it has not run.
+	Resumed bool
+
 	// Device says that it runs on a GPU. The function first takes the scope of an OnDevice function, or nil.
 	Device bool
 

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/futgen/futgen/generator/lower"
@@ -47,22 +48,51 @@ func sharesForked(tail *lower.Region, nests []*ir.Program) bool {
 }
 
 // optimiseLoop is optimise for a loop's own region, which must be able to give way to the source on a cold path.
-func (u *Unit) optimiseLoop(p *ir.Program) error {
+// It reports whether the region may leave its last iterations to the source.
+func (u *Unit) optimiseLoop(lowered *lower.Region) (resumed bool, err error) {
+	p := lowered.Program
 	if err := passes.Standard.Run(p, u.dump); err != nil {
-		return err
+		return false, err
 	}
 	if cold.Remaining(p) == nil || cold.Retreat(p) {
-		return cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region()))
+		return false, u.finish(p, passes.CPU)
 	}
-	probe := p.Fork()
-	probe.Region().Name += "Probe"
-	if err := cmp.Or(slices.Concat(passes.Probe, passes.CPU).Run(probe, u.dump), passes.CheckGuard(probe.Region())); err != nil {
-		return err
+	var probe *ir.Program
+	if lowered.Resumable && cold.Divisible(p) {
+		probe, err = u.probe(p, passes.Search)
+		if _, declined := errors.AsType[*ir.Declined](err); err != nil && !declined {
+			return false, err
+		}
+		resumed = err == nil
+	}
+	if !resumed {
+		if probe, err = u.probe(p, nil); err != nil {
+			return false, err
+		}
+	}
+	var left *ir.Value
+	if resumed {
+		left = cold.Shorten(p)
 	}
 	cold.Drop(p)
-	if err := cmp.Or(passes.CPU.Run(p, u.dump), passes.CheckGuard(p.Region())); err != nil {
-		return err
+	if err := u.finish(p, passes.CPU); err != nil {
+		return false, err
 	}
-	cold.Consult(p, probe)
-	return u.emit(probe, probe.Region().Name, nil)
+	if resumed {
+		cold.ConsultSearch(p, probe, left)
+	} else {
+		cold.Consult(p, probe)
+	}
+	return resumed, u.emit(probe, probe.Region().Name, nil)
+}
+
+// probe compiles the copy of a raised region that only makes its checks.
+func (u *Unit) probe(p *ir.Program, more passes.Pipeline) (*ir.Program, error) {
+	probe := p.Fork()
+	probe.Region().Name += "Probe"
+	return probe, u.finish(probe, slices.Concat(passes.Probe, more, passes.CPU))
+}
+
+func (u *Unit) finish(p *ir.Program, pipeline passes.Pipeline) error {
+	return cmp.Or(pipeline.Run(p, u.dump), passes.CheckGuard(p.Region()))
 }

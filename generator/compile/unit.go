@@ -144,10 +144,11 @@ func (u *Unit) compileLoop(site Site) (*Region, error) {
 // compileNest makes the region that serves a prepared loop at any size.
 func (u *Unit) compileNest(lowered *lower.Region, name string) (*Region, error) {
 	p := lowered.Program
-	if err := u.optimiseLoop(p); err != nil {
+	resumed, err := u.optimiseLoop(lowered)
+	if err != nil {
 		return nil, err
 	}
-	region := &Region{Func: "Loop" + name, Outputs: lowered.Outputs}
+	region := &Region{Func: "Loop" + name, Outputs: lowered.Outputs, Resumed: resumed}
 	if err := u.emit(p, region.Func, usedInputs(lowered, region)); err != nil {
 		return nil, err
 	}

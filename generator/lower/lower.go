@@ -65,6 +65,7 @@ type Region struct {
 	Outputs []Operand // one for each scalar that the region yields
 
 	Allocates bool
+	Resumable bool     // the source can run the last iterations of the loop, after the region has run the others
 	Inlined   []string // the functions of other packages in it
 	Forked    []ir.Pos // the loops that the source runs in goroutines, which must not end up on one core
 }
@@ -127,7 +128,7 @@ func lowerRegion(source *Source, site Site, stmts []ast.Stmt, fill func(*lowerer
 		}
 		if fill(l); !classes.changed {
 			outputs := l.outside.finish()
-			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.inlined, l.forked}, nil
+			return &Region{l.program, l.outside.inputs, outputs, l.allocates, l.outside.isResumable(site), l.inlined, l.forked}, nil
 		}
 	}
 	return nil, ir.Decline("its slices are assigned to each other in too many ways")

@@ -26,6 +26,8 @@ type outside struct {
 	inputs   []Input
 	scalars  []outsideScalar
 	prelude  ir.Block // the statements that unpack inputs
+
+	dropsState bool // the region changes a variable that it does not hand back
 }
 
 type outsideScalar struct {
@@ -47,7 +49,7 @@ func (o *outside) place(v *types.Var) place {
 		} else if literal := o.closure(v); literal != nil {
 			o.places[v] = &fixedPlace{v.Name(), function{name: v.Name(), literal: literal, enclosing: o.frame, source: o.l.user}}
 		} else if referent(t) != nil && o.mayMove(v) {
-			o.places[v] = o.byValue(Operand{Var: v}, v.Name(), t)
+			o.places[v], o.dropsState = o.byValue(Operand{Var: v}, v.Name(), t), true
 		} else {
 			o.places[v] = &outsidePlace{o: o, operand: Operand{Var: v}, name: v.Name(), typ: t}
 		}
@@ -155,6 +157,8 @@ func (o *outside) finish() (outputs []Operand) {
 	for _, s := range o.scalars {
 		if last := o.l.scope.read(s.cell); last != s.param && !o.isTail && o.isNeededLater(s.Var) {
 			outputs, body.Yield = append(outputs, s.Operand), append(body.Yield, last)
+		} else if last != s.param {
+			o.dropsState = true
 		}
 	}
 	// The stores to fresh memory that the caller never sees live only as long as something loads them.

@@ -38,14 +38,14 @@ func (p *planner) needsWrapper(caller, helper *function, stack []ast.Node) bool 
 // dispatch makes n the fallback of whichever version of loop is for the type arguments.
 func (c *copier) dispatch(versions []*version, n dst.Stmt, loop ast.Stmt) dst.Stmt {
 	if c.instance = versions[0].instance; c.instanceTest(loop.Pos()) == "" { // it is the only one, since it comes last
-		return c.guardWith(versions[0].loops[loop], n, loop.Pos())
+		return c.guardWith(versions[0].loops[loop], n, loop)
 	}
 	flag := c.names.local("asWritten")
 	giveWay := func() dst.Stmt { return onItsOwnLine(assign(verbatim(flag), verbatim("true"))) }
 	cases, otherwise := &dst.BlockStmt{}, giveWay()
 	for _, v := range versions {
 		c.instance = v.instance
-		try := onItsOwnLine(c.guardWith(v.loops[loop], giveWay(), loop.Pos()))
+		try := onItsOwnLine(c.guardWith(v.loops[loop], giveWay(), loop))
 		if test := c.instanceTest(loop.Pos()); test != "" {
 			cases.List = append(cases.List, &dst.CaseClause{List: []dst.Expr{verbatim(test)}, Body: []dst.Stmt{try}})
 		} else {

@@ -28,12 +28,15 @@ func (c *copier) guard(n dst.Stmt, loop ast.Stmt) dst.Stmt {
 }
 
 // guardWith makes n the fallback of a region, if there is one, and of those that it leads to.
-func (c *copier) guardWith(region *compile.Region, n dst.Stmt, pos token.Pos) dst.Stmt {
+func (c *copier) guardWith(region *compile.Region, n dst.Stmt, loop ast.Stmt) dst.Stmt {
 	if region == nil {
 		return n
 	}
-	try, fallback := c.tryKernel(region, pos)
-	fallback.List = []dst.Stmt{c.guardWith(region.Otherwise, n, pos)}
+	try, fallback := c.tryKernel(region, loop.Pos())
+	if region.Resumed {
+		try.Body.List = append(try.Body.List, c.resumption(n, loop)...)
+	}
+	fallback.List = []dst.Stmt{c.guardWith(region.Otherwise, n, loop)}
 	if c.tries[try] = slices.Contains(c.scoped, region); c.tries[try] {
 		fallback.List = slices.Insert(fallback.List, 0, c.sync())
 	}
@@ -120,7 +123,7 @@ func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfSt
 		run.Args = append(run.Args, c.input(input, pos))
 	}
 	fallback = &dst.BlockStmt{}
-	if len(region.Outputs) == 0 {
+	if len(region.Outputs) == 0 && !region.Resumed {
 		return &dst.IfStmt{Cond: &dst.UnaryExpr{Op: token.NOT, X: run}, Body: fallback}, fallback
 	}
 	ok := c.names.local("ok", "ran")
@@ -136,6 +139,9 @@ func (c *copier) tryKernel(region *compile.Region, pos token.Pos) (try *dst.IfSt
 		store := c.output(output, result, pos)
 		store.Decorations().Before, store.Decorations().After = dst.NewLine, dst.NewLine
 		try.Body.List = append(try.Body.List, store)
+	}
+	if region.Resumed {
+		results.Lhs = append(results.Lhs, verbatim(c.leftName()))
 	}
 	results.Lhs = append(results.Lhs, verbatim(ok))
 	return try, fallback

@@ -65,25 +65,36 @@ func Drop(p *ir.Program) {
 
 // Consult ends the guard of a region with a call of its probe.
 func Consult(p, probe *ir.Program) {
-	body, callee := p.Region().Body, probe.Region()
+	body, clear := p.Region().Body, &ir.Value{Type: ir.Bool, Name: "clear"}
+	b := &ir.Builder{Block: &ir.Block{}, Pos: probe.Region().Pos}
+	b.Append(tryProbe(body, probe.Region(), clear, ir.False))
+	b.Assume(clear, "no "+ir.ColdFault)
+	body.Stmts = slices.Insert(body.Stmts, guardLength(body), b.Block.Stmts...)
+}
+
+// tryProbe returns the call of a probe from the region that it was copied from. It defines answer, as otherwise if the
+// probe does not run.
+func tryProbe(region *ir.Block, probe *ir.Func, answer, otherwise *ir.Value) *ir.Stmt {
 	used := map[*ir.Value]bool{}
-	for use := range callee.Body.Uses() {
+	for use := range probe.Body.Uses() {
 		used[*use] = true
 	}
-	var args []*ir.Value
-	for k, param := range ir.Scalars(callee.Body.Params) {
+	try := &ir.Stmt{Op: ir.Try, Pos: probe.Pos, Callee: probe, Blocks: []*ir.Block{{Yield: []*ir.Value{otherwise}}}, Results: []*ir.Value{answer}}
+	for k, param := range ir.Scalars(probe.Body.Params) {
 		if used[param] {
-			args = append(args, ir.Scalars(body.Params)[k])
+			try.Args = append(try.Args, ir.Scalars(region.Params)[k])
 		}
 	}
-	callee.Body.Params = slices.DeleteFunc(callee.Body.Params, func(v *ir.Value) bool { return !used[v] })
-	b := &ir.Builder{Block: &ir.Block{}, Pos: callee.Pos}
-	try := b.Stmt(ir.Try, args...)
-	try.Callee, try.Blocks = callee, []*ir.Block{{Yield: []*ir.Value{ir.False}}}
-	b.Assume(try.AddResult(&ir.Value{Type: ir.Bool, Name: "clear"}), "no "+ir.ColdFault)
-	end := len(body.Stmts)
-	for end > 0 && body.Stmts[end-1].Op != ir.Assume {
+	probe.Body.Params = slices.DeleteFunc(probe.Body.Params, func(v *ir.Value) bool { return !used[v] })
+	answer.Def = try
+	return try
+}
+
+// guardLength is the number of statements in a region up to the last test of its guard.
+func guardLength(region *ir.Block) int {
+	end := len(region.Stmts)
+	for end > 0 && region.Stmts[end-1].Op != ir.Assume {
 		end--
 	}
-	body.Stmts = slices.Insert(body.Stmts, end, b.Block.Stmts...)
+	return end
 }

@@ -36,7 +36,17 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 	}
 	b, lo, hi := g.Before, loop.Lo(), loop.Hi()
 	b.Assume(b.Op(ir.Le, ir.Int64(firstStretch), b.Op(ir.Sub, hi, lo)), "the search is long enough to gain")
+	// Without a hit the last iteration runs again, for the values that it leaves.
+	loop.Args[0], loop.Flags = b.Op(ir.Min, Approach(b, loop), b.Op(ir.Sub, hi, ir.Int64(1))), loop.Flags&^ir.Nest
+	g.Close()
+	p.Remark(loop.Pos, ir.Raised, "search")
+	return nil
+}
 
+// Approach builds an index a little before the first at which a loop without effects would stop, or else its end.
+// What it builds becomes the region's nest.
+func Approach(b *ir.Builder, loop *ir.Stmt) *ir.Value {
+	lo, hi := loop.Lo(), loop.Hi()
 	driver := b.Stmt(ir.While)
 	driver.Blocks, driver.Flags = []*ir.Block{{Yield: []*ir.Value{ir.True}}, {}}, ir.Nest
 	from, start := driver.Carry(lo)
@@ -56,11 +66,7 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 		step.Op(ir.Select, hit, step.Op(ir.Div, n, ir.Int64(narrowing)), step.Op(ir.Mul, n, growth)),
 		step.Op(ir.Select, hit, ir.Int64(1), growth),
 	})
-	// Without a hit the last iteration runs again, for the values that it leaves.
-	loop.Args[0], loop.Flags = b.Op(ir.Min, start, b.Op(ir.Sub, hi, ir.Int64(1))), loop.Flags&^ir.Nest
-	g.Close()
-	p.Remark(loop.Pos, ir.Raised, "search")
-	return nil
+	return start
 }
 
 // anyHit builds whether some iteration of loop between two indices would stop it.

@@ -39,10 +39,12 @@ func Total(x []float64) (float64, error) {
 	return sum, nil
 }
 
-// The elements past the first negative one must stay as they were.
+// The elements past the first negative one must stay as they were. Those before it are the region's work.
 //
 // call vector: Into(Plain[float64](n), Positive(n, 1))
-// call fallback: Into(Plain[float64](n), Positive(n, 0.4))
+// call vector: Into(Plain[float64](n), Positive(n, 0.4))
+// call vector: Into(Plain[float64](n), Positive(n, 0.999999))
+// call fallback: Into(Plain[float64](n), Positive(n, 0))
 //
 //futgen:entry
 func Roots(x []float64) error {
@@ -124,7 +126,7 @@ func Mode(x []int32, mode int) {
 }
 
 // call vector: Plain[float64](n), Positive(n, 1)
-// call fallback any: Plain[float64](n), Positive(n, 0.5)
+// call vector any: Plain[float64](n), Positive(n, 0.5)
 //
 //futgen:entry
 func Insists(dst, x []float64) {

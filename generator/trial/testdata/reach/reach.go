@@ -33,7 +33,7 @@ func Gained(x []int32) {
 }
 
 // call vector: Plain[float64](n), Ones(n, 2), nil
-// call fallback: Plain[float64](n), Ones(n, -2), nil
+// call vector: Plain[float64](n), Ones(n, -2), nil
 // call fallback: Plain[float64](n), Ones(n, 2), ErrRange
 //
 //futgen:entry
