@@ -14,6 +14,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/depend"
 	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/ir/poly"
 )
 
 const (
@@ -130,6 +131,7 @@ func coincidence(g *guard.Guard, x, y *piece) *ir.Value {
 			if !a.Writes() && !b.Writes() || a.Array().Elem != b.Array().Elem {
 				continue
 			}
+			b = aligned(g, claim, a, b)
 			for _, step := range a.Path {
 				if loop := step.Stmt; loop.Op == ir.Screma && b.Path.Holds(loop) {
 					needs, ok := depend.Apart(g, loop, a, b)
@@ -150,4 +152,37 @@ func coincidence(g *guard.Guard, x, y *piece) *ir.Value {
 		claim.Require(b.Op(ir.Distinct, all))
 	}
 	return b.Op(ir.And, b.Op(ir.Eq, y.Pointer, x.Pointer), claim.Condition())
+}
+
+// aligned handles accesses with strides of their own, as in dst.Pix[y*dst.Stride+x] and src.Pix[y*src.Stride+x]. Where
+// the pieces are the same, so are most likely the strides. It claims that, and returns b with its offset in terms of a's.
+func aligned(g *guard.Guard, claim *guard.Claim, a, b depend.Access) depend.Access {
+	gap := g.Polys.Of(b.Offset()).Minus(g.Polys.Of(a.Offset()))
+	moving, fixed := gap.Partition(g.Varies)
+	if a.Piece.Rows || gap.TooBig || len(moving.Terms) == 0 {
+		return b
+	}
+	shift, constant := fixed.Partition(func(*ir.Value) bool { return true })
+	zeros := []poly.Poly{shift}
+	for len(moving.Terms) > 0 {
+		index := slices.DeleteFunc(slices.Clone(moving.Terms[0].Monomial), func(a poly.Atom) bool { return !g.Varies(a.Value) })
+		var stride poly.Poly
+		stride, moving = moving.Divide(index)
+		isNegative := func(t poly.Term) bool { return t.Coef < 0 }
+		if stride.Any(g.Varies) || len(stride.Terms) != 2 || isNegative(stride.Terms[0]) == isNegative(stride.Terms[1]) {
+			return b
+		}
+		zeros = append(zeros, stride)
+	}
+	by, _ := constant.Constant()
+	if g.Polys.Of(a.Offset()).Add(by).TooBig {
+		return b
+	}
+	for _, zero := range zeros {
+		claim.Require(g.Before.Op(ir.Eq, zero.Emit(g.Before), ir.Int64(0)))
+	}
+	access := *b.Stmt
+	access.Args = []*ir.Value{b.Args[0], b.Base(), (&ir.Builder{Block: &ir.Block{}}).Op(ir.Add, a.Offset(), ir.Int64(by))}
+	b.Stmt = &access
+	return b
 }
