@@ -247,9 +247,9 @@ func (c *Claim) bound(v *ir.Value, upper bool) (poly.Poly, bool) {
 			return bound, true
 		}
 	}
-	if v.Type == ir.I64 && v.Op() == ir.Div && v.Arg(1).IsConst() && v.Arg(1).Int() > 0 {
+	if v.Type == ir.I64 && (v.Op() == ir.Div || v.Op() == ir.Shr) && v.Arg(1).IsConst() && v.Arg(1).Int() > 0 {
 		if bound, ok := c.invariantBound(v.Arg(0), upper); ok {
-			return c.g.Polys.Of(c.g.Before.Op(ir.Div, bound, v.Arg(1))), true
+			return c.g.Polys.Of(c.g.Before.Op(v.Op(), bound, v.Arg(1))), true
 		}
 	}
 	c.loose = true

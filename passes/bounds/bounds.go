@@ -7,8 +7,6 @@
 package bounds
 
 import (
-	"slices"
-
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
 )
@@ -40,9 +38,9 @@ func remove(g *guard.Guard) {
 		if s.Op != ir.Check || !path.Holds(g.Loop) {
 			continue
 		}
-		when, varying := g.Conditions(path)
+		when, _ := g.Conditions(path)
 		claim := g.Claim()
-		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !steers(g, path, varying)) {
+		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !g.Steers(path)) {
 			claim.Assume(when, "no "+s.Text+" at "+s.Pos.String())
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
@@ -61,22 +59,4 @@ func assumeRuns(g *guard.Guard) {
 	if g.Range(lo).Lo < 0 {
 		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop's length does not overflow")
 	}
-}
-
-// steers reports whether control depends on a loop's index, or can leave a loop early, on the way along path.
-func steers(g *guard.Guard, path guard.Path, conditions []*ir.Value) bool {
-	seen := map[*ir.Value]bool{}
-	var fromIndex func(v *ir.Value) bool
-	fromIndex = func(v *ir.Value) bool {
-		if seen[v] || !g.Varies(v) || v.Op() == ir.Load {
-			return false
-		}
-		seen[v] = true
-		return v.Def == nil || slices.ContainsFunc(v.Def.Args, fromIndex)
-	}
-	// A search is the exception: the guard lets it look ahead, and its limit is seldom beyond the slice.
-	exits := func(step guard.Step) bool {
-		return step.Stmt.Op.IsLoop() && step.Stmt != g.Loop && (step.Stmt.Op == ir.While || step.Stmt.Again() != ir.True)
-	}
-	return slices.ContainsFunc(conditions, fromIndex) || slices.ContainsFunc(path, exits)
 }

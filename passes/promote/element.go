@@ -17,7 +17,7 @@ func (m *mover) promote(safe func(access *ir.Stmt) bool) {
 			continue
 		}
 		elements := m.fixedElements(result.Array)
-		if elements == nil || slices.ContainsFunc(elements, func(e element) bool { return !e.always && !safe(e.accesses[0]) }) {
+		if elements == nil || slices.ContainsFunc(elements, func(e element) bool { return !e.always && e.isRead() && !safe(e.accesses[0]) }) {
 			continue
 		}
 		for s := range m.loop.All() {
@@ -38,6 +38,10 @@ type element struct {
 	accesses      []*ir.Stmt
 	always        bool // every iteration accesses it
 	alwaysWritten bool
+}
+
+func (e element) isRead() bool {
+	return slices.ContainsFunc(e.accesses, func(s *ir.Stmt) bool { return s.Op == ir.Load })
 }
 
 // fixedElements groups the loop's accesses to an array by address. It returns nil unless the addresses are invariant,
@@ -72,8 +76,11 @@ next:
 func (m *mover) keep(e element, entering, leaving *ir.Value) *ir.Value {
 	first := e.accesses[0]
 	base, offset := first.Args[1], first.Args[2]
-	start := m.before.Op(ir.Load, entering, base, offset)
-	start.Name, start.Def.Text, start.Def.Pos = first.Text, first.Text, first.Pos
+	start := ir.Zero(entering.Array.Elem)
+	if e.isRead() {
+		start = m.before.Op(ir.Load, entering, base, offset)
+		start.Name, start.Def.Text, start.Def.Pos = first.Text, first.Text, first.Pos
+	}
 	store := func(b *ir.Builder, x *ir.Value) *ir.Value {
 		version := b.Op(ir.Store, leaving, base, offset, x)
 		version.Def.Text, version.Def.Pos = first.Text, first.Pos
@@ -102,6 +109,7 @@ func (m *mover) keep(e element, entering, leaving *ir.Value) *ir.Value {
 		}
 		return current
 	})
+	last.Name, m.loop.Carried()[len(m.loop.Results)-1].Name = first.Text, first.Text
 	removed.Apply(m.loop.Body())
 	for s := range m.loop.All() {
 		for _, b := range s.Blocks {

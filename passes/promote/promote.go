@@ -7,7 +7,8 @@
 //
 //	if the loop runs { check first and last k; x = c[j]; loop k { x += row[k] }; c[j] = x }
 //
-// The last is what lets an accumulator in memory be seen as a reduction.
+// The last is what lets an accumulator in memory be seen as a reduction. A load that only a branch makes moves too, if
+// it is sure to be in range.
 package promote
 
 import (
@@ -28,7 +29,7 @@ func Run(p *ir.Program) error {
 		return nil
 	}
 	replaced := ir.Subst{}
-	innerLoops(g.Loop.Body(), g.Polys, replaced)
+	innerLoops(g.Loop.Body(), g.Polys, provedSafe(g), replaced)
 	replaced.Apply(g.Func.Body)
 
 	// The guard has shown that the outermost loop runs, and can vouch for an address.
@@ -42,12 +43,24 @@ func Run(p *ir.Program) error {
 	return nil
 }
 
-func innerLoops(b *ir.Block, polys *poly.Table, replaced ir.Subst) {
+// provedSafe finds the accesses that a branch in an inner loop may skip, though they would always be in range.
+func provedSafe(g *guard.Guard) map[*ir.Stmt]bool {
+	safe := map[*ir.Stmt]bool{}
+	for s, path := range g.Walk() {
+		if s.IsAccess() && len(path) > 2 && path[0].Stmt == g.Loop && path[len(path)-1].Stmt.Op == ir.If {
+			claim := g.Claim()
+			safe[s] = claim.InWindow(s) && claim.Proved()
+		}
+	}
+	return safe
+}
+
+func innerLoops(b *ir.Block, polys *poly.Table, safe map[*ir.Stmt]bool, replaced ir.Subst) {
 	stmts := b.Stmts
 	b.Stmts = nil
 	for _, s := range stmts {
 		for _, inner := range s.Blocks {
-			innerLoops(inner, polys, replaced)
+			innerLoops(inner, polys, safe, replaced)
 		}
 		out := &ir.Builder{Block: b, Pos: s.Pos}
 		if s.Op != ir.Loop || s.Again() != ir.True {
@@ -58,8 +71,9 @@ func innerLoops(b *ir.Block, polys *poly.Table, replaced ir.Subst) {
 		inits, results := slices.Clone(s.Inits()), slices.Clone(s.Results)
 		m := newMover(s, polys, out.In(&ir.Block{}))
 		m.hoist()
-		m.promote(func(*ir.Stmt) bool { return false })
-		if len(m.before.Block.Stmts) == 0 {
+		m.hoistSkipped(safe)
+		m.promote(func(s *ir.Stmt) bool { return safe[s] })
+		if len(m.before.Block.Stmts)+len(m.after.Block.Stmts) == 0 {
 			out.Append(s)
 			continue
 		}
@@ -115,6 +129,19 @@ func (m *mover) hoist() {
 		return true
 	})
 	checked.Apply(body)
+}
+
+// hoistSkipped moves the safe loads that only some iterations make, but those alike.
+func (m *mover) hoistSkipped(safe map[*ir.Stmt]bool) {
+	for _, s := range slices.Collect(m.loop.All()) {
+		if s.Op == ir.Load && safe[s] && !slices.ContainsFunc(s.Args, m.varies) {
+			ir.KeepApart(s.Args[0].Array, m.loop)
+			home := m.loop.BlockOf(s)
+			home.Stmts = slices.DeleteFunc(home.Stmts, func(other *ir.Stmt) bool { return other == s })
+			m.before.Append(s)
+			delete(m.inside, s.Result())
+		}
+	}
 }
 
 // checkOnce makes a check before the loop, if its condition is invariant, or says that the index plus an invariant

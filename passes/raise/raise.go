@@ -159,7 +159,8 @@ func raise(g *guard.Guard, loop *ir.Stmt, path guard.Path, accesses []depend.Acc
 func classify(loop *ir.Stmt) (reductions []reduction, reason string) {
 	f := newFlow(loop)
 	covered := map[int]bool{}
-	for _, recognise := range []func(*flow, int) (reduction, []int){recogniseFold, recogniseCall, recogniseBest, recogniseLast} {
+	// A best comes first, since a flag that it sets would also pass for a fold.
+	for _, recognise := range []func(*flow, int) (reduction, []int){recogniseBest, recogniseFold, recogniseCall, recogniseLast} {
 		for k, param := range loop.Carried() {
 			if covered[k] || param.Type == ir.Version {
 				continue

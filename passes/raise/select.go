@@ -200,6 +200,10 @@ func (r *best) rides(passenger *chain, key *ir.Value, use slot, verdicts map[slo
 	paired[key] = v
 	j, ok := r.junction(v)
 	if c, isContest := r.contests[key]; isContest {
+		if at := flagging(v, c.won); at >= 0 {
+			verdicts[&v.Def.Args[at]] = true
+			return r.rides(passenger, c.holder, &v.Def.Args[1-at], verdicts, paired)
+		}
 		if ok = ok && j.chooser == c.won; ok {
 			verdicts[&v.Def.Args[0]] = true
 		}
@@ -211,6 +215,14 @@ func (r *best) rides(passenger *chain, key *ir.Value, use slot, verdicts map[slo
 	}
 	passenger.pass(j)
 	return r.rides(passenger, *keys.arms[0], j.arms[0], verdicts, paired) && r.rides(passenger, *keys.arms[1], j.arms[1], verdicts, paired)
+}
+
+// flagging returns which operand of v is won, if v is what "if won { flag = true }" has been simplified to, or else -1.
+func flagging(v, won *ir.Value) int {
+	if v.Op() != ir.Or {
+		return -1
+	}
+	return slices.Index(v.Def.Args, won)
 }
 
 func (r *best) String() string {
