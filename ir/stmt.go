@@ -45,6 +45,7 @@ const (
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 	Stream                        // a Store that fills memory which its nest does not read, so that the caches need not keep it
 	Biased                        // a float Min or Max whose derivative goes to the first operand in a tie
+	Vouched                       // a Load in a kernel that is safe in every iteration, even one that a branch keeps from it
 )
 
 // A Stmt applies an operation to values.

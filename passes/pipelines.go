@@ -119,6 +119,7 @@ var CPU = Pipeline{
 	{"borders", borders.Run, asIs},
 	{"separable", separable.Run, thenTidy}, // after borders, which takes the clamps out of a stencil
 	{"chooselanes", chooselanes.Run, asIs},
+	{"vouch", unmask.Loads, thenTidy},
 	{"winners", narrow.Winners, thenTidy},
 	{"jam", jam.Run, thenTidy},
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes

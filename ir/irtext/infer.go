@@ -11,7 +11,7 @@ import (
 var (
 	stageNames = []string{ir.SOACS: "soacs", ir.Seq: "seq", ir.MC: "mc", ir.GPU: "gpu"}
 	kindNames  = []string{ir.Plain: "func", ir.Region: "region", ir.Kernel: "kernel", ir.Operator: "operator"}
-	flagNames  = []string{"exact", "fuse", "sequential", "independent", "lanes", "associative", "commutative", "ordered", "prefix", "nest", "scatter", "cursor", "uninit", "pooled", "border", "rare", "placed", "grid", "fastest", "strips", "team", "tiled", "wide", "replayed", "stream", "biased"} // by bit
+	flagNames  = []string{"exact", "fuse", "sequential", "independent", "lanes", "associative", "commutative", "ordered", "prefix", "nest", "scatter", "cursor", "uninit", "pooled", "border", "rare", "placed", "grid", "fastest", "strips", "team", "tiled", "wide", "replayed", "stream", "biased", "vouched"} // by bit
 )
 
 // blockLabels returns the word before each block of op.

@@ -223,7 +223,14 @@ func (sh *Shapes) perRegister(a, b ir.Type) float64 {
 }
 
 func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
-	elem := s.Args[0].Array.Elem
+	if w := sh.Word(s); w != nil {
+		return sh.accessCostAs(ir.U32, s)/float64(len(w.Loads)) + 2*simple/sh.gang()
+	}
+	return sh.accessCostAs(s.Args[0].Array.Elem, s)
+}
+
+// accessCostAs is the cost of an access at the address of s, to elements of a given type.
+func (sh *Shapes) accessCostAs(elem ir.Type, s *ir.Stmt) float64 {
 	size, address := int64(elem.Size()), sh.Address(s)
 	switch c := sh.Compaction(s); {
 	case sh.Run(s) != nil && sh.Run(s).Woven && size < WordBytes:
@@ -250,6 +257,8 @@ func (sh *Shapes) accessCost(s *ir.Stmt) float64 {
 		return stridedStore
 	case address.Kind == Linear:
 		return spaced
+	case sh.Plateau(s) != nil:
+		return stridedLoad
 	}
 	return laneByLane
 }

@@ -34,6 +34,7 @@ type Shapes struct {
 	unscannable bool
 	compactions map[*ir.Stmt]*Compaction
 	runs        map[*ir.Stmt]*Run
+	words       map[*ir.Stmt]*Word
 	laneBytes   int
 }
 
@@ -41,7 +42,7 @@ type Shapes struct {
 func Analyze(screma *ir.Stmt) *Shapes {
 	sh := &Shapes{
 		of: map[*ir.Value]Shape{}, divergent: map[*ir.Stmt]bool{},
-		compactions: map[*ir.Stmt]*Compaction{}, runs: map[*ir.Stmt]*Run{},
+		compactions: map[*ir.Stmt]*Compaction{}, runs: map[*ir.Stmt]*Run{}, words: map[*ir.Stmt]*Word{},
 	}
 	sh.set(screma.Index(), Shape{Linear, 1})
 	for _, v := range screma.Carried() {
@@ -56,6 +57,7 @@ func Analyze(screma *ir.Stmt) *Shapes {
 	}
 	sh.findScans(screma)
 	sh.findRuns(screma.Body())
+	sh.findWords(screma.Body())
 	sh.laneBytes = sh.findLaneBytes(screma)
 	return sh
 }

@@ -56,12 +56,25 @@ func Run(p *ir.Program) error {
 	}
 	short, t := areShort(g, rows), newTiler(p, g, tileSize)
 	t.either(short, func(b *ir.Builder) []*ir.Value { return t.transposed(b, head, rows) })
-	if scalar, vector := lanes.Cost(t.lanes); 2*vector > scalar || chooselanes.Obstacle(p, t.lanes) != "" {
+	if scalar, vector := lanes.Cost(t.lanes); 2*vector > scalar || gathersInside(t.lanes) || chooselanes.Obstacle(p, t.lanes) != "" {
 		return nil
 	}
 	t.commit()
 	ir.Rethread(g.Func)
 	return nil
+}
+
+// gathersInside reports whether a loop within a kernel still loads lane by lane. Lanes along the rows then do better.
+func gathersInside(kernel *ir.Stmt) bool {
+	sh := lanes.Analyze(kernel)
+	for loop := range kernel.Body().All() {
+		if loop.Op.IsLoop() && !loop.Body().HasLoop() && slices.ContainsFunc(loop.Body().Stmts, func(s *ir.Stmt) bool {
+			return s.Op == ir.Load && sh.Address(s).Kind != lanes.Uniform && sh.Address(s).Stride != int64(s.Result().Type.Size())
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // vectorisableHead returns the statements of the outermost loop that could run in lanes: all of them, or for a

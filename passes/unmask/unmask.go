@@ -4,7 +4,7 @@
 //	if c { y[i] = a } else { y[i] = b }    becomes    y[i] = select c, a, b
 //
 // A load goes before it, if it lies between two that have been made anyway, as the middle of a stencil does. Scans and
-// histograms are left alone, and so is an access whose index is still checked.
+// histograms are left alone, and so is an access whose index is still checked. A store of what was just loaded goes.
 package unmask
 
 import (
@@ -20,6 +20,7 @@ const maxGap = 1 << 10
 // Run runs the pass.
 func Run(p *ir.Program) error {
 	u := &unmasker{polys: poly.NewTable()}
+	dropRestatements(p.Region())
 	for _, s := range p.Region().Body.Stmts {
 		u.visit(s, false)
 	}
@@ -150,4 +151,28 @@ func (u *unmasker) sinkStore(branch *ir.Stmt) []*ir.Stmt {
 	before.Def, branch.Results[k], after.Def, store.Results[0] = branch, before, store, after
 	store.Args[0], store.Args[2], store.Args[3] = before, offset.Emit(b), branch.AddResult(store.Args[3])
 	return append(b.Block.Stmts, store)
+}
+
+// dropRestatements removes the stores in branches that put back what was loaded, as the copy of a struct does for
+// the fields that it has not changed. Those outside branches stay, since they let a kernel write whole registers.
+func dropRestatements(region *ir.Func) {
+	all, dropped := slices.Collect(region.Body.All()), ir.Subst{}
+	restates := func(s *ir.Stmt) bool {
+		if s.Op != ir.Store || s.Fold != 0 || s.Args[3].Op() != ir.Load || !slices.Equal(s.Args[3].Def.Args, s.Args[:3]) ||
+			slices.ContainsFunc(all, func(other *ir.Stmt) bool {
+				return other.Op == ir.Store && ir.Twins(other.Args[0].Array, s.Args[0].Array)
+			}) {
+			return false
+		}
+		dropped[s.Result()] = s.Args[0]
+		return true
+	}
+	for _, s := range all {
+		if s.Op == ir.If {
+			for _, arm := range s.Blocks {
+				arm.Stmts = slices.DeleteFunc(arm.Stmts, restates)
+			}
+		}
+	}
+	dropped.Apply(region.Body)
 }

@@ -178,6 +178,13 @@ func (v *vectoriser) shiftCount(count *ir.Value, size int) *value {
 	case count.Op() == ir.Convert && count.Arg(0).Type.IsInteger() && count.Arg(0).Type.Size() < 8:
 		return v.value(count.Arg(0))
 	}
+	if count.Op() == ir.Convert && count.Arg(0).Type == ir.I64 {
+		count = count.Arg(0)
+	}
+	if count.Op() == ir.And && count.Arg(1).IsConst() && count.Arg(1).Bits() < 1<<31 && v.shape(count.Arg(0)).Kind == lanes.Linear { // as in 1 << (i & 7)
+		index := v.value(count.Arg(0))
+		return v.direct(vir.And, ir.U32, &value{typ: ir.U32, scalar: index.scalar, stride: index.stride}, v.constant(ir.Const(ir.U32, count.Arg(1).Bits())))
+	}
 	return v.convert(ir.U32, v.direct(vir.Min, ir.U64, x, v.constant(ir.Int(ir.U64, 32))))
 }
 

@@ -131,7 +131,7 @@ const (
 func (v *vectoriser) tiny(b *ir.Block) bool {
 	cost := 0.0
 	for _, s := range b.Stmts {
-		contiguous := s.Op == ir.Load && v.shapes.Address(s).Stride == int64(max(4, s.Result().Type.Size()))
+		contiguous := s.Op == ir.Load && s.Flags&ir.Vouched == 0 && v.shapes.Address(s).Stride == int64(max(4, s.Result().Type.Size()))
 		if !s.Speculable() && !contiguous {
 			return false
 		}

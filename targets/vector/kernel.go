@@ -64,6 +64,7 @@ type vectoriser struct {
 	values     map[*ir.Value]*value
 	gang       int        // the number of lanes
 	active     *value     // the lanes that run the current statement
+	inRange    *value     // the lanes that have an iteration
 	depth      int        // the number of scopes around it
 	leader     *vir.Instr // the first store of the current gang, if it is worth aligning
 	totals     []*runningTotal

@@ -18,6 +18,19 @@ func stored(t ir.Type) ir.Type {
 }
 
 func (v *vectoriser) load(s *ir.Stmt) *value {
+	if s.Flags&ir.Vouched != 0 {
+		defer func(outer *value) { v.active = outer }(v.active)
+		v.active = v.inRange
+	}
+	if w := v.shapes.Word(s); w != nil {
+		if s == w.Loads[0] {
+			v.loadWord(w)
+		}
+		return v.values[s.Result()]
+	}
+	if p := v.plateau(s); p != nil {
+		return v.loadPlateau(s, p)
+	}
 	if b := v.unzips(s); b != nil {
 		if s == b.Loads[0] {
 			v.unzip(b)
@@ -73,7 +86,11 @@ func (v *vectoriser) store(s *ir.Stmt) {
 
 // accesses returns an instruction for each vector of a Load or Store, lacking only its data.
 func (v *vectoriser) accesses(s *ir.Stmt, strided, spaced, scattered vir.Op) []vir.Instr {
-	t := stored(s.Args[0].Array.Elem)
+	return v.accessesAs(stored(s.Args[0].Array.Elem), s, strided, spaced, scattered)
+}
+
+// accessesAs is accesses, for elements of type t.
+func (v *vectoriser) accessesAs(t ir.Type, s *ir.Stmt, strided, spaced, scattered vir.Op) []vir.Instr {
 	size, shape := v.LaneType(t).Size(), v.shapes.Address(s)
 	base, offset := v.value(s.Args[1]), v.split(s.Args[2])
 	instrs := make([]vir.Instr, v.vectors(size))

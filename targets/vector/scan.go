@@ -60,6 +60,7 @@ func (v *vectoriser) totalOf(scan *lanes.Scan) *runningTotal {
 // gangBody translates the body of the Screma, and returns the next accumulators. It scans each delta as soon as it
 // is defined. The accumulators that stand in for running totals stay neutral.
 func (v *vectoriser) gangBody(index *value, sums []*value) []*value {
+	v.inRange = v.active
 	body := v.screma.Body()
 	v.bind(body.Params, append([]*value{index}, sums...))
 	var scanned []*ir.Stmt
