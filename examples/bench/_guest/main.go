@@ -49,11 +49,12 @@ func idle() {
 		syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
-	call := kernel()
-	busy := median(1000, 0, call)
-	before, start := used(), time.Now()
-	median(300, 10*time.Millisecond, call)
-	fmt.Printf("a call of %v every 10 ms uses %.2f%% of a core\n", busy, 100*(used()-before).Seconds()/time.Since(start).Seconds())
+	for _, call := range []func(){func() {}, kernel()} { // the first shows what waking up costs
+		busy := median(1000, 0, call)
+		before, start := used(), time.Now()
+		median(300, 10*time.Millisecond, call)
+		fmt.Printf("a call of %v every 10 ms uses %.2f%% of a core\n", busy, 100*(used()-before).Seconds()/time.Since(start).Seconds())
+	}
 }
 
 // collect prints how long a collection takes alone, and beside each entry.
