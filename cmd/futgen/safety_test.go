@@ -4,8 +4,10 @@ package main
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -35,6 +37,37 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	}
 	u.run("futgen")
 	u.same("after the next run", u.files("."), want)
+}
+
+// TestKilledRun kills the command as soon as it has begun to write. Package output tries other moments.
+func TestKilledRun(t *testing.T) {
+	u, want := editedPackage(t)
+	before := u.files(".")
+	const firstWritten = "gen/device/.device.go.futgen-tmp"
+	for range 100 {
+		u.try("futgen & while test ! -e " + firstWritten + " -a ! -e gen/device/device.go && kill -0 $!; do :; done; kill -9 $!; wait")
+		left := u.files(".")
+		for name, text := range left {
+			if !strings.HasSuffix(name, ".futgen-tmp") && text != before[name] && text != want[name] {
+				t.Errorf("%s is neither old nor new", name)
+			}
+		}
+		u.run("futgen")
+		repaired := u.files(".")
+		maps.DeleteFunc(repaired, func(name, text string) bool { // an empty folder bears no mark of whose it is
+			return text == "" && strings.HasPrefix(name, "gen/old")
+		})
+		if u.same("after the next run", repaired, want); !maps.Equal(left, want) {
+			return
+		}
+		for name, text := range before { // the kill came too late
+			if text != "" {
+				u.write(name, text)
+			}
+		}
+		u.run("rm -r gen/device")
+	}
+	t.Error("no kill met a run that was writing")
 }
 
 func TestRunsAtOnce(t *testing.T) {
