@@ -68,7 +68,7 @@ func Run(opts Options) error {
 	progress.say("loading the package")
 	pkg, err := load.Load(load.Config{Dir: dir, Out: out, Tags: opts.Tags, Ignore: tree.Bridges(), Prefix: output.SourcePrefix})
 	if err != nil {
-		return err
+		return errors.Join(err, adviseRebuild(dir))
 	}
 	r := &run{Options: opts, pkg: pkg, tree: tree, rewriter: rewrite.New(pkg), progress: progress}
 	r.Dir, r.Out = dir, out

@@ -3,7 +3,9 @@
 package main
 
 import (
+	goversion "go/version"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -68,9 +70,7 @@ func TestInstallFromAModuleZip(t *testing.T) {
 
 func TestInstallFromAClone(t *testing.T) {
 	u, want := newInstaller(t)
-	u = u.with("GOMODCACHE=" + u.run("go env GOMODCACHE")) // whose packages have been compiled
-	shared := u.env[len(u.env)-1]
-	u = u.withProxy().with(untrimmed, shared)
+	u = u.withProxy().with(untrimmed, "GOMODCACHE="+u.run("go env GOMODCACHE")) // whose packages have been compiled
 	futgen := u.cloned()
 
 	futgen.run("go install ./cmd/futgen")
@@ -81,4 +81,25 @@ func TestInstallFromAClone(t *testing.T) {
 
 	tool := u.in("tool").withoutFutgen()
 	tool.generates("go mod edit -require "+futgenModule+"@v0.0.0 -replace "+futgenModule+"=../futgen -tool "+futgenCommand+" && go mod tidy", "go tool futgen", want)
+}
+
+// TestNextGo needs the root folder of Go 1.27 in FUTGEN_TEST_NEXT_GO.
+func TestNextGo(t *testing.T) {
+	root := os.Getenv("FUTGEN_TEST_NEXT_GO")
+	if root == "" {
+		t.Skip("FUTGEN_TEST_NEXT_GO is not set")
+	}
+	u := newUser(t)
+	u = u.with("PATH="+u.path("bin")+":"+root+"/bin:"+u.run("echo $PATH"), "GOROOT="+root, "GOBIN="+u.path("bin"))
+	m := u.in("m")
+	m.module("example.com/m")
+	m.unpack("source", "awkward")
+	m.write("k/random.go", "package k\n\nimport \"math/rand/v2\"\n\nvar _ = rand.Int\n") // which has generic methods
+	if goversion.Lang(runtime.Version()) == "go1.26" {
+		m.fails("go generate ./k", "futgen was built with go1.26 and cannot read all of go1.27")
+	}
+
+	u.in(clone).run("go install ./cmd/futgen")
+	m.run("futgen -version | grep go1.27 && go mod edit -go=1.27.0")
+	m.expect("cd k && futgen && cd .. && go vet ./k/gen/... && go run .", "true true true")
 }
