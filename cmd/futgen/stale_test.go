@@ -9,7 +9,7 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 	u.module("example.com/m")
 	u.unpack("stale", "m")
 	u.expect("cd k; futgen -cuda=false", "")
-	u.expect("go vet ./... && GOARCH=386 go vet ./k/gen/mix && go run .", "")
+	u.expect("go vet ./... && GOARCH=386 go vet ./k/gen/mix && go run . && go run -tags wide .", "")
 
 	const beside, bridge = "regenerate_on_error.go", "0_futgen_bridge.go"
 	for _, c := range []struct{ file, from, to, why string }{
@@ -29,6 +29,10 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 		{"grid/grid.go", "first, step int", "step, first int", "futgen: grid.Grid.first has changed"},
 		{"grid/grid.go", "value, weight float64", "value float64", "futgen: grid.Grid.cells.* has changed"},
 		{"grid/grid.go", "value, weight float64", "value, weight int64", "futgen: grid.Grid.cells.*.value has changed"},
+		{"grid/grid.go", "A int32", "A int64", "futgen: []grid.edge.* has changed"},
+		{"grid/grid.go", "B int32", "B float32", "futgen: []grid.face.*.B has changed"},
+		{"grid/grid.go", "C int32", "C, c int32", "futgen: func() []grid.corner.0.* has changed"},
+		{"grid/grid.go", "D int32", "d, D int32", "[]grid.hole.0.* has changed"},
 	} {
 		undo := u.edit(c.file, c.from, c.to)
 		u.fails("go run . # with "+c.to, c.why)

@@ -66,6 +66,11 @@ func (p *Package) Portable(obj types.Object) bool {
 	return (&portability{Package: p, seen: map[types.Object]bool{}}).object(obj)
 }
 
+// PortableType is [Package.Portable] for a type, which need not have a name.
+func (p *Package) PortableType(t types.Type) bool {
+	return (&portability{Package: p, seen: map[types.Object]bool{}}).layout(t)
+}
+
 // FixedValue reports whether c has the same value on all platforms, 32-bit ones included.
 func (p *Package) FixedValue(c *types.Const) bool {
 	return (&portability{Package: p, seen: map[types.Object]bool{}, anyWordSize: true}).object(c)

@@ -115,7 +115,8 @@ func (r *reliance) read(in *reading, root ast.Node, compiled bool) {
 			return true
 		}
 		if t := info.TypeOf(e); t != nil {
-			r.addType(in, t, compiled, 1)
+			// Go may resize a WaitGroup, which no kernel holds even where it runs the goroutines itself.
+			r.addType(in, t, compiled && t.String() != "sync.WaitGroup", 1)
 		}
 		switch e := e.(type) {
 		case *ast.FuncLit:

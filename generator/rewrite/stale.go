@@ -90,11 +90,7 @@ func (f *staleFile) assertObject(obj types.Object) {
 	}
 	c, isConstant := obj.(*types.Const)
 	if !isConstant {
-		if !f.isTypedByBridge(obj) {
-			f.assert(obj, func(w *assertionWriter) (string, string) {
-				return "", fmt.Sprintf("var _ *%s = &%s", w.typ(obj.Type()), w.global(obj))
-			})
-		}
+		f.assertVariable(obj.(*types.Var))
 		return
 	}
 	if value := literal(c.Val(), c.Type().Underlying().(*types.Basic)); value != "" {
@@ -104,16 +100,45 @@ func (f *staleFile) assertObject(obj types.Object) {
 	}
 }
 
+func (f *staleFile) assertVariable(v *types.Var) {
+	parts := f.parts(v.Type(), "", 0, false, map[string]bool{})
+	hasType := func(w *assertionWriter) (string, string) {
+		return "", fmt.Sprintf("var _ *%s = &%s", w.typ(v.Type()), w.global(v))
+	}
+	if !f.isTypedByBridge(v) {
+		if !f.assert(v, hasType) {
+			f.requireLayoutOf(parts, func(w *assertionWriter) string { return "&" + w.global(v) })
+		}
+	} else if f.isOwn(v) && attempt(func() { f.bridge.declare(variableAddress(v), f.entry.Constraint) }) != nil {
+		f.requireLayoutOf(parts, func(w *assertionWriter) string { return f.aliased(w, v, variablePointer(v)) })
+	}
+}
+
 func (f *staleFile) assertCallee(use calleeUse) {
 	if _, copied := f.copyNames[use.fn.Origin()]; copied || f.isTypedByBridge(use.fn) || !f.isAssertable(use.fn) {
 		return
 	}
-	f.assert(use.fn, func(w *assertionWriter) (string, string) {
+	name := func(w *assertionWriter) string {
+		switch {
+		case use.receiver == nil:
+			return w.global(use.fn) + w.typeArgs(use.typeArgs)
+		case types.IsInterface(use.receiver):
+			return fmt.Sprintf("(%s).%s", w.typ(use.receiver), use.fn.Name())
+		}
+		return fmt.Sprintf("(*%s).%s", w.typ(pointee(use.receiver)), use.fn.Name())
+	}
+	asserted := f.assert(use.fn, func(w *assertionWriter) (string, string) {
 		if use.receiver != nil {
 			return "", fmt.Sprintf("var _ %s = (*new(%s)).%s", w.typ(use.signature), w.typ(use.receiver), use.fn.Name())
 		}
-		return "", fmt.Sprintf("var _ %s = %s%s", w.typ(use.signature), w.global(use.fn), w.typeArgs(use.typeArgs))
+		return "", fmt.Sprintf("var _ %s = %s", w.typ(use.signature), name(w))
 	})
+	if asserted || mentions(use.signature, isTypeParam) {
+		return
+	}
+	for k, result := range components(use.signature.(*types.Signature).Results()) {
+		f.requireLayoutOf(f.parts(result, fmt.Sprint(".", k), 0, false, map[string]bool{}), name)
+	}
 }
 
 func (f *staleFile) assertType(t types.Type) {
@@ -200,30 +225,36 @@ func (f *staleFile) requireLayout(t *types.Named) {
 	if mentions(t, isTypeParam) {
 		return
 	}
-	parts := f.parts(t, "", 0, f.sized[t.String()], map[string]bool{})
+	f.requireLayoutOf(f.parts(t, "", 0, f.sized[t.String()], map[string]bool{}), func(w *assertionWriter) string {
+		return "(*" + f.aliased(w, t.Obj(), typeAlias(t.Obj())) + w.typeArgs(t.TypeArgs()) + ")(nil)"
+	})
+}
+
+// requireLayoutOf adds tests at start-up of the parts that a pointer or a function leads to, whose types need no names.
+func (f *staleFile) requireLayoutOf(parts []string, root func(*assertionWriter) string) {
 	if len(parts) == 0 {
 		return
 	}
 	f.write(func(w *assertionWriter) {
-		name := f.aliased(w, t.Obj(), typeAlias(t.Obj())) + w.typeArgs(t.TypeArgs())
+		name := root(w)
 		require := f.rt("RequireLayout")
 		w.imports = append(w.imports, f.pkg.OutPath+"/"+RuntimeFolder, f.pkg.ImportPath(f.entry)+"/"+KernelFolder(f.entry))
 		for _, part := range parts {
-			f.startups = append(f.startups, fmt.Sprintf("%s[%s](%s)", require, name, part))
+			f.startups = append(f.startups, fmt.Sprintf("%s(%s, %s)", require, name, part))
 		}
 	})
 }
 
 // parts returns the arguments of rt.RequireLayout for a part of type t, and for those within it.
 func (f *staleFile) parts(t types.Type, path string, offset int64, sized bool, seen map[string]bool) (parts []string) {
-	if named, ok := types.Unalias(t).(*types.Named); ok && !f.pkg.Portable(named.Obj()) {
+	if !f.pkg.PortableType(t) {
 		return nil
 	}
 	kind, size := reflectKind(t), int64(0)
 	if kind == "array" || kind == "struct" && sized {
 		size = f.pkg.Sizes.Sizeof(t)
 	}
-	if path != "" || size > 0 {
+	if path != "" || size > 0 || kind != "struct" {
 		parts = []string{fmt.Sprintf("%q, %q, %d, %d", strings.TrimPrefix(path, "."), kind, offset, size)}
 	}
 	if is[*types.Named](types.Unalias(t)) {

@@ -2,15 +2,21 @@ package rt
 
 import (
 	"reflect"
+	"strconv"
 	"strings"
 )
 
-// RequireLayout panics unless a part of T is as it was when the kernels were compiled. The path leads to it through
-// fields, and with * through elements and pointers, as in "rows.*.x". Its size counts unless that is given as zero.
-func RequireLayout[T any](path, kind string, offset, size uintptr) {
-	t, at := follow(reflect.TypeFor[T](), path)
+// RequireLayout panics unless a part of a type is as it was when the kernels were compiled. The type is that of a
+// function, or what a pointer points to. The path leads to the part through fields and numbered results, and with *
+// through elements and pointers, as in "rows.*.x". Its size counts unless that is given as zero.
+func RequireLayout[T any](_ T, path, kind string, offset, size uintptr) {
+	root := reflect.TypeFor[T]()
+	if root.Kind() == reflect.Pointer {
+		root = root.Elem()
+	}
+	t, at := follow(root, path)
 	if t == nil || t.Kind().String() != kind || at != offset || size != 0 && t.Size() != size {
-		panic("futgen: " + strings.TrimSuffix(reflect.TypeFor[T]().String()+"."+path, ".") +
+		panic("futgen: " + strings.TrimSuffix(root.String()+"."+path, ".") +
 			" has changed since code was generated for it; run go generate")
 	}
 }
@@ -27,6 +33,12 @@ func follow(t reflect.Type, path string) (_ reflect.Type, offset uintptr) {
 			t, offset = field.Type, field.Offset
 		case reflect.Array, reflect.Chan, reflect.Map, reflect.Pointer, reflect.Slice:
 			t, offset = t.Elem(), 0
+		case reflect.Func:
+			k, err := strconv.Atoi(step)
+			if err != nil || k >= t.NumOut() {
+				return nil, 0
+			}
+			t, offset = t.Out(k), 0
 		default:
 			return nil, 0
 		}

@@ -10,6 +10,7 @@ type cell struct{ x, y int16 }
 type table struct {
 	cell
 	rows []cell
+	next func() (int, cell)
 }
 
 func TestRequireLayout(t *testing.T) {
@@ -21,6 +22,8 @@ func TestRequireLayout(t *testing.T) {
 		{"cell", "struct", 0, 0, true},
 		{"rows.*", "struct", 0, 4, true},
 		{"rows.*.y", "int16", 2, 0, true},
+		{"next.1.y", "int16", 2, 0, true},
+		{"next.2", "struct", 0, 0, false},
 		{"rows.*", "struct", 0, 8, false},
 		{"rows.*.y", "uint16", 2, 0, false},
 		{"rows.*.y", "int16", 0, 0, false},
@@ -30,7 +33,7 @@ func TestRequireLayout(t *testing.T) {
 	} {
 		got := func() (panicked any) {
 			defer func() { panicked = recover() }()
-			RequireLayout[table](c.path, c.kind, c.offset, c.size)
+			RequireLayout((*table)(nil), c.path, c.kind, c.offset, c.size)
 			return nil
 		}()
 		want := fmt.Sprintf("futgen: rt.table.%s has changed since code was generated for it; run go generate", c.path)
