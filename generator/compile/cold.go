@@ -70,16 +70,15 @@ func (u *Unit) optimiseLoop(lowered *lower.Region) (resumed bool, err error) {
 			return false, err
 		}
 	}
-	var left *ir.Value
 	if resumed {
-		left = cold.Shorten(p)
+		cold.Shorten(p)
 	}
 	cold.Drop(p)
 	if err := u.finish(p, passes.CPU); err != nil {
 		return false, err
 	}
 	if resumed {
-		cold.ConsultSearch(p, probe, left)
+		cold.ConsultSearch(p, probe)
 	} else {
 		cold.Consult(p, probe)
 	}

@@ -67,24 +67,25 @@ func stopAtFailure(block *ir.Block, checked ir.Subst) {
 	branch.Blocks, block.Yield = []*ir.Block{rest, failed}, slices.Clone(branch.Results)
 }
 
-// Shorten makes a divisible region leave out its last iterations. It returns how many, which the region also yields,
-// and which is its last parameter until [ConsultSearch].
-func Shorten(p *ir.Program) (left *ir.Value) {
+// Shorten makes a divisible region leave out its last iterations. It yields how many, and until [ConsultSearch]
+// takes that number as its last scalar parameter.
+func Shorten(p *ir.Program) {
 	body := p.Region().Body
 	nest := body.Stmts[len(body.Stmts)-1]
-	left = &ir.Value{Type: ir.I64, Name: "left"}
+	left := &ir.Value{Type: ir.I64, Name: "left"}
 	b := &ir.Builder{Block: &ir.Block{Stmts: body.Stmts[:len(body.Stmts)-1]}, Pos: nest.Pos}
 	nest.Args[1] = b.Op(ir.Sub, nest.Hi(), left)
 	b.Assume(b.Op(ir.Lt, nest.Lo(), nest.Hi()), "no "+ir.ColdFault)
 	body.Params, body.Stmts, body.Yield = append(body.Params, left), append(b.Block.Stmts, nest), append(body.Yield, left)
-	return left
 }
 
 // ConsultSearch has a shortened region ask its probe how many iterations to leave out. The tests of the guard come
 // first. Those that depend on the answer are made twice: at first for the whole loop.
-func ConsultSearch(p, probe *ir.Program, left *ir.Value) {
+func ConsultSearch(p, probe *ir.Program) {
 	body := p.Region().Body
-	body.Params = body.Params[:len(body.Params)-1]
+	scalars := ir.Scalars(body.Params)
+	left := scalars[len(scalars)-1] // a pass may have copied the region since
+	body.Params = slices.DeleteFunc(slices.Clone(body.Params), func(v *ir.Value) bool { return v == left })
 	end, whole := guardLength(body), ir.Subst{left: ir.Int64(0)}
 	var early, late []*ir.Stmt
 	for _, s := range body.Stmts[:end] {

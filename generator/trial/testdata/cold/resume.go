@@ -73,3 +73,19 @@ func Hides(x []float64, len float64) error {
 	}
 	return nil
 }
+
+// The ends of the range are split off, and the last of them is not where the region stops.
+//
+// call vector: Plain[float64](n), Positive(n, 1)
+// call vector: Plain[float64](n), Positive(n, 0.5)
+//
+//futgen:entry
+func Spread(dst, x []float64) error {
+	for i := range x { // want "parallel and vectorised"
+		if x[i] < 0 {
+			return ErrNegative
+		}
+		dst[i] = x[max(i-1, 0)] + x[min(i+1, len(x)-1)]
+	}
+	return nil
+}
