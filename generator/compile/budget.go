@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"math"
+
 	"github.com/futgen/futgen/generator/lower"
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/passes/inline"
@@ -9,12 +11,14 @@ import (
 // Some passes take more than linear time in the size, the depth or the loops of a region, and an entry may have many
 // regions that hold the same code. These budgets bound both. They count work and not time, so that the output is the
 // same on every machine.
-const (
-	maxLoops     = 200 // in one region
-	maxLoopDepth = 24
-	maxDepth     = 200 // of loops and branches together
+var (
+	regionShape = shape{loops: 200, loopDepth: 24, depth: 200}
+	// A derivative cannot be split into regions, and its reversal repeats each block once for every one around it.
+	derivativeShape = shape{loops: math.MaxInt, loopDepth: 16, depth: 64}
+)
 
-	// Each instance of an entry may spend maxSpent operations on the regions that have more than freeSize.
+// Each instance of an entry may spend maxSpent operations on the regions that have more than freeSize.
+const (
 	freeSize = 1_000
 	maxSpent = 50_000
 )
@@ -47,8 +51,10 @@ func (b *budget) charge(region *ir.Func) error {
 	return nil
 }
 
-// checkShape declines a region that has too many loops, or is too deep.
-func checkShape(region *ir.Func) error {
+// A shape is the most loops that a region may have, and how deep they may lie: alone, and together with branches.
+type shape struct{ loops, loopDepth, depth int }
+
+func (most shape) check(region *ir.Func) error {
 	var loops, loopDepth, depth int
 	var visit func(b *ir.Block, inLoops, inBlocks int)
 	visit = func(b *ir.Block, inLoops, inBlocks int) {
@@ -64,12 +70,12 @@ func checkShape(region *ir.Func) error {
 		}
 	}
 	switch visit(region.Body, 0, 0); {
-	case loopDepth > maxLoopDepth:
-		return ir.Exceeds(maxLoopDepth, "loops within each other")
-	case depth > maxDepth:
-		return ir.Exceeds(maxDepth, "branches within each other")
-	case loops > maxLoops:
-		return ir.Exceeds(maxLoops, "loops, with its calls inlined")
+	case loopDepth > most.loopDepth:
+		return ir.Exceeds(most.loopDepth, "loops within each other")
+	case depth > most.depth:
+		return ir.Exceeds(most.depth, "branches within each other")
+	case loops > most.loops:
+		return ir.Exceeds(most.loops, "loops, with its calls inlined")
 	}
 	return nil
 }

@@ -109,7 +109,13 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 		}
 	}
 	reverse, forward := d.Mode != load.JVP, d.Mode == load.JVP || d.Mode == load.HVP
-	if err := slices.Concat(passes.Basic, passes.Derivative(problem, reverse, forward), passes.Whole).Run(p, u.dump); err != nil {
+	if err := passes.Basic.Run(p, u.dump); err != nil {
+		return nil, err
+	}
+	if err := derivativeShape.check(p.Region()); err != nil {
+		return nil, err
+	}
+	if err := slices.Concat(passes.Derivative(problem, reverse, forward), passes.Whole).Run(p, u.dump); err != nil {
 		return nil, err
 	}
 	for _, s := range problem.Adjoints {

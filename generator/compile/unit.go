@@ -292,7 +292,7 @@ func (u *Unit) prepare(site Site, lowered *lower.Region, prefix string, whole pa
 		return "", err
 	}
 	if err = passes.Basic.Run(p, u.dump); err == nil {
-		err = checkShape(p.Region())
+		err = regionShape.check(p.Region())
 	}
 	if err == nil && lowered.Allocates {
 		err = whole.Run(p, u.dump)

@@ -18,6 +18,8 @@ type analysis struct {
 	isLoaded map[*ir.Array]bool
 	active   map[*ir.Value]bool
 	users    map[*ir.Value]int // how many times a value passes its derivative to an active one
+
+	rows map[[2]*ir.Stmt]*ir.Stmt // what rowOf has found, since it is asked for each pair of accesses
 }
 
 // analyse finds the values that lie between the seeds and the outcome. That is what f yields, the operands of each
@@ -25,7 +27,7 @@ type analysis struct {
 func analyse(f *ir.Func, seeds, outputs []int) *analysis {
 	t := newTree(f.Body)
 	a := &analysis{tree: t, spaces: findSpaces(t), polys: poly.NewTable(), nodes: map[*ir.Array]*ir.Value{}}
-	a.isLoaded = map[*ir.Array]bool{}
+	a.isLoaded, a.rows = map[*ir.Array]bool{}, map[[2]*ir.Stmt]*ir.Stmt{}
 	for _, array := range (&ir.Stmt{Blocks: []*ir.Block{f.Body}}).Reads() {
 		a.isLoaded[array] = true
 	}

@@ -49,6 +49,14 @@ func (a *analysis) isOwnPart(store, cut *ir.Stmt) bool {
 // rowOf returns the Load that fetches the base of an access, if the rows are distinct and their table is the same
 // throughout loop.
 func (a *analysis) rowOf(access, loop *ir.Stmt) *ir.Stmt {
+	key := [2]*ir.Stmt{access, loop}
+	if _, known := a.rows[key]; !known {
+		a.rows[key] = a.findRow(access, loop)
+	}
+	return a.rows[key]
+}
+
+func (a *analysis) findRow(access, loop *ir.Stmt) *ir.Stmt {
 	row := access.Args[1].Bare()
 	if row.Op() != ir.Load || a.variesIn(loop)(row.Arg(1).Bare()) || slices.Contains(loop.Writes(), arrayOf(row.Def)) || !a.hasDistinctRows(arrayOf(access)) {
 		return nil

@@ -8,7 +8,10 @@ import (
 
 // A sweep is one loop that reverses the iterations of another. This file decides on their order and their number.
 
-const maxSweeps = 9 // of one loop
+const (
+	maxSweeps = 9   // of one loop
+	maxShared = 500 // a loop with more accesses, whose pairs take too long to compare, is reversed once and in order
+)
 
 // shared returns the accesses in a loop whose adjoints outlive an iteration.
 func (r *reverser) shared(loop *ir.Stmt) []*ir.Stmt {
@@ -24,6 +27,9 @@ func (r *reverser) isUnordered(loop *ir.Stmt) bool {
 	}
 	// Loads only add to adjoints, and updates only read them.
 	accesses := r.shared(loop)
+	if len(accesses) > maxShared {
+		return false
+	}
 	for _, x := range accesses {
 		for _, y := range accesses {
 			commute := x.Op == ir.Load || r.updates[x] && r.updates[y]
@@ -39,6 +45,9 @@ func (r *reverser) isUnordered(loop *ir.Stmt) bool {
 // reads an adjoint that it has changed.
 func (r *reverser) isRepeatable(loop *ir.Stmt) bool {
 	accesses := r.shared(loop)
+	if len(accesses) > maxShared {
+		return false
+	}
 	for _, x := range accesses {
 		for _, y := range accesses {
 			if x.Op == ir.Load || r.updates[x] && r.updates[y] || r.apart(x, y, loop) {
@@ -62,6 +71,9 @@ func (r *reverser) sweeps(loop *ir.Stmt) (sweeps [][]*ir.Stmt) {
 		return slices.Collect(slices.Chunk(slices.DeleteFunc(factors, func(s *ir.Stmt) bool { return r.muted[s] }), 1))
 	}
 	moves, accesses := false, r.shared(loop)
+	if len(accesses) > maxShared {
+		return nil
+	}
 	for _, x := range accesses {
 		// The adjoint of an element that the loop stores must be read before anything is added to it.
 		isStored := slices.ContainsFunc(accesses, func(y *ir.Stmt) bool { return y.Op == ir.Store && !r.apart(x, y, loop) })

@@ -39,9 +39,12 @@ func (g *graph) forward() bool {
 	return len(values) > 0
 }
 
+// maxPassed is how many accesses to other elements of its array a load looks past.
+const maxPassed = 100
+
 // knownValue returns what an earlier access of the same iteration found or left in the element of load, or nil.
 func (g *graph) knownValue(load *ir.Stmt) *ir.Value {
-	start := 0
+	start, passed := 0, 0
 	if loops := g.loopsAround(load, nil); len(loops) > 0 {
 		start = g.places[loops[0]].first
 	}
@@ -57,6 +60,10 @@ func (g *graph) knownValue(load *ir.Stmt) *ir.Value {
 			return s.Args[3]
 		case (isSame || !isFixed) && g.conflict(s, load):
 			return nil
+		case isFixed:
+			if passed++; passed > maxPassed {
+				return nil
+			}
 		}
 	}
 	return nil

@@ -88,3 +88,10 @@ func TestBudgets(t *testing.T) {
 		})
 	}
 }
+
+func TestDerivativeOverBudgetIsAnError(t *testing.T) {
+	err := generator.Run(generator.Options{Dir: module(t, differentiated(Explosive["nest"])(50)), Out: "gen", NoCUDA: true})
+	if want := "p.go:4:1: cannot differentiate F: it exceeds the budget of 16 loops within each other"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
