@@ -25,7 +25,8 @@ func TestTranscripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	suite, err := cmdtest.Read(testdata)
+	t.Chdir(testdata) // so that a subtest is named after its file alone
+	suite, err := cmdtest.Read(".")
 	if err != nil {
 		t.Fatal(err)
 	}
