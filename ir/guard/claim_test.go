@@ -35,11 +35,11 @@ func (n *nest) value(known []*ir.Value, height int) *ir.Value {
 	b := n.inner
 	switch pick := n.IntN(12); {
 	case height == 0 && pick < 3:
-		return ir.Int(ir.I64, n.Int64N(9)-3)
+		return ir.Int64(n.Int64N(9) - 3)
 	case height == 0:
 		return known[n.IntN(len(known))]
 	case pick < 2:
-		return b.Op([]ir.Op{ir.Div, ir.Div, ir.Rem, ir.And}[n.IntN(4)], n.value(known, height-1), ir.Int(ir.I64, 1+n.Int64N(7)))
+		return b.Op([]ir.Op{ir.Div, ir.Div, ir.Rem, ir.And}[n.IntN(4)], n.value(known, height-1), ir.Int64(1+n.Int64N(7)))
 	case pick == 2:
 		return b.Op(ir.Shr, n.value(known, height-1), ir.Const(ir.U64, n.Uint64N(4)))
 	case pick == 3:
@@ -122,6 +122,6 @@ func TestRange(t *testing.T) {
 		if !known.IsSmall() {
 			return nil
 		}
-		return n.between(ir.Int(ir.I64, int64(known.Lo)), ir.Int(ir.I64, int64(known.Hi)))
+		return n.between(ir.Int64(int64(known.Lo)), ir.Int64(int64(known.Hi)))
 	})
 }

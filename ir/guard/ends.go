@@ -67,7 +67,7 @@ func (c *Claim) isStep(v *ir.Value) bool {
 // doubled returns the x of which v is 2*x, or nil.
 func doubled(v *ir.Value) *ir.Value {
 	switch op := v.Op(); {
-	case op == ir.Mul && v.Arg(1) == ir.Int(ir.I64, 2), op == ir.Shl && v.Arg(1) == ir.Int(ir.U64, 1), op == ir.Add && v.Arg(0) == v.Arg(1):
+	case op == ir.Mul && v.Arg(1) == ir.Int64(2), op == ir.Shl && v.Arg(1) == ir.Int(ir.U64, 1), op == ir.Add && v.Arg(0) == v.Arg(1):
 		return v.Arg(0)
 	}
 	return nil

@@ -204,7 +204,7 @@ func (g *Guard) AssumeSafe(when *ir.Value, s *ir.Stmt) bool {
 	if base.Arg(1).IsConst() {
 		g.Assume(when, b.Op(ir.Ne, base.Arg(0), ir.Zero(ir.Ptr)), base.Name+" is not nil")
 	}
-	size := b.Op(ir.Mul, base.Arg(1), ir.Int(ir.I64, base.Def.Size))
+	size := b.Op(ir.Mul, base.Arg(1), ir.Int64(base.Def.Size))
 	g.Assume(when, b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, size)), s.Text+" is in range")
 	return true
 }

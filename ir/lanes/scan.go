@@ -126,7 +126,7 @@ func conditionalIncrement(param, next *ir.Value, uses map[*ir.Value]int) *Scan {
 	for arm := 1; arm <= 2; arm++ {
 		more := next.Arg(arm)
 		if next.Arg(3-arm) == param && more.Op() == ir.Add && uses[more] == 1 &&
-			slices.Contains(more.Def.Args, param) && slices.Contains(more.Def.Args, ir.Int(ir.I64, 1)) {
+			slices.Contains(more.Def.Args, param) && slices.Contains(more.Def.Args, ir.Int64(1)) {
 			return &Scan{Param: param, Step: more.Def, Delta: next.Arg(0), When: Condition{}.and(next.Arg(0), arm == 1)}
 		}
 	}

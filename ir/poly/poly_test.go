@@ -46,7 +46,7 @@ func (s *sample) value(height int) *ir.Value {
 	b := &s.b
 	switch pick := s.IntN(10); {
 	case height == 0 && pick < 3:
-		return ir.Int(ir.I64, s.number())
+		return ir.Int64(s.number())
 	case height == 0:
 		return b.Block.Params[pick%3]
 	case pick == 0:

@@ -55,7 +55,7 @@ func (t *Table) expand(v *ir.Value) Poly {
 func (p Poly) Emit(b *ir.Builder) *ir.Value {
 	var sum *ir.Value
 	for _, t := range p.Terms {
-		product := ir.Int(ir.I64, t.Coef)
+		product := ir.Int64(t.Coef)
 		for k, a := range t.Monomial {
 			if factor := b.Convert(ir.I64, a.Value); k == 0 {
 				product = factor
@@ -64,7 +64,7 @@ func (p Poly) Emit(b *ir.Builder) *ir.Value {
 			}
 		}
 		if len(t.Monomial) > 0 && t.Coef != 1 {
-			product = b.Op(ir.Mul, product, ir.Int(ir.I64, t.Coef))
+			product = b.Op(ir.Mul, product, ir.Int64(t.Coef))
 		}
 		if sum == nil {
 			sum = product

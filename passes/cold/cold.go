@@ -9,11 +9,7 @@
 // is flat, the probe may be a search (Search). The region then runs up to the failure, and the source only from there.
 package cold
 
-import (
-	"slices"
-
-	"github.com/futgen/futgen/ir"
-)
+import "github.com/futgen/futgen/ir"
 
 func isCold(s *ir.Stmt) bool { return s.Op == ir.Check && s.Text == ir.ColdFault }
 
@@ -32,7 +28,7 @@ func Remaining(p *ir.Program) *ir.Stmt {
 // Retreat makes a region give up when a check fails. It reports false if the region may by then have written to
 // memory that is not its own.
 func Retreat(p *ir.Program) bool {
-	p.Region().Retreats = !slices.ContainsFunc(slices.Collect(p.Region().Body.All()), storesOutside)
+	p.Region().Retreats = !p.Region().Body.Any(storesOutside)
 	return p.Region().Retreats
 }
 

@@ -48,18 +48,7 @@ func findStale(b *ir.Block, nest *ir.Stmt, stored *[]*ir.Array, stale map[*ir.St
 
 // Drop removes the cold checks of a region, whose probe will have made them.
 func Drop(p *ir.Program) {
-	body, checked := p.Region().Body, ir.Subst{}
-	for s := range (&ir.Stmt{Blocks: []*ir.Block{body}}).All() {
-		for _, b := range s.Blocks {
-			b.Stmts = slices.DeleteFunc(b.Stmts, func(s *ir.Stmt) bool {
-				if isCold(s) {
-					checked[s.Result()] = s.Args[1]
-				}
-				return isCold(s)
-			})
-		}
-	}
-	checked.Apply(body)
+	p.Region().Body.Bypass(isCold)
 	simplify.Func(p.Region())
 }
 
@@ -69,32 +58,20 @@ func Consult(p, probe *ir.Program) {
 	b := &ir.Builder{Block: &ir.Block{}, Pos: probe.Region().Pos}
 	b.Append(tryProbe(body, probe.Region(), clear, ir.False))
 	b.Assume(clear, "no "+ir.ColdFault)
-	body.Stmts = slices.Insert(body.Stmts, guardLength(body), b.Block.Stmts...)
+	body.Stmts = slices.Insert(body.Stmts, p.Region().GuardEnd(), b.Block.Stmts...)
 }
 
 // tryProbe returns the call of a probe from the region that it was copied from. It defines answer, as otherwise if the
 // probe does not run.
 func tryProbe(region *ir.Block, probe *ir.Func, answer, otherwise *ir.Value) *ir.Stmt {
-	used := map[*ir.Value]bool{}
-	for use := range probe.Body.Uses() {
-		used[*use] = true
-	}
+	uses := probe.Body.CountUses()
 	try := &ir.Stmt{Op: ir.Try, Pos: probe.Pos, Callee: probe, Blocks: []*ir.Block{{Yield: []*ir.Value{otherwise}}}, Results: []*ir.Value{answer}}
 	for k, param := range ir.Scalars(probe.Body.Params) {
-		if used[param] {
+		if uses[param] > 0 {
 			try.Args = append(try.Args, ir.Scalars(region.Params)[k])
 		}
 	}
-	probe.Body.Params = slices.DeleteFunc(probe.Body.Params, func(v *ir.Value) bool { return !used[v] })
+	probe.Body.Params = slices.DeleteFunc(probe.Body.Params, func(v *ir.Value) bool { return uses[v] == 0 })
 	answer.Def = try
 	return try
-}
-
-// guardLength is the number of statements in a region up to the last test of its guard.
-func guardLength(region *ir.Block) int {
-	end := len(region.Stmts)
-	for end > 0 && region.Stmts[end-1].Op != ir.Assume {
-		end--
-	}
-	return end
 }

@@ -44,7 +44,7 @@ func Search(p *ir.Program) error {
 
 // stopAtFailure turns the checks of a block into branches around the rest of it, and has it also yield whether all pass.
 func stopAtFailure(block *ir.Block, checked ir.Subst) {
-	at := slices.IndexFunc(block.Stmts, func(s *ir.Stmt) bool { return (&ir.Block{Stmts: []*ir.Stmt{s}}).Contains(ir.Check) })
+	at := slices.IndexFunc(block.Stmts, func(s *ir.Stmt) bool { return s.Any(func(s *ir.Stmt) bool { return s.Op == ir.Check }) })
 	if at < 0 {
 		block.Yield = append(block.Yield, ir.True)
 		return
@@ -86,7 +86,7 @@ func ConsultSearch(p, probe *ir.Program) {
 	scalars := ir.Scalars(body.Params)
 	left := scalars[len(scalars)-1] // a pass may have copied the region since
 	body.Params = slices.DeleteFunc(slices.Clone(body.Params), func(v *ir.Value) bool { return v == left })
-	end, whole := guardLength(body), ir.Subst{left: ir.Int64(0)}
+	end, whole := p.Region().GuardEnd(), ir.Subst{left: ir.Int64(0)}
 	var early, late []*ir.Stmt
 	for _, s := range body.Stmts[:end] {
 		if slices.ContainsFunc(s.Free(), func(v *ir.Value) bool { return whole[v] != nil }) {

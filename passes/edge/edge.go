@@ -105,7 +105,7 @@ func delay(loop *ir.Stmt, written []*ir.Array) bool {
 		b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
 		previous := b.If(b.Op(ir.Lt, loop.Lo(), loop.Index()),
 			func(b *ir.Builder) []*ir.Value {
-				before := b.Op(ir.Sub, loop.Index(), ir.Int(ir.I64, 1))
+				before := b.Op(ir.Sub, loop.Index(), ir.Int64(1))
 				return []*ir.Value{r.at(b, before).Of(next)}
 			},
 			func(*ir.Builder) []*ir.Value { return []*ir.Value{loop.Inits()[k]} })[0]

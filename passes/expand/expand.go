@@ -58,7 +58,7 @@ func expand(b *ir.Builder, loop, alloc *ir.Stmt) error {
 	case !loop.Inside()[count] && loop.Flags&(ir.Prefix|ir.Ordered) == 0 && alloc.Text == "" && !tracer.Escapes(alloc, home):
 		perWorker(b, loop, alloc, count)
 		return nil
-	case !kernel.Has(loop, func(s *ir.Stmt) bool { return s != loop && s.Op.IsLoop() && holds(alloc)(s) }):
+	case !loop.Any(func(s *ir.Stmt) bool { return s != loop && s.Op.IsLoop() && holds(alloc)(s) }):
 		return perIteration(b, loop, alloc)
 	}
 	return ir.Decline("the size of what is allocated at %s cannot be known before the loop", alloc.Pos)
@@ -66,7 +66,7 @@ func expand(b *ir.Builder, loop, alloc *ir.Stmt) error {
 
 // holds returns a test for inner and the statements around it.
 func holds(inner *ir.Stmt) func(*ir.Stmt) bool {
-	return func(s *ir.Stmt) bool { return kernel.Has(s, func(s *ir.Stmt) bool { return s == inner }) }
+	return func(s *ir.Stmt) bool { return s.Any(func(s *ir.Stmt) bool { return s == inner }) }
 }
 
 func isModest(b *ir.Builder, count *ir.Value) *ir.Value {

@@ -115,7 +115,7 @@ func (g *graph) equal(x, y *ir.Value) bool {
 
 // linear writes v as slope times the index of loop, plus a rest that is the same in every iteration.
 func (g *graph) linear(v *ir.Value, loop *ir.Stmt) (slope int64, rest poly.Poly, ok bool) {
-	quotient, rest := g.polys.Of(v).Divide(g.polys.Of(loop.Index()).Terms[0].Monomial)
+	quotient, rest := g.polys.Of(v).Divide(g.polys.Index(loop))
 	slope, ok = quotient.Constant()
 	return slope, rest, ok && !rest.Any(func(atom *ir.Value) bool { return g.varies(loop, atom) })
 }
@@ -159,12 +159,7 @@ func (g *graph) ancestryIn(loop *ir.Stmt, roots ...*ir.Value) map[*ir.Value]bool
 
 // contains reports whether s is, or holds, one of the operations.
 func contains(s *ir.Stmt, ops ...ir.Op) bool {
-	for inner := range s.All() {
-		if slices.Contains(ops, inner.Op) {
-			return true
-		}
-	}
-	return false
+	return s.Any(func(s *ir.Stmt) bool { return slices.Contains(ops, s.Op) })
 }
 
 // replace puts some statements, or none, where s stands.

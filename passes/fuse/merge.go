@@ -65,7 +65,7 @@ func (g *graph) isAffordable(s, loop *ir.Stmt, before []*ir.Stmt) bool {
 
 // isReplay reports whether s relies on the checks of the loops before it.
 func isReplay(s *ir.Stmt) bool {
-	return slices.ContainsFunc(slices.Collect(s.All()), func(s *ir.Stmt) bool { return s.Flags&ir.Replayed != 0 })
+	return s.Any(func(s *ir.Stmt) bool { return s.Flags&ir.Replayed != 0 })
 }
 
 func isMergeable(s *ir.Stmt) bool {

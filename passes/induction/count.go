@@ -146,7 +146,7 @@ func (st stepper) growth(v *ir.Value, steps map[*ir.Value]*ir.Value) *ir.Value {
 
 func widen(b *ir.Builder, v *ir.Value) *ir.Value {
 	if v.IsConst() {
-		return ir.Int(ir.I64, v.Int())
+		return ir.Int64(v.Int())
 	}
 	return b.Convert(ir.I64, v)
 }
@@ -157,12 +157,12 @@ func signed(step *ir.Value) *ir.Value {
 		return step
 	}
 	spare := 64 - step.Type.Bits()
-	return ir.Int(ir.I64, step.Int()<<spare>>spare)
+	return ir.Int64(step.Int() << spare >> spare)
 }
 
 // bounds builds the range of the loop.
 func bounds(g *guard.Guard, claim *guard.Claim, b *ir.Builder, chases []chase) (lo, hi *ir.Value, ok bool) {
-	zero, one := ir.Int(ir.I64, 0), ir.Int(ir.I64, 1)
+	zero, one := ir.Int64(0), ir.Int64(1)
 	for k := range chases {
 		c := &chases[k]
 		if c.xStep.Type != ir.I64 || c.yStep.Type != ir.I64 || !c.orient(g, claim) {

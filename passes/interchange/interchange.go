@@ -204,7 +204,7 @@ func (n *nest) columns(b *ir.Builder, all *ir.Value, start func(b *ir.Builder, k
 	polys := poly.NewTable()
 	offset := func(b *ir.Builder, f field) *ir.Value {
 		at, _ := polys.Of(f.store.Args[2]).Minus(polys.Of(n.inner.Index()).Times(poly.Const(n.alloc.Size))).Constant()
-		return b.Op(ir.Add, b.Op(ir.Mul, each.Index(), ir.Int(ir.I64, n.alloc.Size)), ir.Int(ir.I64, at))
+		return b.Op(ir.Add, b.Op(ir.Mul, each.Index(), ir.Int64(n.alloc.Size)), ir.Int64(at))
 	}
 	down := b.In(&ir.Block{}).Loop(n.outer.Lo(), n.outer.Hi())
 	for _, f := range n.fields {

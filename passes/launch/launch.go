@@ -51,8 +51,8 @@ func needsThread(p *ir.Program, s *ir.Stmt) bool {
 		return kernel.Is(ir.Screma, ir.Alloc, ir.Assume, ir.Span, ir.Rows)(s) || kernel.Obstacle(p, s) != "" ||
 			slices.ContainsFunc(s.Args, func(v *ir.Value) bool { return v.Type == ir.Extent })
 	}
-	wanted := kernel.Has(s, kernel.Is(ir.Store)) || s.Op.IsLoop() && kernel.Has(s, kernel.TouchesDevice)
-	return wanted && !kernel.Has(s, isHosts) && !kernel.HasPointer(s.Results)
+	wanted := s.Any(kernel.Is(ir.Store)) || s.Op.IsLoop() && s.Any(kernel.TouchesDevice)
+	return wanted && !s.Any(isHosts) && !kernel.HasPointer(s.Results)
 }
 
 // threads builds how many threads a grid can keep busy, if each iteration has one.
@@ -63,7 +63,7 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 		trips := kernel.Trips(b, loop, int64(min(k, 1)))
 		length := b.Convert(ir.F64, b.Convert(ir.U64, trips))
 		if loop.Flags&ir.Strips != 0 {
-			trips = kernel.Op(b, ir.Mul, kernel.Groups(b, trips, grid.Strip), ir.Int(ir.I64, grid.Strip))
+			trips = kernel.Op(b, ir.Mul, kernel.Groups(b, trips, grid.Strip), ir.Int64(grid.Strip))
 		}
 		if k == 0 {
 			items, size = trips, length
@@ -87,7 +87,7 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 
 // tileThreads builds the threads of a block for each tile of a product.
 func tileThreads(b *ir.Builder, p *grid.Product) *ir.Value {
-	threads := ir.Int(ir.I64, grid.Block)
+	threads := ir.Int64(grid.Block)
 	for k, loop := range p.Loops {
 		trips := kernel.Trips(b, loop, int64(min(k, 1)))
 		if loop == p.Row || loop == p.Column {

@@ -81,7 +81,7 @@ func gathersInside(kernel *ir.Stmt) bool {
 // histogram those before its first store.
 func vectorisableHead(g *guard.Guard) []*ir.Stmt {
 	stmts := g.Loop.Body().Stmts
-	if !slices.ContainsFunc(slices.Collect(g.Loop.All()), func(s *ir.Stmt) bool { return s.Fold != 0 }) {
+	if !g.Loop.Any(func(s *ir.Stmt) bool { return s.Fold != 0 }) {
 		return stmts
 	}
 	written, carried := g.Loop.Writes(), ir.Scalars(g.Loop.Carried())
@@ -97,7 +97,7 @@ func findRows(g *guard.Guard, head []*ir.Stmt) (rows []row) {
 	if (&ir.Block{Stmts: head}).Contains(ir.Check) {
 		return nil // a load may rely on it
 	}
-	index := g.Polys.Of(g.Loop.Index()).Terms[0].Monomial
+	index := g.Polys.Index(g.Loop)
 	for s, path := range g.Walk() {
 		if s.Op != ir.Load || len(path) < 3 || !slices.Contains(head, path[1].Stmt) || !g.Invariant(s.Args[0], s.Args[1]) ||
 			ir.MayMeet(s.Reads(), g.Loop.Writes()) {

@@ -168,7 +168,7 @@ func (w *widener) widen(v *ir.Value) *ir.Value {
 func (w *widener) compute(v *ir.Value) *ir.Value {
 	switch op := v.Op(); {
 	case v.IsConst():
-		return ir.Int(ir.I64, int64(int32(v.Bits())))
+		return ir.Int64(int64(int32(v.Bits())))
 	case !w.g.Varies(v):
 	case op == ir.Add || op == ir.Sub || op == ir.Mul:
 		return w.b.Op(op, w.widen(v.Arg(0)), w.widen(v.Arg(1)))
@@ -195,7 +195,7 @@ func divide(g *guard.Guard, claim *guard.Claim, b *ir.Builder, s *ir.Stmt, divis
 	if !ok {
 		return nil, nil
 	}
-	by := ir.Int(ir.I64, divisor)
+	by := ir.Int64(divisor)
 	borrow := b.Op(ir.Shr, b.Op(ir.Rem, rest, by), ir.Const(ir.U64, 63)) // rounds down, where Div rounds to zero
 	sum := b.Op(ir.Add, poly.Sum(quotient...).Emit(b), b.Op(ir.Add, b.Op(ir.Div, rest, by), borrow))
 	v := b.Convert(s.Result().Type, sum)

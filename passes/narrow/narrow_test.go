@@ -95,7 +95,7 @@ func randomProgram(r *rand.Rand) *ir.Program {
 	}
 	b, t := &ir.Builder{Block: body}, pick(r, integers[4:]...)
 	init := b.Convert(t, pick(r, body.Params...))
-	loop := b.Loop(ir.Zero(ir.I64), ir.Int(ir.I64, pick[int64](r, 1, 2, 3)))
+	loop := b.Loop(ir.Zero(ir.I64), ir.Int64(pick[int64](r, 1, 2, 3)))
 	sum, result := loop.Carry(init)
 	inside := b.In(loop.Body())
 	e := &expressions{r, inside, t, []*ir.Value{inside.Convert(t, loop.Index())}}

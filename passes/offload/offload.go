@@ -35,7 +35,7 @@ func (optimise Optimiser) Run(p *ir.Program) error {
 			s.Flags &^= ir.Sequential
 		}
 	}
-	if loops := slices.DeleteFunc(slices.Clone(body.Stmts), func(s *ir.Stmt) bool { return !kernel.Has(s, isLoop) }); len(loops) == 1 {
+	if loops := slices.DeleteFunc(slices.Clone(body.Stmts), func(s *ir.Stmt) bool { return !s.Any(isLoop) }); len(loops) == 1 {
 		o.only = loops[0]
 	}
 	if err := o.block(body); err != nil {
@@ -111,11 +111,11 @@ func (o *offloader) offer(b *ir.Builder, loop *ir.Stmt) error {
 		reason = declined.Reason
 	}
 	b.Append(loop)
-	if !isShort(loop) || kernel.Has(loop, kernel.Is(ir.Alloc)) {
+	if !isShort(loop) || loop.Any(kernel.Is(ir.Alloc)) {
 		if err := o.inside(loop); err != nil {
 			return err
 		}
-		if !loop.Body().Contains(ir.Screma) && (kernel.Has(loop, kernel.TouchesDevice) || loop.Body().Contains(ir.Alloc)) {
+		if !loop.Body().Contains(ir.Screma) && (loop.Any(kernel.TouchesDevice) || loop.Body().Contains(ir.Alloc)) {
 			return ir.Decline("the loop at %s is not parallel: %s", loop.Pos, reason)
 		}
 	}
@@ -175,7 +175,7 @@ func adoptArrays(nest *ir.Func, args []*ir.Value) {
 // runnable declines a nest with something in a parallel loop that has no form in a kernel.
 func runnable(nest *ir.Program) error {
 	for _, top := range nest.Region().Body.Stmts {
-		if !kernel.Has(top, kernel.Is(ir.Screma)) {
+		if !top.Any(kernel.Is(ir.Screma)) {
 			continue
 		}
 		for s := range top.All() {

@@ -162,7 +162,7 @@ func (m *mover) checkOnce(s *ir.Stmt) bool {
 	}
 	by := shift.Emit(b)
 	first := b.Convert(ir.U64, b.Op(ir.Add, m.loop.Lo(), by))
-	last := b.Convert(ir.U64, b.Op(ir.Add, b.Op(ir.Sub, m.loop.Hi(), ir.Int(ir.I64, 1)), by))
+	last := b.Convert(ir.U64, b.Op(ir.Add, b.Op(ir.Sub, m.loop.Hi(), ir.Int64(1)), by))
 	b.Check(b.Op(ir.And, b.Op(ir.Le, first, last), b.Op(ir.Lt, last, c.Arg(1))), last, s.Text)
 	return true
 }

@@ -12,7 +12,7 @@ import (
 // number of the iteration too, its stamp, and then any two outcomes can be compared.
 
 // stampInit is the stamp of the values that enter the loop.
-var stampInit = ir.Int(ir.I64, -1)
+var stampInit = ir.Int64(-1)
 
 // addStamp makes a loop carry a stamp. It returns the parameter, the slot of its next value, and the stamp of the
 // current iteration.
@@ -72,7 +72,7 @@ func (r *last) install(loop *ir.Stmt, op *operator) {
 	*next = mirror(loop.Nexts()[r.k])
 
 	leftStamp, rightStamp := op.operands(stamp)
-	op.neutral[stamp], op.combined[stamp] = ir.Int(ir.I64, -2), op.b.Op(ir.Max, leftStamp, rightStamp)
+	op.neutral[stamp], op.combined[stamp] = ir.Int64(-2), op.b.Op(ir.Max, leftStamp, rightStamp)
 	op.choose(op.b.Op(ir.Lt, leftStamp, rightStamp), r.param)
 }
 
@@ -254,7 +254,7 @@ func (r *best) install(loop *ir.Stmt, op *operator) {
 	earlier := b.Op(ir.And, b.Op(ir.Eq, left, right), b.Op(ir.Lt, rightStamp, leftStamp))
 	takeRight := b.Op(ir.Or, b.Op(ir.Or, r.better(b, right, left), earlier), b.Op(ir.Ne, right, right))
 	op.neutral[r.param], op.combined[r.param] = ir.Identity(map[int]ir.Op{1: ir.Max, -1: ir.Min}[r.sign], r.param.Type), b.Op(ir.Select, takeRight, right, left)
-	op.neutral[stamp], op.combined[stamp] = ir.Int(ir.I64, math.MaxInt64), b.Op(ir.Select, takeRight, rightStamp, leftStamp)
+	op.neutral[stamp], op.combined[stamp] = ir.Int64(math.MaxInt64), b.Op(ir.Select, takeRight, rightStamp, leftStamp)
 	for _, passenger := range r.passengers {
 		op.choose(takeRight, passenger.param)
 	}

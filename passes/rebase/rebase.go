@@ -45,7 +45,7 @@ func foldCounts(g *guard.Guard) {
 		if count, fixed := end.Minus(first).Constant(); fixed && followsIndices(g, first) && claim.Fits(first) && claim.Fits(end) {
 			when, _ := g.Conditions(path)
 			claim.Assume(when, "the bounds of the loop at "+s.Pos.String()+" do not overflow")
-			counts[s.Result()] = ir.Int(ir.I64, max(count, 0))
+			counts[s.Result()] = ir.Int64(max(count, 0))
 		}
 	}
 	counts.Apply(g.Func.Body)

@@ -65,7 +65,7 @@ func Run(p *ir.Program) error {
 			}
 			for _, r := range remainders {
 				if int64(len(phases))%r.modulus == 0 {
-					known[m[r.Value]] = ir.Int(ir.I64, (r.first+int64(k))%r.modulus)
+					known[m[r.Value]] = ir.Int64((r.first + int64(k)) % r.modulus)
 				}
 			}
 			known.Apply(b.Block)

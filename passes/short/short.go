@@ -50,7 +50,7 @@ func loopOf(kernel *ir.Func) *ir.Stmt { return kernel.Body.Stmts[len(kernel.Body
 // version turns a call into a branch between the kernel's loop and the call.
 func version(f *ir.Func, call *ir.Stmt) {
 	b := &ir.Builder{Block: &ir.Block{}, Pos: call.Pos}
-	isShort := b.Op(ir.Lt, b.Op(ir.Sub, call.Args[1], call.Args[0]), ir.Int(ir.I64, lanes.BreakEven(loopOf(call.Callee))))
+	isShort := b.Op(ir.Lt, b.Op(ir.Sub, call.Args[1], call.Args[0]), ir.Int64(lanes.BreakEven(loopOf(call.Callee))))
 	(&ir.Stmt{Blocks: []*ir.Block{f.Body}}).InsertBefore(call, b.Block.Stmts...)
 	inline, called := b.In(&ir.Block{}), b.In(&ir.Block{})
 	inline.Block.Yield = inline.Inline(call.Callee.Body, call.Args...)

@@ -79,7 +79,7 @@ func (l *liveness) hasEffect(s *ir.Stmt) bool {
 		return s.Op == ir.Check || s.Op == ir.Assume || s.Op == ir.While || s.Op.IsTransactional()
 	}
 	if _, known := l.effects[s.Callee]; !known {
-		l.effects[s.Callee] = slices.ContainsFunc(slices.Collect(s.Callee.Body.All()), l.hasEffect)
+		l.effects[s.Callee] = s.Callee.Body.Any(l.hasEffect)
 	}
 	return l.effects[s.Callee]
 }

@@ -64,7 +64,7 @@ func Run(p *ir.Program) error {
 	var first []*ir.Stmt
 	if isFlatKernel(g.Loop) {
 		b := g.Before
-		b.Assume(b.Op(ir.Le, ir.Int(ir.I64, fewIterations), b.Op(ir.Sub, outer.Hi(), outer.Lo())), "the loop is long enough for vectors")
+		b.Assume(b.Op(ir.Le, ir.Int64(fewIterations), b.Op(ir.Sub, outer.Hi(), outer.Lo())), "the loop is long enough for vectors")
 		first = b.Block.Stmts[len(b.Block.Stmts)-1:]
 	}
 	g.Close()
@@ -139,7 +139,7 @@ func isLarge(b *ir.Builder, loop *ir.Stmt, work *ir.Value) *ir.Value {
 	n := b.Op(ir.Sub, loop.Hi(), loop.Lo())
 	large := b.Op(ir.Lt, ir.Float(ir.F64, shareFrom), b.Op(ir.Mul, b.Convert(ir.F64, n), work))
 	if work.IsConst() {
-		large = b.Op(ir.Lt, ir.Int(ir.I64, int64(shareFrom/work.Float())), n)
+		large = b.Op(ir.Lt, ir.Int64(int64(shareFrom/work.Float())), n)
 	}
 	if loop.Flags&ir.Nest != 0 { // the guard has shown that it runs
 		return large
@@ -167,7 +167,7 @@ func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, inne
 	} else {
 		large := isLarge(b, loop, work)
 		if innerShare {
-			few := b.Op(ir.Lt, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, fewRows))
+			few := b.Op(ir.Lt, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(fewRows))
 			large = b.Op(ir.And, large, b.Op(ir.Not, b.Op(ir.And, few, b.Op(ir.Lt, ir.Float(ir.F64, fewRows*shareFrom), work))))
 		}
 		large = b.Op(ir.And, large, outweighs(b, loop, work, histograms))

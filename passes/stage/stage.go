@@ -60,7 +60,7 @@ func Isolate(p *ir.Program) error {
 	loop.Flags |= ir.Independent
 	store.Args[0].Array.Memory.Alone = true
 	b := g.Before
-	b.Assume(b.Op(ir.Le, ir.Int(ir.I64, shortest), b.Trips(loop)), "the loop is long enough")
+	b.Assume(b.Op(ir.Le, ir.Int64(shortest), b.Trips(loop)), "the loop is long enough")
 	return nil
 }
 
@@ -92,10 +92,10 @@ func Run(p *ir.Program) error {
 		return err
 	}
 	loop, region := g.Loop, p.Region()
-	store, size := onlyStore(loop.Body()), ir.Int(ir.I64, pieceSize)
+	store, size := onlyStore(loop.Body()), ir.Int64(pieceSize)
 	b, t := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}, store.Args[3].Type
 	version, buffer := b.Scratch("piece", t, size)
-	pieces := b.Loop(ir.Zero(ir.I64), b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, 1)), size), ir.Int(ir.I64, 1)))
+	pieces := b.Loop(ir.Zero(ir.I64), b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(1)), size), ir.Int64(1)))
 	pieces.Index().Name = "piece"
 	inside := b.In(pieces.Body())
 	first := inside.Op(ir.Add, loop.Lo(), inside.Op(ir.Mul, pieces.Index(), size))
@@ -106,7 +106,7 @@ func Run(p *ir.Program) error {
 		clone := ir.Subst{}.CloneStmt(loop)
 		clone.Args[0], clone.Args[1], clone.Flags = first, last, clone.Flags&^ir.Nest|ir.Lanes
 		b, store := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}, onlyStore(clone.Body())
-		edit(b, store, b.Op(ir.Mul, b.Op(ir.Sub, clone.Index(), first), ir.Int(ir.I64, int64(t.Size()))))
+		edit(b, store, b.Op(ir.Mul, b.Op(ir.Sub, clone.Index(), first), ir.Int64(int64(t.Size()))))
 		clone.InsertBefore(store, b.Block.Stmts...)
 		inside.Append(clone)
 	}

@@ -111,7 +111,7 @@ func (u *unmasker) hoistLoads(b *ir.Builder, branch *ir.Stmt) (stores bool) {
 				return false
 			}
 			gap, _ := u.gap(s, below)
-			s.Args[2] = b.Op(ir.Add, below.Args[2], ir.Int(ir.I64, gap))
+			s.Args[2] = b.Op(ir.Add, below.Args[2], ir.Int64(gap))
 			b.Append(s)
 			return true
 		})

@@ -114,7 +114,7 @@ func iterations(b *ir.Builder, loop *ir.Stmt, i int64, carried []*ir.Value) []*i
 	if i >= loop.Hi().Int() {
 		return carried
 	}
-	yield := b.Inline(loop.Body(), append([]*ir.Value{ir.Int(ir.I64, i)}, carried...)...)
+	yield := b.Inline(loop.Body(), append([]*ir.Value{ir.Int64(i)}, carried...)...)
 	again, nexts := yield[0], yield[1:]
 	rest := func(b *ir.Builder) []*ir.Value { return iterations(b, loop, i+1, nexts) }
 	if again == ir.True {

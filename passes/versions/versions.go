@@ -87,7 +87,7 @@ func segmentsOf(outer *ir.Stmt) []*ir.Stmt {
 	segments, inside := grid.Outermost(outer.Body()), outer.Inside()
 	if outer.Body().Size() > maxBody || len(grid.Loops(outer)) > 1 || slices.ContainsFunc(segments, func(s *ir.Stmt) bool {
 		return inside[s.Lo()] || inside[s.Hi()] || s.Hi().IsConst() || s.Hi() == outer.Hi() || s.Body().HasLoop() || kernel.HasPointer(s.Results)
-	}) || kernel.Has(outer, func(s *ir.Stmt) bool {
+	}) || outer.Any(func(s *ir.Stmt) bool {
 		return s.Op == ir.Alloc || s.Fold != 0 || s.Op == ir.Loop || s.Op == ir.While
 	}) {
 		return nil

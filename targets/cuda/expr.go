@@ -110,7 +110,7 @@ func (w *writer) element(s *ir.Stmt) expr {
 
 // bytes writes the size of count elements.
 func (w *writer) bytes(count *ir.Value, size int64) expr {
-	return call("go::mul", w.operand(count), constant(ir.Int(ir.I64, size)))
+	return call("go::mul", w.operand(count), constant(ir.Int64(size)))
 }
 
 func (w *writer) operation(s *ir.Stmt) expr {

@@ -95,11 +95,11 @@ func (w *writer) withScratch(s *ir.Stmt) {
 func (w *writer) bytes(count *ir.Value, size int64) expr {
 	switch {
 	case count.IsConst(): // which may overflow, behind a check that always fails
-		return w.constant(ir.Int(ir.I64, count.Int()*size))
+		return w.constant(ir.Int64(count.Int() * size))
 	case size == 1:
 		return w.operand(count)
 	}
-	return binary(w.operand(count), token.MUL, w.constant(ir.Int(ir.I64, size)))
+	return binary(w.operand(count), token.MUL, w.constant(ir.Int64(size)))
 }
 
 // layout writes a struct type that has pointers where the Text of an Alloc has.

@@ -68,7 +68,7 @@ func (v *vectoriser) findCover(count *lanes.Scan) vir.Reg {
 		return !s.Op.IsScalar() && s.Op != ir.Load || slices.ContainsFunc(s.Args, func(x *ir.Value) bool { return slices.Contains(carried, x) })
 	}
 	gains := func(s *ir.Stmt) bool { return v.mayPackLoosely(s) && v.shapes.Compaction(s).Count == count }
-	if !slices.ContainsFunc(slices.Collect(body.All()), gains) || slices.ContainsFunc(head, waits) || body.Contains(ir.Check) || body.HasLoop() {
+	if !body.Any(gains) || slices.ContainsFunc(head, waits) || body.Contains(ir.Check) || body.HasLoop() {
 		return 0
 	}
 	lo, hi := v.register(v.value(v.screma.Lo())), v.register(v.value(v.screma.Hi()))

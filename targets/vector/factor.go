@@ -20,10 +20,7 @@ type group struct {
 // findWeightedSums finds the varying sums in which some weight repeats.
 func (p *Plan) findWeightedSums() {
 	p.weighted = map[*ir.Stmt][]group{}
-	uses := map[*ir.Value]int{}
-	for use := range p.Source.Body.Uses() {
-		uses[*use]++
-	}
+	uses := p.Source.Body.CountUses()
 	for s := range p.Source.Body.All() {
 		for _, b := range s.Blocks {
 			p.factorBlock(b, uses)

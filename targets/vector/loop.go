@@ -100,7 +100,7 @@ func (l *innerLoop) repeat(head vir.Label) {
 func (l *innerLoop) advance() *value {
 	next := *l.value(l.stmt.Index())
 	if next.parts != nil {
-		next = *l.direct(vir.Add, ir.I64, &next, l.constant(ir.Int(ir.I64, 1)))
+		next = *l.direct(vir.Add, ir.I64, &next, l.constant(ir.Int64(1)))
 	} else {
 		next.scalar = l.OpConst(vir.Add, ir.I64, next.scalar, 1)
 	}

@@ -179,7 +179,7 @@ func (v *vectoriser) vectorAddress(s *ir.Stmt, base *value, offset lanes.Sum) (m
 		return v.baseAddress(base, uniform), v.index(varying[0].Of, s.Args[0].Array.Elem), varying[0].Times
 	}
 	for _, t := range varying {
-		product := v.direct(vir.Mul, ir.I64, v.value(t.Of), v.constant(ir.Int(ir.I64, t.Times)))
+		product := v.direct(vir.Mul, ir.I64, v.value(t.Of), v.constant(ir.Int64(t.Times)))
 		if offsets != nil {
 			product = v.direct(vir.Add, ir.I64, offsets, product)
 		}

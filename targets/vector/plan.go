@@ -160,7 +160,7 @@ func (p *Plan) Divergent() bool {
 // small reports whether the body is so short that masks would be much of its cost.
 func (p *Plan) small() bool {
 	body := p.screma.Body()
-	return body.Size() <= smallBody && !body.Contains(ir.Loop) && !body.Contains(ir.While)
+	return body.Size() <= smallBody && !body.HasLoop()
 }
 
 // storesInLoop reports whether the body is little but a loop that stores, which masks would make far slower.
@@ -191,10 +191,7 @@ func (p *Plan) commonestComparison() int {
 // parameters that serve no other purpose.
 func (p *Plan) findFeeds() bool {
 	params, results := ir.Scalars(p.Source.Body.Params), ir.Scalars(p.Source.Body.Yield)
-	uses := map[*ir.Value]int{}
-	for use := range p.Source.Body.Uses() {
-		uses[*use]++
-	}
+	uses := p.Source.Body.CountUses()
 	if p.screma.Lo() != params[0] || p.screma.Hi() != params[1] || uses[params[0]] != 1 || uses[params[1]] != 1 {
 		return false
 	}

@@ -77,7 +77,7 @@ func (g *generator) statement(depth int) {
 	case choice < 10:
 		g.vars[array] = g.Op(ir.Store, g.vars[array], g.bases[array], g.offset(), g.expression(ir.I64, 1))
 	case choice < 11:
-		ok := g.Op(ir.Or, g.leaf(ir.Bool), g.Op(ir.Ne, g.leaf(ir.I64), ir.Int(ir.I64, 7)))
+		ok := g.Op(ir.Or, g.leaf(ir.Bool), g.Op(ir.Ne, g.leaf(ir.I64), ir.Int64(7)))
 		*v = g.Check(ok, *v, fmt.Sprint("check ", g.random.Uint32()))
 	case choice < 12:
 		for _, f := range g.callees {
@@ -99,15 +99,15 @@ func (g *generator) statement(depth int) {
 func skip(*generator) {}
 
 func (g *generator) offset() *ir.Value {
-	index := ir.Int(ir.I64, g.random.Int64N(Elements))
+	index := ir.Int64(g.random.Int64N(Elements))
 	if g.random.IntN(2) == 0 {
-		index = g.Op(ir.And, g.leaf(ir.I64), ir.Int(ir.I64, Elements/2-1))
-		index = g.Op(ir.Add, index, ir.Int(ir.I64, g.random.Int64N(Elements/2)))
+		index = g.Op(ir.And, g.leaf(ir.I64), ir.Int64(Elements/2-1))
+		index = g.Op(ir.Add, index, ir.Int64(g.random.Int64N(Elements/2)))
 	}
 	if index.IsConst() {
-		return ir.Int(ir.I64, 8*index.Int())
+		return ir.Int64(8 * index.Int())
 	}
-	return g.Op(ir.Mul, index, ir.Int(ir.I64, 8))
+	return g.Op(ir.Mul, index, ir.Int64(8))
 }
 
 func (g *generator) branch(c *ir.Value, then, otherwise func(*generator)) {
@@ -129,7 +129,7 @@ func (g *generator) loop(depth int) {
 			flags[i] = ir.False
 		}
 	}
-	trips := pick(g.random, ir.Int(ir.I64, g.random.Int64N(4)), g.Op(ir.And, g.leaf(ir.I64), ir.Int(ir.I64, 3)))
+	trips := pick(g.random, ir.Int64(g.random.Int64N(4)), g.Op(ir.And, g.leaf(ir.I64), ir.Int64(3)))
 	var s *ir.Stmt
 	if g.random.IntN(3) == 0 {
 		s = g.countdown(trips)
@@ -155,7 +155,7 @@ func (g *generator) countdown(trips *ir.Value) *ir.Stmt {
 	s := g.Stmt(ir.While)
 	s.Blocks = []*ir.Block{{Yield: []*ir.Value{ir.True}}, {}}
 	left, _ := s.Carry(trips)
-	s.Nexts()[0] = g.In(s.Body()).Op(ir.Sub, left, ir.Int(ir.I64, 1))
+	s.Nexts()[0] = g.In(s.Body()).Op(ir.Sub, left, ir.Int64(1))
 	s.Test().Yield = []*ir.Value{g.In(s.Test()).Op(ir.Lt, ir.Zero(ir.I64), s.Test().Params[0])}
 	return s
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // One is the I64 constant 1.
-var One = ir.Int(ir.I64, 1)
+var One = ir.Int64(1)
 
 // Wrap adds a Launch of s. Each scalar result of s is left on the device, in a cell, and loaded from there: loaded
 // maps it to that load. The function needs [ir.Rethread] afterwards.
@@ -21,7 +21,7 @@ func Wrap(b *ir.Builder, s *ir.Stmt, threads *ir.Value, loaded ir.Subst) {
 		memory := &ir.Memory{Name: "cell", Fresh: true, Alone: true, Cell: true}
 		cell := b.Temporary(scalars[0].Name+" cell", ir.Int64(int64(len(scalars))), 8)
 		for k, v := range scalars {
-			version, at := Version(memory, v.Type), ir.Int(ir.I64, 8*int64(k))
+			version, at := Version(memory, v.Type), ir.Int64(8*int64(k))
 			inside.Op(ir.Store, version, cell, at, own[v])
 			loaded[v] = after.Op(ir.Load, version, cell, at)
 			loaded[v].Name = v.Name
@@ -101,12 +101,12 @@ func Op(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 // more comes out negative.
 func Trips(b *ir.Builder, loop *ir.Stmt, least int64) *ir.Value {
 	if loop.Lo() == ir.Zero(ir.I64) {
-		return Op(b, ir.Max, loop.Hi(), ir.Int(ir.I64, least))
+		return Op(b, ir.Max, loop.Hi(), ir.Int64(least))
 	}
-	return b.Op(ir.Select, Op(b, ir.Lt, loop.Lo(), loop.Hi()), Op(b, ir.Sub, loop.Hi(), loop.Lo()), ir.Int(ir.I64, least))
+	return b.Op(ir.Select, Op(b, ir.Lt, loop.Lo(), loop.Hi()), Op(b, ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(least))
 }
 
 // Groups builds the number of groups of a size that hold n things.
 func Groups(b *ir.Builder, n *ir.Value, size int64) *ir.Value {
-	return Op(b, ir.Div, Op(b, ir.Add, n, ir.Int(ir.I64, size-1)), ir.Int(ir.I64, size))
+	return Op(b, ir.Div, Op(b, ir.Add, n, ir.Int64(size-1)), ir.Int64(size))
 }
