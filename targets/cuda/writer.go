@@ -17,7 +17,7 @@ const maxInlined = 6
 type writer struct {
 	out     strings.Builder
 	depth   int
-	taken   map[string]int // each name, with the last number that has been put after it, or 1
+	taken   map[string]int     // each name, with the last number that has been put after it, or 1
 	text    map[*ir.Value]expr // how each value is written
 	weight  map[*ir.Value]int  // the operations in the text of a value that has no variable
 	uses    map[*ir.Value]int
