@@ -23,7 +23,7 @@ import (
 	"products/gen/rows"
 )
 
-var size = flag.Int("n", 1008, "the side of the matrices")
+var size = flag.Int("size", 1008, "the side of the matrices")
 
 func BenchmarkProduct(b *testing.B) {
 	b.Run("Dot", flat(dot.Dot))
