@@ -33,7 +33,7 @@ func TestRequireLayout(t *testing.T) {
 	} {
 		got := func() (panicked any) {
 			defer func() { panicked = recover() }()
-			RequireLayout((*table)(nil), c.path, c.kind, c.offset, c.size)
+			RequireLayout(&table{cell{1, 2}, nil, nil}, c.path, c.kind, c.offset, c.size)
 			return nil
 		}()
 		want := fmt.Sprintf("futgen: rt.table.%s has changed since code was generated for it; run go generate", c.path)
