@@ -125,8 +125,8 @@ var CPU = Pipeline{
 	{"split", split.Run, asIs}, // after chooselanes, which changes how long an iteration takes
 	{"outline", outline.Run, thenTidy},
 	{"vectormath", vectormath.Run, asIs},
+	{"unrolltight", unroll.Partly, thenTidy}, // before short, whose loops have only a few iterations
 	{"short", short.Run, thenTidy},
-	{"unrollbins", unroll.Histograms, thenTidy},
 }
 
 // Contraction stands in for Standard and CPU on a copy of a nest, and makes of it a matrix product that is tried first.

@@ -11,19 +11,19 @@ const (
 	maxTinySize  = 6  // for eight
 )
 
-// Histograms is the pass that unrolls a tight histogram in part.
+// Partly is the pass that unrolls a tight histogram or table look-up in part.
 //
 //	loop lo, hi (i) { B(i) }    becomes    loop 0, (hi-lo)/4 (k) { B(lo+4k); ...; B(lo+4k+3) }; loop the rest (i) { B(i) }
 //
 // Such a loop has no vector form, and Go does not align loops: one of four instructions takes up to twice as long
 // when it happens to lie across a cache line. A long histogram of bytes also gets several tables: see tables.go.
-func Histograms(p *ir.Program) error {
+func Partly(p *ir.Program) error {
 	for _, f := range p.Funcs {
 		if f.Kind == ir.Kernel {
 			continue
 		}
 		for _, loop := range slices.Collect(f.Body.All()) {
-			if isTightHistogram(loop) {
+			if isTight(loop) {
 				holder := &ir.Stmt{Blocks: []*ir.Block{f.Body}}
 				holder.InsertBefore(loop, takeGroups(loop)...)
 			}
@@ -32,9 +32,26 @@ func Histograms(p *ir.Program) error {
 	return nil
 }
 
-func isTightHistogram(loop *ir.Stmt) bool {
+func isTight(loop *ir.Stmt) bool {
 	return loop.Op == ir.Loop && loop.Again() == ir.True && !loop.Body().HasLoop() && loop.Body().Size() <= maxTightSize &&
-		slices.ContainsFunc(loop.Body().Stmts, func(s *ir.Stmt) bool { return s.Fold != 0 })
+		slices.ContainsFunc(loop.Body().Stmts, func(s *ir.Stmt) bool { return s.Fold != 0 || storesLookUp(loop.Body(), s) })
+}
+
+// storesLookUp reports whether s stores what body has loaded from an address that it has also loaded.
+func storesLookUp(body *ir.Block, s *ir.Stmt) bool {
+	var loadBehind func(v *ir.Value, test func(load *ir.Stmt) bool) bool
+	loadBehind = func(v *ir.Value, test func(*ir.Stmt) bool) bool {
+		if !slices.Contains(body.Stmts, v.Def) {
+			return false
+		}
+		if v.Op() == ir.Load {
+			return test(v.Def)
+		}
+		return slices.ContainsFunc(v.Def.Args, func(arg *ir.Value) bool { return loadBehind(arg, test) })
+	}
+	return s.Op == ir.Store && loadBehind(s.Args[3], func(load *ir.Stmt) bool {
+		return loadBehind(load.Args[2], func(*ir.Stmt) bool { return true })
+	})
 }
 
 // takeGroups returns the statements that run whole groups of iterations, and leaves the rest to loop.

@@ -18,9 +18,12 @@ const (
 // byteUpdate returns the store by which a loop adds to the integer bin that a byte picks, if it has no other update.
 func byteUpdate(loop *ir.Stmt) *ir.Stmt {
 	updates := slices.DeleteFunc(slices.Collect(loop.All()), func(s *ir.Stmt) bool { return s.Fold == 0 })
+	if len(updates) != 1 {
+		return nil
+	}
 	u := updates[0]
 	elem, offset := u.Args[0].Array.Elem, u.Args[2]
-	if len(updates) > 1 || u.Fold != ir.Add || !elem.IsInteger() || loop.Inside()[u.Args[1]] ||
+	if u.Fold != ir.Add || !elem.IsInteger() || loop.Inside()[u.Args[1]] ||
 		offset.Op() != ir.Mul || offset.Arg(1) != ir.Int64(int64(elem.Size())) {
 		return nil
 	}

@@ -121,3 +121,14 @@ func Quantised(dst []int32, matrix, x []Block) {
 		}
 	}
 }
+
+// A look-up in bytes has no vector form, so each core runs eight at a time.
+//
+// call parallel: Plain[uint8](n), (*[256]uint8)(Plain[uint8](256))
+//
+//futgen:entry
+func Recode(x []uint8, table *[256]uint8) {
+	for i, v := range x { // want "is parallel; not vectorised"
+		x[i] = table[v]
+	}
+}
