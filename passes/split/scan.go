@@ -81,7 +81,11 @@ func (bl *blocker) scan(p *ir.Program) []*ir.Value {
 	outcome := each.b.Call(bl.part, slices.Concat(within(each.b.Op(ir.Sub, round.Index(), ir.Int64(1))), bl.captures, inits)...)
 	current := ir.Subst{}
 	current.Bind(bl.captured, bl.captures)
-	current.Bind(bl.loop.Inits(), outcome)
+	for k, init := range bl.loop.Inits() {
+		if !isScalar(init) { // a scalar that the body also uses keeps its value there
+			current[init] = outcome[k]
+		}
+	}
 	neutral := each.b.Inline(bl.outer.CloneBlock(bl.loop.Neutral()))
 	total := each.b.Call(totals, slices.Concat(within(round.Index()), current.Each(totalsArgs), neutral)...)
 	copy(each.Nexts(), append(slices.DeleteFunc(slices.Clone(outcome), isScalar), store(each.b, own, each.Index(), total)...))

@@ -110,3 +110,17 @@ func InPlace(x []int64) []int64 {
 	}
 	return kept
 }
+
+// The total starts as a value that the terms use too.
+//
+// call vector tail: Plain[int32](n), 77
+//
+//futgen:entry
+func Salted(x []int32, salt int32) []int32 {
+	sums, sum := make([]int32, len(x)), salt
+	for i, v := range x { // want `parallel and vectorised \(running sum into sum\)`
+		sum += v ^ salt
+		sums[i] = sum * sum
+	}
+	return sums
+}
