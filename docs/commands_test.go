@@ -9,10 +9,12 @@ import (
 
 // excused says why nothing runs a command, by its first words.
 var excused = map[string]string{
-	".ci/run":                      "it is what runs the others",
-	"examples/bench/install-peers": "it installs compilers, as root",
-	"examples/bench/run-guest":     "it only times, and takes minutes",
-	"examples/bench/run -min-":     "its outcome depends on timing",
+	".ci/run":                        "it is what runs the others",
+	"examples/bench/install-peers":   "it installs compilers, as root",
+	"examples/bench/run-guest":       "it only times, and takes minutes",
+	"examples/bench/run -min-":       "its outcome depends on timing",
+	"go test ./generator/load -fuzz": "instrumenting takes a minute, and go test runs the seeds",
+	"go test ./ir/irtext -fuzz":      "likewise",
 }
 
 var (
