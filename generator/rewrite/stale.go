@@ -133,7 +133,7 @@ func (f *staleFile) assertCallee(use calleeUse) {
 		}
 		return "", fmt.Sprintf("var _ %s = %s", w.typ(use.signature), name(w))
 	})
-	if asserted || mentions(use.signature, isTypeParam) {
+	if asserted || isUnsettled(use.signature) {
 		return
 	}
 	for k, result := range components(use.signature.(*types.Signature).Results()) {
@@ -222,11 +222,22 @@ func (f *staleFile) aliased(w *assertionWriter, obj types.Object, alias accessor
 
 // requireLayout adds tests at start-up of the selected fields of a struct, and of its size if that matters.
 func (f *staleFile) requireLayout(t *types.Named) {
-	if mentions(t, isTypeParam) {
+	if isUnsettled(t) {
 		return
 	}
 	f.requireLayoutOf(f.parts(t, "", 0, f.sized[t.String()], map[string]bool{}), func(w *assertionWriter) string {
 		return "(*" + f.aliased(w, t.Obj(), typeAlias(t.Obj())) + w.typeArgs(t.TypeArgs()) + ")(nil)"
+	})
+}
+
+// isUnsettled reports whether the layout of t may depend on a type argument that is not known. A generic type has none
+// where only its name is written, and a type that a function declares may hold that function's.
+func isUnsettled(t types.Type) bool {
+	return mentions(t, func(t types.Type) bool {
+		if named, ok := t.(*types.Named); ok {
+			return named.TypeArgs().Len() < named.TypeParams().Len() || named.Obj().Pkg() != nil && !isPackageLevel(named.Obj())
+		}
+		return isTypeParam(t)
 	})
 }
 

@@ -219,3 +219,15 @@ func Totals(s *Series, text string) (sum int32) {
 	}
 	return sum
 }
+
+// The name of a generic type has no layout.
+//
+// call vector: Plain[int32](n)
+//
+//futgen:entry
+func Widths(x []int32) {
+	for i, v := range x { // want "parallel and vectorised"
+		s := lib.Span[int32]{Lo: v / 2, Hi: v}
+		x[i] = s.Hi - s.Lo
+	}
+}

@@ -15,3 +15,5 @@ func Halve(v float64) (float64, error) {
 	}
 	return v / 2, nil
 }
+
+type Span[T any] struct{ Lo, Hi T }
