@@ -8,7 +8,7 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 	u := newUser(t)
 	u.module("example.com/m")
 	u.unpack("stale", "m")
-	u.expect("cd k; futgen -cuda=false", "")
+	u.expect("cd k; futgen -cuda=false -explain | grep -om1 'the type of .*'", "the type of Rows differs from platform to platform")
 	u.expect("go vet ./... && GOARCH=386 go vet ./k/gen/mix && go run . && go run -tags wide .", "")
 
 	const beside, bridge = "regenerate_on_error.go", "0_futgen_bridge.go"
@@ -29,6 +29,7 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 		{"grid/grid.go", "first, step int", "step, first int", "futgen: grid.Grid.first has changed"},
 		{"grid/grid.go", "value, weight float64", "value float64", "futgen: grid.Grid.cells.* has changed"},
 		{"grid/grid.go", "value, weight float64", "value, weight int64", "futgen: grid.Grid.cells.*.value has changed"},
+		{"grid/grid.go", "First  A\n\tSecond B", "Second B\n\tFirst  A", "futgen: grid.Pair[float32,int8].First has changed"},
 		{"grid/grid.go", "A int32", "A int64", "futgen: []grid.edge.* has changed"},
 		{"grid/grid.go", "B int32", "B float32", "futgen: []grid.face.*.B has changed"},
 		{"grid/grid.go", "C int32", "C, c int32", "futgen: func() []grid.corner.0.* has changed"},
@@ -46,7 +47,7 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 	// No stale assertion stands in the way of generating.
 	u.edit("k/k.go", "mass, charge float64", "charge float64")
 	u.edit("k/k.go", "make([]int32", "make([]int8")
-	u.expect("(cd k; futgen -cuda=false) && go run .", "")
+	u.expect("(cd k; futgen -cuda=false >/dev/null) && go run .", "")
 }
 
 func TestOutputOfOtherPackagesDoesNotMatter(t *testing.T) {

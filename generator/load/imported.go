@@ -21,8 +21,7 @@ func (p *Package) Imported(fn *types.Func) (source *Package, declared *types.Fun
 		return nil, nil, why
 	}
 	if dep := p.deps[fn.Pkg().Path()]; dep != nil {
-		load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep, map[string]*types.Package{}) }))
-		source = load.(func() *Package)()
+		source = p.sourceOf(dep)
 	}
 	if source != nil {
 		declared = source.byName[fn.Origin().FullName()]
@@ -34,6 +33,12 @@ func (p *Package) Imported(fn *types.Func) (source *Package, declared *types.Fun
 		return nil, nil, "it uses the field " + field.Name() + ", which its module keeps to itself"
 	}
 	return source, declared, ""
+}
+
+// sourceOf returns a dependency as type-checked from its source, or nil if that fails.
+func (p *Package) sourceOf(dep *packages.Package) *Package {
+	load, _ := p.sources.LoadOrStore(dep, sync.OnceValue(func() *Package { return p.loadSource(dep, map[string]*types.Package{}) }))
+	return load.(func() *Package)()
 }
 
 // mustBeCalled says, without reading its source, why a function is no candidate for inlining. It is empty if it is one.
@@ -76,7 +81,7 @@ func (p *Package) IsStandard(pkg *types.Package) bool {
 // loadSource type-checks a dependency, or returns nil if that fails. What it imports is added to read.
 func (p *Package) loadSource(dep *packages.Package, read map[string]*types.Package) *Package {
 	l := &loader{Package: newPackage(p.Fset)}
-	l.deps, l.sources, l.module = p.deps, p.sources, p.module
+	l.deps, l.varying, l.sources, l.module = p.deps, p.varying, p.sources, p.module
 	if dep.Module != nil && dep.Module.GoVersion != "" {
 		l.goVersion = "go" + dep.Module.GoVersion
 	}
@@ -102,6 +107,7 @@ func (p *Package) loadSource(dep *packages.Package, read map[string]*types.Packa
 	}
 	l.findVariants(dep.IgnoredFiles)
 	l.findDerived()
+	l.platforms.retypedNames = sync.OnceValue(l.findRetypedNames)
 	return l.Package
 }
 

@@ -92,6 +92,7 @@ func newPackage(fset *token.FileSet) *Package {
 		funcs:      map[*types.Func]*ast.FuncDecl{},
 		directives: map[ast.Stmt]Directives{},
 		deps:       map[string]*packages.Package{},
+		varying:    map[*packages.Package]bool{},
 		sources:    &sync.Map{},
 		ownOutput:  map[string]*types.Package{},
 	}

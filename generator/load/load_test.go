@@ -67,7 +67,25 @@ type (
 	holder  struct{ _ [lanes]int }
 	stat    syscall.Stat_t
 	renamed word
+	wrapped (word)
+
+	sameCount dep.Count
+	depReal   dep.Real
+	depCell   dep.Cell
 )
+
+const sameInVaryingPackage, twiceDerived, fromAfar = dep.Tau, dep.Twice, dep.Lanes
+
+var inferred = samples()
+
+func takesRows([][lanes]int)        {}
+func makesArray() int               { var a [lanes]int; return len(a) }
+func infersFromFunction()           { _ = samples() }
+func infersFromVariable()           { _ = inferred }
+func infersFromField(b *buffer)     { _ = b.data }
+func infersFromDependency()         { _ = dep.Table() }
+func infersFromItsField(c dep.Cell) { _ = c.Rows }
+func sameTypesEverywhere(b *buffer) { _, _, _ = b.size, cores(1), dep.Count(limit) }
 -- m_amd64.go --
 package m
 
@@ -105,6 +123,17 @@ const debug = false
 func check() {}
 
 func sameWithoutVariant() {}
+
+func samples() []float32 { return nil }
+
+func cores(a int) (n int) { return 1 }
+
+var limit = 1
+
+type buffer struct {
+	data []float32
+	size int
+}
 -- debug.go --
 //go:build debug
 
@@ -113,6 +142,17 @@ package m
 const debug = true
 
 func check() { panic(0) }
+
+func samples() []float64 { return nil }
+
+func cores(int) int { return 2 }
+
+var limit = 2
+
+type buffer struct {
+	data []float64
+	size int
+}
 -- old.go --
 //go:build go1.21
 
@@ -128,7 +168,32 @@ func callsC() { C.f() }
 -- dep/plain.go --
 package dep
 
-const Plain = 1
+import "example.com/m/far"
+
+const Plain, Tau, Twice, Lanes = 1, 6.28, !Derived, far.Lanes
+
+type (
+	Count int
+	Real  far.Real
+	Cell  struct {
+		pad  [Lanes]byte
+		Rows [][Lanes]int
+	}
+)
+
+func Table() *[Lanes]int { return nil }
+-- far/far_amd64.go --
+package far
+
+const Lanes = 8
+
+type Real float32
+-- far/far_arm64.go --
+package far
+
+const Lanes = 4
+
+type Real float64
 -- dep/derived.go --
 package dep
 

@@ -37,6 +37,7 @@ type Package struct {
 	funcs      map[*types.Func]*ast.FuncDecl
 	directives map[ast.Stmt]Directives
 	deps       map[string]*packages.Package // by import path, indirect ones included
+	varying    map[*packages.Package]bool   // those whose declarations may differ between builds
 	sources    *sync.Map                    // from some of those to a function that returns their source
 	foreign    bool                         // it is a dependency from another module
 	byName     map[string]*types.Func       // the functions of a dependency, by their full names

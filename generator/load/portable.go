@@ -10,14 +10,20 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // platforms holds what is known of how the source differs between builds.
 type platforms struct {
 	variants    map[string]bool             // names that a file outside this build declares too
-	definitions map[types.Object][]ast.Expr // what each constant and type of the source is defined as
+	definitions map[types.Object][]ast.Expr // what each constant and type is defined as, and each package variable takes its type from
 	lengths     map[*types.Array]ast.Expr   // how the length of each array type is written
 	foreign     sync.Map                    // from the path of a file of another package to its *ast.File, up to the imports
+
+	retyped      map[types.Object]bool  // what a file outside this build declares with another type
+	retypedIn    sync.Map               // from an *ast.FuncDecl to what [Package.retypedIn] says of it
+	retypedNames func() map[string]bool // of a dependency: see [Package.findRetypedNames]
 }
 
 // Immovable says why decl must be called where it is, and neither copied nor inlined. It is empty if it may move.
@@ -34,6 +40,8 @@ func (p *Package) Immovable(decl *ast.FuncDecl) string {
 		return "its file is built for some platforms only"
 	case sharesLoopVariables(fileVersion) != sharesLoopVariables(p.goVersion):
 		return "its file selects " + fileVersion + ", whose loop variables differ from the module's"
+	case p.retypedIn(decl) != "":
+		return "the type of " + p.retypedIn(decl) + " differs from platform to platform"
 	}
 	return ""
 }
@@ -63,23 +71,23 @@ func sharesLoopVariables(goVersion string) bool { return version.Compare(goVersi
 // Portable reports whether a constant has the same value, or a type the same layout, on all 64-bit platforms.
 // For a variable it answers for its type, and for a function whether every build declares it alike.
 func (p *Package) Portable(obj types.Object) bool {
-	return (&portability{Package: p, seen: map[types.Object]bool{}}).object(obj)
+	return p.search(sixtyFourBits).object(obj)
 }
 
 // PortableType is [Package.Portable] for a type, which need not have a name.
 func (p *Package) PortableType(t types.Type) bool {
-	return (&portability{Package: p, seen: map[types.Object]bool{}}).layout(t)
+	return p.search(sixtyFourBits).layout(t)
 }
 
 // FixedValue reports whether c has the same value on all platforms, 32-bit ones included.
 func (p *Package) FixedValue(c *types.Const) bool {
-	return (&portability{Package: p, seen: map[types.Object]bool{}, anyWordSize: true}).object(c)
+	return p.search(anyWordSize).object(c)
 }
 
 // FixedLength reports whether t has the same length on all platforms, 32-bit ones included.
 func (p *Package) FixedLength(t *types.Array) bool {
 	length := p.platforms.lengths[t]
-	return length == nil || (&portability{Package: p, seen: map[types.Object]bool{}, anyWordSize: true}).expr(length)
+	return length == nil || p.search(anyWordSize).expr(length)
 }
 
 // A portability is one search through the definitions that a constant or type depends on.
@@ -87,6 +95,13 @@ type portability struct {
 	*Package
 	seen        map[types.Object]bool
 	anyWordSize bool
+}
+
+// The platforms that a search is about.
+const sixtyFourBits, anyWordSize = false, true
+
+func (p *Package) search(anyWordSize bool) *portability {
+	return &portability{p, map[types.Object]bool{}, anyWordSize}
 }
 
 // wordSized names what the standard library offers that depends on the size of int.
@@ -100,11 +115,15 @@ func (s *portability) object(obj types.Object) bool {
 	if s.anyWordSize && obj.Pkg() != s.Types && slices.Contains(wordSized, obj.Name()) {
 		return false
 	}
+	if source := s.varyingSource(obj.Pkg()); source != nil && obj.Parent() == obj.Pkg().Scope() {
+		// Export data does not say what a declaration was derived from.
+		return (&portability{source, s.seen, s.anyWordSize}).object(source.Types.Scope().Lookup(obj.Name()))
+	}
 	switch obj.(type) {
 	case *types.Func:
 		return s.declaredOnce(obj)
 	case *types.Var:
-		return s.declaredOnce(obj) && s.layout(obj.Type())
+		return s.declaredOnce(obj) && s.layout(obj.Type()) && !s.search(sixtyFourBits).isRetyped(obj)
 	case *types.Const, *types.TypeName:
 		varies := func(e ast.Expr) bool { return !s.expr(e) }
 		return s.declaredOnce(obj) && !slices.ContainsFunc(s.platforms.definitions[obj], varies) && s.layout(obj.Type().Underlying())
@@ -170,13 +189,30 @@ func (p *Package) declaredOnce(obj types.Object) bool {
 		return false
 	}
 	f := p.foreignFile(dep.GoFiles[i])
-	if f == nil || readBuildRule(base, f).expr != nil {
+	_, isConst := obj.(*types.Const)
+	return f != nil && readBuildRule(base, f).expr == nil && !(isConst && p.varying[dep]) // its source could not be read
+}
+
+// varyingSource returns the source of another package if its declarations may differ between builds, or else nil.
+func (p *Package) varyingSource(pkg *types.Package) *Package {
+	if dep := p.deps[pkg.Path()]; pkg != p.Types && p.varying[dep] {
+		return p.sourceOf(dep)
+	}
+	return nil
+}
+
+// mayVary reports whether a dependency outside Go's library has files for other builds, or imports what could tell it
+// the platform. Its imports have been judged already.
+func (l *loader) mayVary(dep *packages.Package) bool {
+	if dep.Module == nil || describesPlatform(dep.PkgPath) {
 		return false
 	}
-	// Export data does not say how a constant was derived, so ask what it could have been derived from.
-	_, isConst := obj.(*types.Const)
-	standard := dep.Module == nil
-	return !isConst || standard || len(dep.IgnoredFiles) == 0 && !slices.ContainsFunc(importPaths(f), describesPlatform)
+	for path, imported := range dep.Imports {
+		if l.varying[imported] || describesPlatform(path) {
+			return true
+		}
+	}
+	return len(dep.IgnoredFiles) > 0
 }
 
 func describesPlatform(path string) bool {
@@ -199,6 +235,7 @@ func (p *Package) foreignFile(name string) *ast.File {
 // findVariants records the names declared in the package's files that this build leaves out.
 func (l *loader) findVariants(ignored []string) {
 	l.platforms.variants = map[string]bool{}
+	var others []*ast.File
 	for _, name := range ignored {
 		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || slices.Contains(l.config.Ignore, name) {
 			continue
@@ -207,6 +244,7 @@ func (l *loader) findVariants(ignored []string) {
 		if err != nil || f.Name.Name != l.Types.Name() || readBuildRule(name, f).String() == "ignore" {
 			continue // no build of this package has it
 		}
+		others = append(others, f)
 		ast.Inspect(f, func(n ast.Node) bool {
 			switch n := n.(type) {
 			case *ast.FuncDecl:
@@ -223,6 +261,7 @@ func (l *loader) findVariants(ignored []string) {
 			return false
 		})
 	}
+	l.findRetyped(others)
 }
 
 // declName returns "F" for a function and "T.M" for a method.
@@ -249,13 +288,19 @@ func (l *loader) findDerived() {
 					l.platforms.lengths[t] = n.Len
 				}
 			case *ast.TypeSpec:
-				switch n.Type.(type) {
+				switch ast.Unparen(n.Type).(type) {
 				case *ast.Ident, *ast.SelectorExpr: // other forms show all that they depend on in their layout
 					l.platforms.definitions[l.Info.Defs[n.Name]] = []ast.Expr{n.Type}
 				}
 			case *ast.GenDecl:
 				if n.Tok == token.CONST {
 					l.defineConstants(n)
+				}
+			case *ast.ValueSpec:
+				for _, id := range n.Names {
+					if v, ok := l.Info.Defs[id].(*types.Var); ok && v.Kind() == types.PackageVar && n.Type == nil {
+						l.platforms.definitions[v] = n.Values
+					}
 				}
 			}
 		}

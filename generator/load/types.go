@@ -60,7 +60,7 @@ func (l *loader) loadImports() error {
 	}
 	for dep := range packages.Postorder(roots) {
 		dep.GoFiles, dep.IgnoredFiles = slices.DeleteFunc(dep.GoFiles, isOutput), slices.DeleteFunc(dep.IgnoredFiles, isOutput)
-		l.deps[dep.ID] = dep
+		l.deps[dep.ID], l.varying[dep] = dep, l.mayVary(dep)
 	}
 	return nil
 }
