@@ -133,6 +133,8 @@ const (
 	// Worker is the number of the team that runs an iteration in a Launch, an I64 below [MaxWorkers] and below the
 	// number of iterations. No two iterations that run at the same time have the same one.
 	Worker
+	// Trim p, count says that only the first count elements of the Alloc p, of Size bytes, will be used. It has no result.
+	Trim
 	// Export p is the pointer p, for use after Commit.
 	Export
 	// Commit copies to the host what the region has changed and exported.
@@ -175,7 +177,7 @@ var opNames = [numOps]string{
 	Assume: "assume", Span: "span", Rows: "rows", Disjoint: "disjoint", Distinct: "distinct", Grain: "grain",
 	If: "if", Loop: "loop", While: "while", Screma: "screma", SegOp: "segop", Call: "call", Try: "try",
 	Begin: "begin", Mirror: "mirror", MirrorRows: "mirrorrows", Start: "start", Launch: "launch", Worker: "worker",
-	Export: "export", Commit: "commit",
+	Trim: "trim", Export: "export", Commit: "commit",
 }
 
 func (op Op) String() string { return opNames[op] }
@@ -197,7 +199,7 @@ func (op Op) IsCommutative() bool {
 
 // IsTransactional reports whether op is a step of a GPU region's transaction, and has an effect but no result.
 func (op Op) IsTransactional() bool {
-	return op == Begin || op == MirrorRows || op == Start || op == Commit
+	return op == Begin || op == MirrorRows || op == Start || op == Trim || op == Commit
 }
 
 // IsLoop reports whether op runs a block repeatedly.

@@ -41,7 +41,7 @@ const (
 	Strips                        // a Fastest whose iterations are dealt a few at a time, so that a block also spans many of the next loop's
 	Team                          // a Screma inside a Grid's, whose iterations are dealt to the threads of one team
 	Tiled                         // a Grid that is a matrix product, and works on tiles in shared memory
-	Wide                          // an access that a thread makes for several consecutive iterations at once
+	Wide                          // an access that a thread makes for several consecutive iterations at once, or a Grid of which it takes a run
 	Replayed                      // an access that relies on the checks of earlier loops, which a derivative does not repeat
 	Stream                        // a Store that fills memory which its nest does not read, so that the caches need not keep it
 	Biased                        // a float Min or Max whose derivative goes to the first operand in a tie

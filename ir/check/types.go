@@ -48,6 +48,7 @@ var fixed = map[ir.Op]struct{ args, results []*ir.Value }{
 	ir.MirrorRows: {typed(ir.Ptr, ir.I64, ir.I64, ir.I64, ir.I64, ir.I64, ir.I64), nil},
 	ir.Start:      {typed(ir.I64), nil},
 	ir.Worker:     {nil, typed(ir.I64)},
+	ir.Trim:       {typed(ir.Ptr, ir.I64), nil},
 	ir.Export:     {typed(ir.Ptr), typed(ir.Ptr)},
 	ir.Commit:     {},
 }

@@ -62,6 +62,9 @@ func Outermost(b *ir.Block) (found []*ir.Stmt) {
 // IsMap reports whether a loop is a Screma without accumulators.
 func IsMap(s *ir.Stmt) bool { return s.Op == ir.Screma && len(ir.Scalars(s.Results)) == 0 }
 
+// IsScan reports whether a loop is a scan that a whole grid shares.
+func IsScan(s *ir.Stmt) bool { return s.Flags&(ir.Prefix|ir.Grid) == ir.Prefix|ir.Grid }
+
 // OutcomeSize bounds the bytes that a loop's accumulators take as a struct.
 func OutcomeSize(loop *ir.Stmt) int64 {
 	var size int64
@@ -77,14 +80,17 @@ func ScanRounds(scan *ir.Stmt) int64 {
 	if scan.Body().HasLoop() || scan.Body().Size() > 100 {
 		return 1
 	}
-	return max(1, 64/OutcomeSize(scan))
+	return max(1, 32/OutcomeSize(scan))
 }
+
+// IsWide reports whether s is an access that a thread makes for all its lanes at once.
+func IsWide(s *ir.Stmt) bool { return s.IsAccess() && s.Flags&ir.Wide != 0 }
 
 // Lanes is how many consecutive iterations of a loop one thread runs, so that its widest access moves 16 bytes.
 func Lanes(loop *ir.Stmt) int64 {
 	lanes := int64(0)
 	for _, s := range loop.Body().Stmts {
-		if s.Flags&ir.Wide == 0 {
+		if !IsWide(s) {
 			continue
 		}
 		if fit := int64(16 / s.Args[0].Array.Elem.Size()); lanes == 0 || fit < lanes {
@@ -92,6 +98,27 @@ func Lanes(loop *ir.Stmt) int64 {
 		}
 	}
 	return max(lanes, 1)
+}
+
+// RunLoop returns the loop of a grid of which each thread takes a run of iterations, or nil.
+func RunLoop(outer *ir.Stmt) *ir.Stmt {
+	for _, loop := range Loops(outer) {
+		if loop.Flags&ir.Wide != 0 {
+			return loop
+		}
+	}
+	return nil
+}
+
+// Run is the length of such a run. Its stores wait in registers, so it is shorter if they are many.
+func Run(outer *ir.Stmt) int64 {
+	var stored int64
+	for s := range outer.All() {
+		if s.Op == ir.Store {
+			stored += int64(max(s.Args[0].Array.Elem.Size(), 4))
+		}
+	}
+	return max(32/max(stored, 4), 2)
 }
 
 // A Stride says how an access moves from one iteration of a loop to the next.

@@ -140,7 +140,7 @@ func (r *run) stmt(s *ir.Stmt) {
 		r.try(s)
 	case ir.Launch:
 		r.bind(s.Results, r.block(s.Blocks[0], nil))
-	case ir.Begin, ir.MirrorRows, ir.Start, ir.Commit: // the machine has one memory, which stands for the device's too
+	case ir.Begin, ir.MirrorRows, ir.Start, ir.Trim, ir.Commit: // the machine has one memory, which stands for the device's too
 	default:
 		var args [6]uint64
 		for i, v := range s.Args {

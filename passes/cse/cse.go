@@ -71,7 +71,7 @@ func (n *numbering) isRedundant(s *ir.Stmt) bool {
 		}
 	case ir.Call:
 		n.memory.clobber(s.Results)
-	case ir.Alloc, ir.Begin, ir.MirrorRows, ir.Start, ir.Commit: // each is new
+	case ir.Alloc, ir.Begin, ir.MirrorRows, ir.Start, ir.Trim, ir.Commit: // each is new
 	case ir.Store:
 		n.memory.store(elementOf(s), s.Args[3])
 	case ir.Load:

@@ -73,7 +73,7 @@ func chooseWidth(b *ir.Builder, launch *ir.Stmt, shared []*ir.Stmt) *ir.Value {
 	inside, length, ragged := outer.Inside(), ir.Int64(0), false
 	for _, loop := range shared {
 		if !inside[loop.Lo()] && !inside[loop.Hi()] {
-			length = kernel.Op(b, ir.Max, kernel.Trips(b, loop, 0), length)
+			length = kernel.Op(b, ir.Max, kernel.Groups(b, kernel.Trips(b, loop, 0), grid.Lanes(loop)), length)
 		} else if !ragged {
 			guess := kernel.Op(b, ir.Div, ir.Int64(raggedWork), kernel.Op(b, ir.Max, items, kernel.One))
 			length, ragged = kernel.Op(b, ir.Max, guess, kernel.Op(b, ir.Max, length, ir.Int64(raggedRow))), true

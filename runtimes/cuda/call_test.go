@@ -176,11 +176,11 @@ func TestIdleBlocksGoBackWhileOthersAreInUse(t *testing.T) {
 func TestFailedCheckChangesNothing(t *testing.T) {
 	onDevice(t, always)
 	x := count(-1, 500)
-	if incrementChecked(nil, x, false) {
+	if incrementChecked(nil, x, Revocable) {
 		t.Error("the call committed")
 	}
 	equal(t, x, count(-1, 500))
-	if !incrementChecked(nil, x[1:], false) {
+	if !incrementChecked(nil, x[1:], Revocable) {
 		t.Error("the next call failed too")
 	}
 }
@@ -208,7 +208,7 @@ func TestManyGoroutines(t *testing.T) {
 				x := make([]int32, 1000+100*g)
 				increment(nil, 0, x, weights[i:i+len(x)])
 				x[0] = int32(g%2 - 1)
-				if incrementChecked(nil, x, false) != (g%2 == 1) {
+				if incrementChecked(nil, x, Revocable) != (g%2 == 1) {
 					t.Error("a call saw another's failure word")
 				}
 				equal(t, x[1:], count(i+2+g%2, len(x)-1))
@@ -248,6 +248,20 @@ func TestAutoWeighsWorkAgainstTransfers(t *testing.T) {
 	if increment(nil, heavy, x, x) {
 		t.Error("FUTGEN_DEVICE=cpu used the GPU")
 	}
+}
+
+func TestAutoStartsTheDriverOnceThatHasPaid(t *testing.T) {
+	if !alone(t) {
+		return
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	onDevice(t, auto)
+	x := make([]int32, 100)
+	var ran []bool
+	for _, share := range []float64{0.4, 0.4, 0.4, 0.01} {
+		ran = append(ran, increment(nil, share*startCost, x, x))
+	}
+	equal(t, ran, []bool{false, false, true, true})
 }
 
 // failsSafely checks that run reports false under auto, and panics under cuda.

@@ -22,7 +22,6 @@ var testSource string
 var (
 	testModule = Module{Name: "test", Source: testSource}
 	successor  = Kernel{Module: &testModule, Name: "test_successor", Pos: "test.go:2:2"}
-	checked    = Kernel{Module: &testModule, Name: "test_checked"}
 	addRows    = Kernel{Module: &testModule, Name: "test_add_rows"}
 	scalars    = Kernel{Module: &testModule, Name: "test_scalars"}
 	storeWord  = Kernel{Module: &testModule, Name: "test_store"}
@@ -123,15 +122,12 @@ func increment(scope *Scope, work float64, to, from []int32) bool {
 }
 
 // incrementChecked is a region that increments x in place, and fails a check on a negative element.
-func incrementChecked(scope *Scope, x []int32, inPlace bool) bool {
+func incrementChecked(scope *Scope, x []int32, effect Effect) bool {
 	c := Begin(scope, testPos, heavy)
 	defer c.End()
 	m := mapAll(c, x, Update)
-	if inPlace {
-		c.InPlace()
-	}
 	c.Start()
-	c.Each(&checked, int64(len(x)), c.Failure(), c.Addr(m), Word(len(x)))
+	c.Each(&Kernel{Module: &testModule, Name: "test_checked", Effect: effect}, int64(len(x)), c.Failure(), c.Addr(m), Word(len(x)))
 	return c.Commit()
 }
 

@@ -5,6 +5,7 @@ package cuda
 import (
 	_ "embed"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 )
@@ -67,7 +68,7 @@ func TestLookBack(t *testing.T) {
 
 func TestScansAndFoldsKeepOrder(t *testing.T) {
 	onDevice(t, always)
-	for _, n := range []int64{0, 1, 33, 256, 257, 3000, 50_001} {
+	for _, n := range []int64{0, 1, 33, 256, 257, 3000, 50_001, largest()} {
 		maps, prefixes := affines(int(n))
 		totals := make([]affine, 2)
 		transact(t, maps, totals, func(c *Call, maps, totals Ptr) {
@@ -101,4 +102,12 @@ func TestBinsInSharedAndGlobalMemory(t *testing.T) {
 		})
 		equal(t, got, want)
 	}
+}
+
+// largest is a size at which the blocks of a real device race each other.
+func largest() int64 {
+	if os.Getenv("CUDAEMU") != "" {
+		return 2
+	}
+	return 20_000_003
 }

@@ -4,6 +4,8 @@ package cuda
 
 import (
 	"errors"
+	"slices"
+	"sync"
 	"testing"
 	"unsafe"
 )
@@ -36,6 +38,52 @@ func TestChainedCallsTransferNothing(t *testing.T) {
 	log.want(t, "download 400", "download 400")
 }
 
+func TestLargeTransfersGoInPieces(t *testing.T) {
+	onDevice(t, always)
+	var group sync.WaitGroup
+	for g := range 3 {
+		group.Go(func() {
+			values := count(g, (leastShared+g*busPiece)/4+g)
+			x := must(Upload(values))
+			defer x.Free()
+			equal(t, must(x.Download()), values)
+		})
+	}
+	group.Wait()
+}
+
+func TestViewOfAFreedResultIsNotUsedAgain(t *testing.T) {
+	onDevice(t, always)
+	y, other := fresh(must(Upload(count(0, 100)))), must(Upload(count(7, 100)))
+	var scope Scope
+	view := View(&scope, y)
+	must(0, scope.ToHost())
+	y.Free()
+	scope = Scope{}
+	View(&scope, fresh(other)) // takes the block of y
+	must(0, scope.ToHost())
+	equal(t, view, count(1, 100))
+}
+
+func TestTrimmedResultLetsGoOfItsRoom(t *testing.T) {
+	onDevice(t, always)
+	const room, n = 100_000, 10
+	var scope Scope
+	c := Begin(&scope, testPos, 0)
+	defer c.End()
+	c.Start()
+	r := c.Make(Nil, 4*room)
+	c.Each(&successor, n, c.Address(r), c.Address(r), n, 1)
+	r.Trim(4 * n)
+	result := c.ToHost(r)
+	c.Commit()
+	kept := Adopt(&scope, unsafe.Slice((*int32)(result), n))
+	equal(t, must(kept.Download()), slices.Repeat([]int32{1}, n))
+	if held := kept.claim.mirror.block.capacity; held != capacityFor(4*n) {
+		t.Errorf("it holds %d bytes", held)
+	}
+}
+
 func TestSliceMovesBetweenCPUAndGPU(t *testing.T) {
 	log := onDevice(t, always)
 	x := must(Upload(count(0, 100)))
@@ -54,13 +102,13 @@ func TestFailedCallLeavesSliceAsItWas(t *testing.T) {
 	onDevice(t, always)
 	x := must(Upload(count(-1, 100)))
 	var scope Scope
-	if incrementChecked(&scope, View(&scope, x), false) {
+	if incrementChecked(&scope, View(&scope, x), Revocable) {
 		t.Error("the call committed")
 	}
 	equal(t, must(x.Download()), count(-1, 100))
 
 	// Without a backup the contents are gone, and must not pass for right.
-	incrementChecked(&scope, View(&scope, x), true)
+	incrementChecked(&scope, View(&scope, x), Final)
 	if _, err := x.Download(); !errors.Is(err, errLost) || scope.ToHost() == nil {
 		t.Errorf("the error is %v", err)
 	}
@@ -75,7 +123,6 @@ func TestKernelThatDoesNotCompileLosesNothing(t *testing.T) {
 	var scope Scope
 	c := Begin(&scope, testPos, 0)
 	m := mapAll(c, View(&scope, x), Update)
-	c.InPlace()
 	c.Start()
 	c.Reduce(&Kernel{Module: &Module{Source: "not C"}}, 100, 8, c.Addr(m))
 	c.End()

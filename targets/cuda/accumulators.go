@@ -65,15 +65,16 @@ func (w *writer) accumulators(loop *ir.Stmt) (a accumulators) {
 // lambda declares a function that runs the body or the terms of a shared loop, and returns its name. It takes the I64
 // param, from which enter derives the index.
 func (w *writer) lambda(stem string, b *ir.Block, a accumulators, param string, enter func()) expr {
-	name, own := w.openLambda(stem, a, param)
+	name, own := w.openLambda(stem, a, "i64 "+param)
 	enter()
 	w.iteration(b, a, own)
 	return w.closeLambda(name)
 }
 
-// openLambda starts such a function. It returns its name, and that of the accumulators that it updates.
+// openLambda starts such a function, given the declaration of its first parameter.
+// It returns its name, and that of the accumulators that it updates.
 func (w *writer) openLambda(stem string, a accumulators, param string) (name, own string) {
-	name, params := w.fresh(stem), "i64 "+param
+	name, params := w.fresh(stem), param
 	if a.typ != "" {
 		own = w.fresh("own")
 		params += ", " + a.typ + " &" + own

@@ -74,9 +74,12 @@ func Describe(loop *ir.Stmt) string {
 	case !grid.IsMap(loop):
 		kind = "reduction"
 	}
+	if loop.Flags&ir.Team != 0 {
+		kind = "segmented " + kind
+	}
 	switch {
-	case loop.Flags&ir.Team != 0:
-		return "a segmented " + kind
+	case loop.Flags&ir.Wide != 0:
+		return "a " + kind + ", of which each thread takes a run"
 	case grid.Lanes(loop) > 1:
 		return "a " + kind + " with wide accesses"
 	case loop.Flags&ir.Strips != 0:

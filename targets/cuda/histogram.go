@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/grid"
 )
 
 // sharedBytes is the shared memory that a block has for the copies of all its histograms.
@@ -40,7 +41,7 @@ func (w *writer) openBins(loop *ir.Stmt) []histogram {
 		elem, window, room := h.array().Elem, h.store.Args[1].Def, w.fresh(h.array().Name+" room")
 		slots := int64(max(sharedBytes/len(all)/elem.Size()&^7, 8))
 		if count := window.Args[1]; count.IsConst() && 0 < count.Int() && count.Int() < slots {
-			slots = min(slots, (count.Int()*window.Size/int64(elem.Size())+7)&^7)
+			slots = min(slots, (count.Int()*window.Size/int64(elem.Size())+7)&^7*grid.Warp)
 		}
 		h.name = w.fresh(h.array().Name + " bins")
 		w.line("__shared__ __align__(8) %s %s[%d];", typeName(elem), room, slots)

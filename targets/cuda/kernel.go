@@ -61,8 +61,7 @@ func (w *writer) grid(loop *ir.Stmt, width *ir.Value, after []*ir.Stmt) {
 	acc := w.accumulators(loop)
 	args := acc.args()
 	if loop.Flags&ir.Prefix != 0 {
-		n := w.fresh("item")
-		args = append(args, w.lambda("terms", loop.Terms(), acc, n, func() { w.setIndex(loop, loop.Terms().Params[0], n) }))
+		args = append(args, w.item("terms", loop, loop.Terms(), acc))
 	}
 	w.together = !width.IsConst()
 	items, body := w.body(loop, acc)
@@ -75,7 +74,7 @@ func (w *writer) grid(loop *ir.Stmt, width *ir.Value, after []*ir.Stmt) {
 	}
 	function, args := "gpu::fold_in_order", slices.Concat([]expr{items, primary("state")}, args, []expr{body})
 	if loop.Flags&ir.Prefix != 0 {
-		function = fmt.Sprintf("gpu::scan<%d>", grid.ScanRounds(loop))
+		function, args = fmt.Sprintf("gpu::scan<%d>", grid.ScanRounds(loop)), slices.Insert(args, 1, w.wholes(loop))
 	} else if !inOrder {
 		function, args = "gpu::fold", slices.Insert(args, 0, primary("team"))
 	}
@@ -88,13 +87,11 @@ func (w *writer) grid(loop *ir.Stmt, width *ir.Value, after []*ir.Stmt) {
 
 // body declares the function that runs one item of a grid. It returns the number of items, and the function's name.
 func (w *writer) body(loop *ir.Stmt, acc accumulators) (items, name expr) {
-	if grid.Lanes(loop) > 1 {
-		return w.wideBody(loop, acc)
-	}
 	loops := grid.Loops(loop)
-	if items = w.trips(loop); len(loops) == 1 {
-		n := w.counter(loop)
-		return items, w.lambda("body", loop.Body(), acc, n, func() { w.setIndex(loop, loop.Index(), n) })
+	if len(loops) == 1 {
+		return w.items(loop), w.item("body", loop, loop.Body(), acc)
+	} else if grid.RunLoop(loop) != nil {
+		return w.runs(loops)
 	}
 	digits, item := w.digitsOf(loops), w.fresh("item")
 	var bases []string
@@ -121,6 +118,25 @@ func (w *writer) body(loop *ir.Stmt, acc accumulators) (items, name expr) {
 	})
 }
 
+// items writes the number of items of a loop that threads share. An item is as many iterations as it has lanes.
+func (w *writer) items(loop *ir.Stmt) expr { return groups(w.trips(loop), grid.Lanes(loop)) }
+
+func groups(n expr, size int64) expr {
+	if size == 1 {
+		return n
+	}
+	return call("gpu::groups", n, primary(fmt.Sprint(size)))
+}
+
+// item declares the function that runs the body or the terms of such a loop for one item, and returns its name.
+func (w *writer) item(stem string, loop *ir.Stmt, b *ir.Block, acc accumulators) expr {
+	if grid.Lanes(loop) > 1 {
+		return w.wideItem(stem, loop, b, acc)
+	}
+	n := w.counter(loop)
+	return w.lambda(stem, b, acc, n, func() { w.setIndex(loop, b.Params[0], n) })
+}
+
 // A digit is a part of an item's number that counts iterations of one loop, or strips of them.
 type digit struct {
 	loop *ir.Stmt
@@ -144,51 +160,9 @@ func (w *writer) digitsOf(loops []*ir.Stmt) (digits []digit) {
 	if fastest.loop.Flags&ir.Strips == 0 {
 		return slices.Insert(digits, 0, fastest)
 	}
-	strips := digit{fastest.loop, fmt.Sprintf("((%s + %d) / %d)", fastest.base, grid.Strip-1, grid.Strip)}
+	strips := digit{fastest.loop, groups(primary(fastest.base), grid.Strip).text}
 	return slices.Concat([]digit{{fastest.loop, fmt.Sprint(grid.Strip)}, digits[0], strips}, digits[1:])
 }
 
 // atLeastOne writes the digits that a loop of a grid has. An empty one has one, for what stands around it.
 func (w *writer) atLeastOne(loop *ir.Stmt) string { return "go::max(" + w.trips(loop).text + ", 1ll)" }
-
-// wideBody is like body, for a loop whose items are runs of iterations.
-func (w *writer) wideBody(loop *ir.Stmt, acc accumulators) (items, name expr) {
-	lanes, item, first, count := grid.Lanes(loop), w.fresh("item"), w.fresh("first"), w.fresh("count")
-	function, own := w.openLambda("body", acc, item)
-	w.line("const i64 %s = %s + %s * %d, %s = %s - %[1]s;", first, w.operand(loop.Lo()).enclosed(), item, lanes, count, w.operand(loop.Hi()).enclosed())
-	inside := loop.Inside()
-	var atFirst func(v *ir.Value)
-	atFirst = func(v *ir.Value) {
-		if inside[v] && v.Def != nil {
-			for _, arg := range v.Def.Args {
-				atFirst(arg)
-			}
-			w.text[v] = w.operation(v.Def)
-		}
-	}
-	w.text[loop.Index()] = primary(first)
-	var stores []string
-	for _, s := range loop.Body().Stmts {
-		if s.Flags&ir.Wide == 0 {
-			continue
-		}
-		atFirst(s.Args[2])
-		w.packs[s] = w.fresh(s.Args[0].Array.Name + " pack")
-		w.line("gpu::Pack<%s, %d> %s;", typeName(s.Args[0].Array.Elem), lanes, w.packs[s])
-		if move := fmt.Sprintf("%s.%s(%s, %s);", w.packs[s], s.Op, w.element(s), count); s.Op == ir.Load {
-			w.line("%s", move)
-		} else {
-			stores = append(stores, move)
-		}
-	}
-	w.out.WriteString("#pragma unroll\n")
-	w.open("for (int lane = 0; lane < %d; lane++) {", lanes)
-	w.line("if (lane >= %s) continue;", count)
-	w.line("const i64 %s = %s + lane;", w.index(loop.Index()), first)
-	w.iteration(loop.Body(), acc, own)
-	w.close("}")
-	for _, store := range stores {
-		w.line("%s", store)
-	}
-	return primary(fmt.Sprintf("(%s + %d) / %d", w.trips(loop), lanes-1, lanes)), w.closeLambda(function)
-}

@@ -92,6 +92,8 @@ func (w *writer) store(s *ir.Stmt) {
 		w.line("%s%s.fold(%s, %s);", leader, h.name, w.operand(s.Args[2]), x)
 	} else if pack, ok := w.packs[s]; ok {
 		w.line("%s[lane] = %s;", pack, x)
+	} else if held, ok := w.held[s]; ok {
+		w.line("%s = {&%s, %s};", held, w.element(s), x)
 	} else {
 		w.ordered(s, func() { w.line("%s%s = %s;", leader, w.element(s), x) })
 	}
@@ -239,18 +241,17 @@ func (w *writer) counter(loop *ir.Stmt) string {
 func (w *writer) shared(loop *ir.Stmt) {
 	w.line("// %s: %s.", comment(loop.Pos.String()), Describe(loop))
 	w.together = false
-	bounds := []expr{w.operand(loop.Lo()), w.operand(loop.Hi())}
 	function, acc := "each", w.accumulators(loop)
-	args := append(bounds, acc.args()...)
+	args := append([]expr{w.items(loop)}, acc.args()...)
 	switch {
 	case loop.Flags&ir.Prefix != 0:
-		function, args = "scan", append(args, w.lambda("terms", loop.Terms(), acc, w.index(loop.Terms().Params[0]), func() {}))
+		function, args = "scan", append(args, w.item("terms", loop, loop.Terms(), acc))
 	case !grid.IsMap(loop) && loop.Flags&ir.Ordered != 0:
 		function = "fold_in_order"
 	case !grid.IsMap(loop):
 		function = "fold"
 	}
-	run := call("team."+function, append(args, w.lambda("body", loop.Body(), acc, w.index(loop.Index()), func() {}))...)
+	run := call("team."+function, append(args, w.item("body", loop, loop.Body(), acc))...)
 	w.together = true
 	w.ordered(loop, func() {
 		if loop.Body().Contains(ir.Check) {

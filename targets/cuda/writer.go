@@ -30,7 +30,8 @@ type writer struct {
 	digits   map[*ir.Stmt]string
 	bins     map[*ir.Array]histogram
 	packs    map[*ir.Stmt]string
-	fold     *ir.Stmt // a loop whose result is in the variable total
+	held     map[*ir.Stmt]string // the stores that wait for the end of a run
+	fold     *ir.Stmt            // a loop whose result is in the variable total
 	total    string
 }
 
@@ -38,6 +39,7 @@ func newWriter(b *ir.Block) *writer {
 	w := &writer{
 		taken: map[string]int{}, text: map[*ir.Value]expr{}, weight: map[*ir.Value]int{}, uses: map[*ir.Value]int{},
 		carried: map[*ir.Value]bool{}, digits: map[*ir.Stmt]string{}, bins: map[*ir.Array]histogram{}, packs: map[*ir.Stmt]string{},
+		held: map[*ir.Stmt]string{},
 	}
 	for use := range b.Uses() {
 		w.uses[*use]++

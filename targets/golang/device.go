@@ -49,13 +49,12 @@ func (w *writer) deviceStmt(s *ir.Stmt) bool {
 		if s.Args[0] != ir.Zero(ir.I64) {
 			w.line("gpu.Expect(%s)", w.operand(s.Args[0]).text)
 		}
-		if cannotFailLate(t.f) {
-			w.line("gpu.InPlace()")
-		}
 		w.line("if !gpu.Start() {\nreturn\n}%s", strings.Join(t.started, ""))
 		t.open = true
 	case s.Op == ir.Launch:
 		w.launch(s)
+	case s.Op == ir.Trim:
+		w.line("%s.Trim(%s)", w.operand(s.Args[0]).text, w.bytes(s.Args[1], s.Size).text)
 	case s.Op == ir.Export:
 		w.line("%[2]s := gpu.ToHost(%[1]s)", w.operand(s.Args[0]).text, w.name(s.Result()))
 	case s.Op == ir.Commit:
@@ -96,24 +95,50 @@ func (w *writer) access(v *ir.Value) string {
 	return "cuda.Access(" + w.operand(v).text + ")"
 }
 
-// cannotFailLate reports whether nothing but the device can end a transaction once it has launched a kernel.
-func cannotFailLate(f *ir.Func) bool {
-	launched := false
-	for s := range f.Body.All() {
-		switch {
-		case launched && slices.Contains([]ir.Op{ir.Check, ir.Assume, ir.Alloc, ir.Export}, s.Op):
-			return false
-		case s.Op.IsLoop() && s.Body().Contains(ir.Launch), launched && s.Op == ir.Launch && grid.HasState(s):
-			return false
-		}
-		launched = launched || s.Op == ir.Launch
+// effect names the cuda.Effect of a launch.
+func effect(f *ir.Func, launch *ir.Stmt) string {
+	switch {
+	case !slices.ContainsFunc(launch.Writes(), func(a *ir.Array) bool { return !a.Memory.Cell }):
+		return "Private"
+	case grid.MayFail(f) || slices.ContainsFunc(following(f.Body, launch), mayRefuse):
+		return "Revocable"
 	}
-	return true
+	return "Final"
+}
+
+// following lists the statements of a block that may run after one that it holds.
+func following(b *ir.Block, launch *ir.Stmt) []*ir.Stmt {
+	for k, s := range b.Stmts {
+		if s == launch {
+			return b.Stmts[k+1:]
+		}
+		for _, inner := range s.Blocks {
+			if !slices.Contains(slices.Collect(inner.All()), launch) {
+				continue
+			}
+			if s.Op.IsLoop() {
+				return b.Stmts[k:]
+			}
+			return slices.Concat(following(inner, launch), b.Stmts[k+1:])
+		}
+	}
+	return nil
+}
+
+// mayRefuse reports whether some host code may end a transaction on a device that is sound.
+func mayRefuse(s *ir.Stmt) bool {
+	switch {
+	case s.Op == ir.Launch:
+		return grid.HasState(s)
+	case s.Op.IsLoop(), slices.Contains([]ir.Op{ir.Check, ir.Assume, ir.Alloc, ir.Export}, s.Op), s.Op == ir.Load && s.Result().Type == ir.Ptr:
+		return true
+	}
+	return slices.ContainsFunc(s.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Stmts, mayRefuse) })
 }
 
 func (w *writer) launch(s *ir.Stmt) {
 	variable := w.names.fresh(s.Text)
-	fmt.Fprintf(&w.after, "\nvar %s = cuda.Kernel{Module: &module, Name: %q, Pos: %q}\n", variable, s.Text, s.Pos.String())
+	fmt.Fprintf(&w.after, "\nvar %s = cuda.Kernel{Module: &module, Name: %q, Pos: %q, Effect: cuda.%s}\n", variable, s.Text, s.Pos.String(), effect(w.gpu.f, s))
 	method, args := "Each", []string{"&" + variable, w.operand(s.Args[0]).text}
 	if grid.HasState(s) {
 		loop := grid.Of(s)

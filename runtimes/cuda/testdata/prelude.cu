@@ -17,7 +17,7 @@ extern "C" __global__ void test_scan(Map *maps, i64 n, Map *result, ptr state) {
   Map total = {3, 5};
   auto terms = [&](i64 i, Map &own) { return own = then(own, maps[i]), true; };
   auto body = [&](i64 i, Map &own) { return maps[i] = own = then(own, maps[i]), true; };
-  if (gpu::scan<1>(n, state, total, Map{1, 0}, THEN, terms, body)) *result = total;
+  if (gpu::scan<1>(n, n, state, total, Map{1, 0}, THEN, terms, body)) *result = total;
 }
 
 extern "C" __global__ void test_fold(Map *maps, i64 n, Map *result, ptr state) {

@@ -7,7 +7,7 @@ import "github.com/futgen/futgen/runtimes/soac"
 //futgen:entry
 func Columnwise(dst, src []int32, rows, cols int) {
 	for j := range cols { // want "along which threads lie"
-		for i := range rows { // want "a map$"
+		for i := range rows { // want "a map, of which each thread takes a run"
 			dst[i*cols+j] = src[i*cols+j] + int32(j)
 		}
 	}

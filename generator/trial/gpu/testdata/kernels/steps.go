@@ -173,3 +173,14 @@ func Either(x, y []int16, first bool) []int16 {
 	}
 	return chosen[len(chosen)/2:]
 }
+
+// call launched: make([]int32, rows*cols), Plain[int32](rows*cols), rows, cols
+//
+//futgen:entry
+func Soften(dst, src []int32, rows, cols int) {
+	for i := 1; i < rows-1; i++ { // want "a map, of which each thread takes a run"
+		for j := 0; j < cols; j++ { // want "along which threads lie"
+			dst[i*cols+j] = src[(i-1)*cols+j] + 2*src[i*cols+j] + src[(i+1)*cols+j]
+		}
+	}
+}
