@@ -39,6 +39,7 @@ import (
 	"github.com/futgen/futgen/passes/offload"
 	"github.com/futgen/futgen/passes/operators"
 	"github.com/futgen/futgen/passes/outline"
+	"github.com/futgen/futgen/passes/overfill"
 	"github.com/futgen/futgen/passes/overlap"
 	"github.com/futgen/futgen/passes/pool"
 	"github.com/futgen/futgen/passes/promote"
@@ -193,7 +194,9 @@ var Host = Pipeline{
 // WholeGPU stands in for Whole in a region for a GPU.
 var WholeGPU = slices.Concat(Whole.before("lift"), Pipeline{
 	{"interchange", interchange.Run, thenTidy}, // while each row is still an allocation of its own
-}, Whole.from("lift"))
+}, Whole.from("lift"), Pipeline{
+	{"overfill", overfill.Run, thenTidy}, // after pool, since only what outlives the region is trimmed
+})
 
 // GPU follows Basic and WholeGPU on a copy of a region, and makes of it a transaction on a device. observe sees its nests.
 func GPU(machine schedule.Machine, observe func(pass string, p *ir.Program)) Pipeline {

@@ -18,6 +18,7 @@ import (
 var effects = []struct{ pass, entry, pattern string }{
 	{"interchange", "ColumnSums", `(?s)loop 0, width.*\n\t+\S+ = loop 0, .len\(table\)`},
 	{"interchange", "Decay", `add .* \[exact\]`},
+	{"overfill", "Above", `trim `},
 	{"inward", "Streamed", `(?s)loop 0, cols.*loop 0, depth`},
 	{"flatten", "Columnwise", `(?s)\[nest fastest\].*\[grid\]`},
 	{"flatten", "Transpose", `strips`},
@@ -36,6 +37,8 @@ var effects = []struct{ pass, entry, pattern string }{
 	{"versions", "Centre", `le 65536, `},
 	{"launch", "Survey", `(?s)launch .*\[grid\].*store cell.*load cell`},
 	{"widen", "Saxpy", `store .*\[wide\]`},
+	{"widen", "Running", `store .*\[wide\]`},
+	{"widen", "Soften", `screma .*\[[a-z ]*wide`},
 	{"teams", "Sparse", `\[team\]`},
 	{"migrate", "Rebase", `launch [^\n]*\n\t+first\S* = load cell`},
 	{"merge", "Rebase", `"x\[0\]"\n[^}]*"notes\[0\]"`},

@@ -146,6 +146,61 @@ func Positive(kept []int, xs []float32) []int {
 	return kept
 }
 
+// call launched: Plain[int32](n), 0
+// call launched: Plain[int32](n + 1)[1:], 0
+// call launched: Plain[int32](n), 1<<31 - 1
+//
+//futgen:entry
+func Above(xs []int32, limit int32) []int32 {
+	var kept []int32
+	for _, x := range xs { // want "a scan with wide accesses"
+		if x > limit {
+			kept = append(kept, x)
+		}
+	}
+	return kept
+}
+
+// call launched: Plain[int32](n)
+//
+//futgen:entry
+func Parted(xs []int32) (odd, even []int32) {
+	for _, x := range xs { // want "a scan"
+		if x&1 != 0 {
+			odd = append(odd, x)
+		} else {
+			even = append(even, x)
+		}
+	}
+	return odd, even
+}
+
+// The count is the author's own, and what it reads may change before the elements are kept.
+//
+// call launched: Plain[int32](n), make([]int32, n)
+// call: x := Plain[int32](n); x, x
+//
+//futgen:entry
+func Recounted(xs, ys []int32) ([]int32, int) {
+	count := 0
+	for _, x := range xs { // want "a reduction"
+		if x > 0 {
+			count++
+		}
+	}
+	kept, k := make([]int32, count), 0
+	for i := range ys { // want "a map"
+		ys[i] = 0
+	}
+	for _, x := range xs { // want "a scan"
+		if x > 0 {
+			kept[k] = x
+			k++
+		}
+	}
+	return kept, k
+}
+
 // call launched: make([]int32, n), Plain[int32](n), Indices(n, n)
 // call onhost panics: make([]int32, n+1), Plain[int32](n), append(Indices(n, n), -1)
 //
