@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/futgen/futgen/ir"
@@ -11,7 +12,7 @@ import (
 // launchWork is what a launch is taken to cost, as the nanoseconds of one core's work that a CPU does meanwhile.
 const launchWork = 50_000
 
-// work builds an estimate of the nanoseconds that the device would take off one core, less the cost of its launches.
+// work builds an estimate of the nanoseconds that the device would take off one core with vectors, less the cost of its launches.
 func work(g *guard.Guard) *ir.Value { return blockWork(g, g.Loop.Body(), false) }
 
 func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
@@ -25,7 +26,11 @@ func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
 			straight -= launchWork
 		}
 		if s.Op.IsLoop() {
-			nested = append(nested, b.Op(ir.Mul, trips(g, s), blockWork(g, s.Body(), inKernel || s.Op == ir.Screma)))
+			whole := b.Op(ir.Mul, trips(g, s), blockWork(g, s.Body(), inKernel || s.Op == ir.Screma))
+			if s.Op == ir.Screma && !inKernel {
+				whole = b.Op(ir.Div, whole, ir.Float(ir.F64, speedUp(s)))
+			}
+			nested = append(nested, whole)
 		} else if s.Op == ir.If {
 			then, otherwise := blockWork(g, s.Blocks[0], inKernel), blockWork(g, s.Blocks[1], inKernel)
 			if g.Invariant(s.Args[0]) {
@@ -44,6 +49,25 @@ func blockWork(g *guard.Guard, block *ir.Block, inKernel bool) *ir.Value {
 		}
 	}
 	return total
+}
+
+// speedUp is how many times faster than plain Go one core may run a parallel nest. In doubt it favours the CPU: it takes
+// the nest to fill vectors of its widest element or float.
+func speedUp(nest *ir.Stmt) float64 {
+	const vectorBytes, registerTiles = 32, 4
+	widest := 0
+	for s := range nest.All() {
+		if s.IsAccess() && !s.Args[0].Array.Header {
+			widest = max(widest, s.Args[0].Array.Elem.Size())
+		} else if s.Op.IsScalar() && s.Result().Type.IsFloat() {
+			widest = max(widest, s.Result().Type.Size())
+		}
+	}
+	perVector := float64(vectorBytes / cmp.Or(widest, 8))
+	if nest.Flags&ir.Tiled != 0 {
+		return perVector * registerTiles
+	}
+	return perVector
 }
 
 // trips builds an estimate of a loop's trip count. Being only that, it needs none of the claim's conditions.
