@@ -47,6 +47,9 @@ func upload(values []any) []any {
 	return values
 }
 
+// startDriver spares the calls under FUTGEN_DEVICE=auto from having to pay for that.
+func startDriver() { must(device.Upload([]int32{0})).Free() }
+
 func free(values []any) {
 	for _, value := range values {
 		if s, ok := value.(resident); ok {
@@ -55,9 +58,33 @@ func free(values []any) {
 	}
 }
 
+// outputs turns arguments and results into the slices that package cases compares.
+func outputs(values []any) (flat []any) {
+	for _, value := range values {
+		if _, ok := value.(resident); ok {
+			value = call(reflect.ValueOf(value).MethodByName("Download").Interface(), nil)[0]
+		}
+		switch v := value.(type) {
+		case []kernels.Vec, []kernels.Body:
+			flat = append(flat, view[float32](v))
+		case []uint8, []int32, []int, []float32, []float64:
+			flat = append(flat, v)
+		case [256]int:
+			flat = append(flat, v[:])
+		case float32:
+			flat = append(flat, []float32{v})
+		}
+	}
+	return flat
+}
+
 func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
-	return v
 }

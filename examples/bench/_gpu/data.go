@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -14,14 +15,22 @@ type number interface {
 
 // uniform returns n numbers between lo and hi.
 func uniform[T number](seed uint64, n int, lo, hi float64) []T {
-	xs, random := make([]T, n), rand.NewPCG(seed, 0)
-	for i := range xs {
-		xs[i] = T(lo + (hi-lo)*float64(int64(random.Uint64()>>11))/(1<<53))
+	const piece = 1 << 22
+	xs := make([]T, n)
+	var group sync.WaitGroup
+	for first := 0; first < n; first += piece {
+		group.Go(func() {
+			random := rand.NewPCG(seed, uint64(first))
+			for i := first; i < min(first+piece, n); i++ {
+				xs[i] = T(lo + (hi-lo)*float64(int64(random.Uint64()>>11))/(1<<53))
+			}
+		})
 	}
+	group.Wait()
 	return xs
 }
 
-// coarse returns n odd multiples of 1/steps between -1 and 1. At the small sizes their sums of products never round.
+// coarse returns n odd multiples of 1/steps between -1 and 1. At the sizes in use their sums of products never round.
 func coarse[T float32 | float64](seed uint64, n int, steps float64) []T {
 	xs := uniform[T](seed, n, 0, steps-0.5)
 	for i, x := range xs {

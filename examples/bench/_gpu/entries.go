@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math"
+	"slices"
+
 	"github.com/futgen/futgen/examples/bench/cases"
 	"github.com/futgen/futgen/examples/bench/kernels"
 	"github.com/futgen/futgen/examples/bench/kernels/gen/blackscholes"
@@ -31,6 +34,22 @@ type entry struct {
 	args                   func(n int) []any
 	traffic                func(n int) int // the bytes that it must read and write, if memory bounds it
 	peer                   string          // the library that peers.cu has for it, if any
+}
+
+// size returns one between the small and the large, for a scale from 0 to 1.
+func (e entry) size(scale float64) int {
+	if *small {
+		return e.small
+	}
+	return int(math.Round(float64(e.small) * math.Pow(float64(e.large)/float64(e.small), scale)))
+}
+
+func entryNamed(name string) entry {
+	return entries[slices.IndexFunc(entries, func(e entry) bool { return e.name == name })]
+}
+
+func caseNamed(name string) cases.Case {
+	return cases.All[slices.IndexFunc(cases.All, func(c cases.Case) bool { return c.Name == name })]
 }
 
 const jacobiSteps = 9
@@ -120,7 +139,7 @@ var entries = []entry{
 		small: 1003, large: 1 << 23,
 		scoreboard: func() cases.Job { return cases.KMeans(kmeans.KMeans) },
 		args: func(n int) []any {
-			return list(junk[int32](n), junk[float32](32*16), junk[int32](32), coarse[float32](1, n*16, 64), coarse[float32](2, 32*16, 64), 16)
+			return list(junk[int32](n), junk[float32](32*16), junk[int32](32), coarse[float32](1, n*16, 16), coarse[float32](2, 32*16, 16), 16)
 		},
 	},
 	{

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,34 +52,6 @@ func (t trace) arrays(direction string) (sizes []int) {
 		}
 	}
 	return sizes
-}
-
-func entryNamed(name string) entry {
-	return entries[slices.IndexFunc(entries, func(e entry) bool { return e.name == name })]
-}
-
-func caseNamed(name string) cases.Case {
-	return cases.All[slices.IndexFunc(cases.All, func(c cases.Case) bool { return c.Name == name })]
-}
-
-// outputs turns arguments and results into the slices that package cases compares.
-func outputs(values []any) (flat []any) {
-	for _, value := range values {
-		if _, ok := value.(resident); ok {
-			value = call(reflect.ValueOf(value).MethodByName("Download").Interface(), nil)[0]
-		}
-		switch v := value.(type) {
-		case []kernels.Vec, []kernels.Body:
-			flat = append(flat, view[float32](v))
-		case []uint8, []int32, []int, []float32, []float64:
-			flat = append(flat, v)
-		case [256]int:
-			flat = append(flat, v[:])
-		case float32:
-			flat = append(flat, []float32{v})
-		}
-	}
-	return flat
 }
 
 func agree(t *testing.T, name string, got, want []any) {
@@ -215,6 +186,10 @@ func TestAutoChoosesBySize(t *testing.T) {
 	if log := small.try(t, small.fast, small.args(small.small)); log != "" {
 		t.Errorf("a small call used the GPU:\n%s", log)
 	}
+	if log := heavy.try(t, heavy.fast, heavy.args(heavy.small)); !strings.Contains(string(log), "starting the driver") {
+		t.Errorf("one call of some milliseconds started the driver:\n%s", log)
+	}
+	startDriver()
 	if log := heavy.try(t, heavy.fast, heavy.args(heavy.small)); !log.onGPU() {
 		t.Errorf("a heavy call did not run on the GPU:\n%s", log)
 	}
@@ -227,6 +202,7 @@ func TestAutoFinishesOnTheCPUWithoutMemory(t *testing.T) {
 	if !underAuto(t, "CUDAEMU_MEMORY=40000") {
 		return
 	}
+	startDriver()
 	e := heavyEntry()
 	if log := e.try(t, e.fast, e.args(e.small)); !strings.Contains(string(log), "out of device memory") {
 		t.Errorf("memory did not run out:\n%s", log)
