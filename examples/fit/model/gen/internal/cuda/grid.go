@@ -52,8 +52,11 @@ func (c *Call) launch(k *Kernel, threads, blocks int64, words []uint64) {
 		return
 	}
 	function, err := k.find()
-	if c.check(err) && c.check(function.Launch(int(blocks), blockThreads, words)) {
-		c.launched, c.unchecked = true, true
+	if c.check(err) && !c.wrote && k.Effect == Revocable {
+		c.backUp()
+	}
+	if !c.Failed() && c.check(function.Launch(int(blocks), blockThreads, words)) {
+		c.unchecked, c.wrote, c.final = true, c.wrote || k.Effect != Private, c.final || k.Effect == Final
 		if tracing() {
 			trace(k.Pos, fmt.Sprintf("launch %s: %d blocks of %d threads", k.Name, blocks, blockThreads))
 		}
@@ -62,7 +65,7 @@ func (c *Call) launch(k *Kernel, threads, blocks int64, words []uint64) {
 
 // count notes a launch, or a wait for the device as one without threads.
 func (c *Call) count(threads int64) {
-	if c.tally.add(threads); c.tally.isFutile() {
+	if c.tally.add(threads); c.tally.isFutile() && !c.final {
 		c.check(errFutile)
 	} else if int64(c.tally.launches)%pollLaunches == 0 {
 		c.passed()

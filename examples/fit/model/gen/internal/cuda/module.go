@@ -28,9 +28,19 @@ type Kernel struct {
 	Module *Module
 	Name   string
 	Pos    string // of the source that it stands for
+	Effect Effect
 
 	function atomic.Pointer[driver.Function]
 }
+
+// An Effect says whether a [Slice] that the call writes needs a backup before a kernel runs.
+type Effect uint8
+
+const (
+	Revocable Effect = iota // the call may yet fail, so it does
+	Final                   // from this kernel on, only the device's own failure can end the call
+	Private                 // the kernel writes only the call's temporaries
+)
 
 // find returns the kernel's code. The context must be current.
 func (k *Kernel) find() (*driver.Function, error) {

@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/futgen/futgen/examples/mandelbrot/fractal/gen/internal/cuda/driver"
@@ -69,26 +68,4 @@ func (c *Call) Fetch(to unsafe.Pointer, from Ptr, size int64) {
 func Load[T Scalar](c *Call, p Ptr) (v T) {
 	c.Fetch(unsafe.Pointer(&v), p, int64(unsafe.Sizeof(v)))
 	return v
-}
-
-func upload(pos string, to Ptr, from unsafe.Pointer, size int64) error {
-	if size <= 0 {
-		return nil
-	}
-	traceTransfer(pos, "upload", size)
-	return driver.Upload(to, from, size)
-}
-
-func download(pos string, to unsafe.Pointer, from Ptr, size int64) error {
-	if size <= 0 {
-		return nil
-	}
-	traceTransfer(pos, "download", size)
-	return driver.Download(to, from, size)
-}
-
-func traceTransfer(pos, direction string, size int64) {
-	if tracing() {
-		trace(pos, fmt.Sprintf("%s %d bytes", direction, size))
-	}
 }

@@ -45,7 +45,7 @@ func Upload[T any](s []T) (Slice[T], error) {
 	if sizeOf(s) == 0 {
 		return Slice[T]{elements: slices.Clone(s)}, nil
 	}
-	elements := unsafe.Slice((*T)(rt.AllocUninit(sizeOf(s))), len(s))
+	elements := unsafe.Slice((*T)(rt.Reserve(sizeOf(s))), len(s))
 	m := newMirror(spanOf(elements))
 	if err := m.initialise(dataOf(s)); err != nil {
 		return Slice[T]{}, err
@@ -66,7 +66,7 @@ func (m *mirror) initialise(from unsafe.Pointer) error {
 	case settings.err != nil:
 		return settings.err
 	}
-	err := driver.Enter()
+	err := enter()
 	if err == nil {
 		defer driver.Leave()
 		err = m.fill(pos, from)

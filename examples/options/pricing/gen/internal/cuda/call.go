@@ -20,7 +20,6 @@ type Call struct {
 	scope    *Scope
 	work     float64
 	expected int64 // bytes of results
-	inPlace  bool
 
 	plan
 	entered   bool
@@ -29,7 +28,8 @@ type Call struct {
 	tally     tally
 	failure   Ptr
 	unchecked bool // a kernel was launched since the failure word was last read
-	launched  bool // only kernels write what outlives the call
+	wrote     bool // a kernel may have written what outlives the call
+	final     bool // one was Final
 	committed bool
 	exports   []export
 	err       error
@@ -62,7 +62,7 @@ func Begin(scope *Scope, pos string, work float64) *Call {
 		panic(settings.err)
 	case settings.policy == never:
 		return nil
-	case settings.policy == auto && (scope == nil && !pays(work, 0) || hopeless.has(pos)):
+	case settings.policy == auto && (scope == nil && gain(work, 0) <= 0 || hopeless.has(pos)):
 		return nil
 	case scope != nil && scope.err != nil:
 		return nil
@@ -75,25 +75,23 @@ func Begin(scope *Scope, pos string, work float64) *Call {
 // Expect tells the cost model, before [Call.Start], that about size bytes will be exported.
 func (c *Call) Expect(size int64) { c.expected += max(size, 0) }
 
-// InPlace promises, before [Call.Start], that only the device's own failure can end the call after its first launch:
-// it has no checks, and allocates nothing later. A [Slice] that it writes then needs no backup.
-func (c *Call) InPlace() { c.inPlace = true }
-
 // Start decides whether the GPU is worth its transfers, and if so uploads what has been mapped.
 // It reports whether the call goes on.
 func (c *Call) Start() bool {
 	weigh := environment().policy == auto && c.scope == nil
-	affords := func(transfers float64) bool { return !weigh || pays(c.work, transfers+byteCost*float64(c.expected)) }
-	if weigh && !affords(c.leastCost()) {
+	results := byteCost * float64(c.expected)
+	if weigh && gain(c.work, results+c.leastCost()) <= 0 {
 		return c.check(errCost)
 	}
 	if c.Failed() || !c.check(c.arrange(c.scope)) {
 		return false
 	}
-	if !affords(c.cost()) {
+	if gained := gain(c.work, results+c.cost()); weigh && gained <= 0 {
 		return c.check(errCost)
+	} else if weigh && !paysForStart(gained) {
+		return c.check(errStart)
 	}
-	c.entered = c.check(driver.Enter())
+	c.entered = c.check(enter())
 	return c.entered && c.check(c.place())
 }
 
@@ -144,7 +142,7 @@ func (c *Call) passed() bool {
 // Under FUTGEN_DEVICE=cuda it panics if the device failed, or leaves the error in the call's scope.
 func (c *Call) End() {
 	if c.entered {
-		if !c.committed && c.launched {
+		if !c.committed && c.wrote {
 			c.rollBack()
 		}
 		driver.Leave()

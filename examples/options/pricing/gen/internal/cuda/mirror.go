@@ -128,6 +128,9 @@ func (m *mirror) fetch(pos string, to unsafe.Pointer, offset, size int64) error 
 func (m *mirror) toHost(pos string) error {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
+	if m.block.alias == m.host { // Go code may now keep it for as long as it likes
+		m.block.alias = nil
+	}
 	if !m.onHost {
 		if err := m.fetch(pos, m.host, 0, m.size); err != nil {
 			return err

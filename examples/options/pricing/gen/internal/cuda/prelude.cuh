@@ -46,9 +46,21 @@ template <class T> INLINE T from_bits(Bits<T> x) { return (T)x; }
 template <> INLINE f32 from_bits<f32>(u32 x) { return float32(x); }
 template <> INLINE f64 from_bits<f64>(u64 x) { return float64(x); }
 
+template <class T> INLINE T min(T x, T y) { return x < y ? x : y; }
+template <class T> INLINE T max(T x, T y) { return y < x ? x : y; }
+
 // A NaN wins, and -0 is less than +0.
-template <class T> INLINE T min(T x, T y) { return x == y ? from_bits<T>(bits(x) | bits(y)) : x < y || x != x ? x : y; }
-template <class T> INLINE T max(T x, T y) { return x == y ? from_bits<T>(bits(x) & bits(y)) : y < x || x != x ? x : y; }
+template <class F> INLINE F least(F x, F y) { return x == y ? from_bits<F>(bits(x) | bits(y)) : x < y || x != x ? x : y; }
+template <class F> INLINE F greatest(F x, F y) { return x == y ? from_bits<F>(bits(x) & bits(y)) : y < x || x != x ? x : y; }
+INLINE f64 min(f64 x, f64 y) { return least(x, y); }
+INLINE f64 max(f64 x, f64 y) { return greatest(x, y); }
+#if __CUDA_ARCH__ >= 800
+INLINE f32 min(f32 x, f32 y) { asm("min.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(y)); return x; }
+INLINE f32 max(f32 x, f32 y) { asm("max.NaN.f32 %0, %0, %1;" : "+f"(x) : "f"(y)); return x; }
+#else
+INLINE f32 min(f32 x, f32 y) { return least(x, y); }
+INLINE f32 max(f32 x, f32 y) { return greatest(x, y); }
+#endif
 
 // Go leaves a conversion that is out of range to the host's architecture.
 #ifdef GO_SATURATES
@@ -90,6 +102,9 @@ INLINE i64 threads() { return (i64)gridDim.x * THREADS; }
 
 // The number of iterations of a loop.
 INLINE i64 trips(i64 lo, i64 hi) { return lo < hi ? go::sub(hi, lo) : 0; }
+
+// The number of groups of a size that hold n things.
+INLINE i64 groups(u64 n, int size) { return n / size + (n % size != 0); }
 
 // Takes the digit of one loop off an item of a grid that several share. An empty loop has one digit too.
 INLINE i64 digit(i64 &item, i64 trips) {
@@ -185,26 +200,26 @@ struct Team {
     return place > 0 ? combine(before, previous) : before;
   }
 
-  template <class Body> INLINE bool each(i64 lo, i64 hi, Body body) const {
+  template <class Body> INLINE bool each(u64 n, Body body) const {
     bool ok = true;
-    for (u64 k = lane, n = trips(lo, hi); ok && k < n; k += width) ok = body(go::add(lo, (i64)k));
+    for (u64 k = lane; ok && k < n; k += width) ok = body(k);
     return ok;
   }
 
   // Folds a loop into total with an operator that commutes.
-  template <class T, class Combine, class Body> INLINE bool fold(i64 lo, i64 hi, T &total, T neutral, Combine combine, Body body) const {
+  template <class T, class Combine, class Body> INLINE bool fold(u64 n, T &total, T neutral, Combine combine, Body body) const {
     T own = width == 1 ? total : neutral;
-    bool ok = each(lo, hi, [&](i64 i) { return body(i, own); });
+    bool ok = each(n, [&](i64 i) { return body(i, own); });
     total = width == 1 ? own : combine(total, reduce(own, combine));
     return ok;
   }
 
   // The same for an operator that does not.
-  template <class T, class Combine, class Body> INLINE bool fold_in_order(i64 lo, i64 hi, T &total, T neutral, Combine combine, Body body) const {
+  template <class T, class Combine, class Body> INLINE bool fold_in_order(u64 n, T &total, T neutral, Combine combine, Body body) const {
     bool ok = true;
-    for (u64 round = 0, n = trips(lo, hi); round < n; round += width) {
+    for (u64 round = 0; round < n; round += width) {
       T own = width == 1 ? total : neutral;
-      if (ok && round + lane < n) ok = body(go::add(lo, (i64)(round + lane)), own);
+      if (ok && round + lane < n) ok = body(round + lane, own);
       total = width == 1 ? own : combine(total, reduce(own, combine));
     }
     return ok;
@@ -212,15 +227,14 @@ struct Team {
 
   // Runs a loop whose body reads its accumulators. terms is the body without its stores.
   template <class T, class Combine, class Terms, class Body>
-  INLINE bool scan(i64 lo, i64 hi, T &total, T neutral, Combine combine, Terms terms, Body body) const {
-    if (width == 1) return each(lo, hi, [&](i64 i) { return body(i, total); });
+  INLINE bool scan(u64 n, T &total, T neutral, Combine combine, Terms terms, Body body) const {
+    if (width == 1) return each(n, [&](i64 i) { return body(i, total); });
     bool ok = true;
-    for (u64 round = 0, n = trips(lo, hi); round < n; round += width) {
-      i64 i = go::add(lo, (i64)(round + lane));
+    for (u64 round = 0; round < n; round += width) {
       T own = neutral;
-      if (ok && round + lane < n) ok = terms(i, own);
+      if (ok && round + lane < n) ok = terms(round + lane, own);
       own = prefix(total, own, combine);
-      if (ok && round + lane < n) ok = body(i, own);
+      if (ok && round + lane < n) ok = body(round + lane, own);
     }
     return ok;
   }
@@ -272,7 +286,7 @@ template <class T, class Combine, class Body> INLINE bool fold_in_order(i64 item
   Team warp(32);
   i64 share = (items / warp.count() + 32) / 32 * 32, first = warp.number() * share;
   T own = neutral;
-  warp.fold_in_order(first, go::min(first + share, items), own, neutral, combine, body);
+  warp.fold_in_order(trips(first, go::min(first + share, items)), own, neutral, combine, [&](i64 k, T &own) { return body(first + k, own); });
   return gather(state, warp.leads() ? own : neutral, total, neutral, combine);
 }
 
@@ -333,11 +347,34 @@ template <class T, class Combine> INLINE T look_back(const Tile<T> *tiles, i64 t
   }
 }
 
+// An Item is a thread's share of a scan. It is whole if it is known to fill its Packs, and they to be aligned.
+struct Item {
+  i64 nth;
+  bool whole;
+
+  INLINE operator i64() const { return nth; }
+};
+
+// Runs a thread's items of a tile. Whole ones need no branches, so their loads are all in flight at once.
+template <int ROUNDS, class T, class Body> INLINE bool rounds(i64 first, i64 items, bool whole, T (&own)[ROUNDS], Body body) {
+  bool ok = true;
+  if (whole) {
+#pragma unroll
+    for (int round = 0; round < ROUNDS; round++) ok = ok && body(Item{first + 32 * round, true}, own[round]);
+    return ok;
+  }
+#pragma unroll
+  for (int round = 0; round < ROUNDS; round++)
+    if (first + 32 * round < items) ok = ok && body(Item{first + 32 * round, false}, own[round]);
+  return ok;
+}
+
 // Scans in a single pass, with ROUNDS items for each thread of a tile. A block takes its tile from a counter, so
 // every tile that it waits for has started; and it publishes its tile even if a check fails.
 // It returns true in the one thread that has the total, which other blocks may still be storing behind.
+// The first items, as many as wholes, are whole.
 template <int ROUNDS, class T, class Combine, class Terms, class Body>
-INLINE bool scan(i64 items, ptr state, T &total, T neutral, Combine combine, Terms terms, Body body) {
+INLINE bool scan(i64 items, i64 wholes, ptr state, T &total, T neutral, Combine combine, Terms terms, Body body) {
   __shared__ i64 taken;
   __shared__ T totals[WARPS], before_tile;
   Tile<T> *tiles = (Tile<T> *)(state + 8);
@@ -351,11 +388,10 @@ INLINE bool scan(i64 items, ptr state, T &total, T neutral, Combine combine, Ter
     if (tile > last_tile) return false;
 
     T before[ROUNDS], running = neutral;
+    const bool whole = ROUNDS > 1 && (tile + 1) * THREADS * ROUNDS <= wholes;
 #pragma unroll
-    for (int round = 0; round < ROUNDS; round++) {
-      before[round] = neutral;
-      if (first + 32 * round < items) ok = ok && terms(first + 32 * round, before[round]);
-    }
+    for (T &own : before) own = neutral;
+    ok = ok && rounds(first, items, whole, before, terms);
 #pragma unroll
     for (int round = 0; round < ROUNDS; round++) before[round] = warp.prefix(running, before[round], combine);
     if (warp.leads()) totals[place] = running;
@@ -374,10 +410,8 @@ INLINE bool scan(i64 items, ptr state, T &total, T neutral, Combine combine, Ter
     running = before_tile;
     for (int w = 0; w < place; w++) running = combine(running, totals[w]);
 #pragma unroll
-    for (int round = 0; round < ROUNDS; round++) {
-      T own = combine(running, before[round]);
-      if (first + 32 * round < items) ok = ok && body(first + 32 * round, own);
-    }
+    for (T &own : before) own = combine(running, own);
+    ok = ok && rounds(first, items, whole, before, body);
     if (tile == last_tile) return total = through, threadIdx.x == 0;
   }
 }
@@ -399,9 +433,8 @@ struct And { template <class T> INLINE T operator()(T x, T y) const { return (T)
 struct Or { template <class T> INLINE T operator()(T x, T y) const { return (T)(x | y); } };
 struct Xor { template <class T> INLINE T operator()(T x, T y) const { return (T)(x ^ y); } };
 
-// Combines a term into a bin atomically. This form swaps the word around the bin. It also serves sums of f32, for
-// which the instruction would flush denormals.
-template <class Op, class T> INLINE void update(Op op, T &bin, T term) {
+// Combines a term into a bin atomically. This form swaps the word around the bin.
+template <class Op, class T> INLINE void swap_in(Op op, T &bin, T term) {
   typedef go::Bits<T> Word;
   const int place = (u64)&bin % sizeof(Word), shift = 8 * place;
   Word *word = (Word *)((ptr)&bin - place);
@@ -412,6 +445,7 @@ template <class Op, class T> INLINE void update(Op op, T &bin, T term) {
     if (wanted == expected || (seen = atomicCAS(word, expected, wanted)) == expected) return;
   }
 }
+template <class Op, class T> INLINE void update(Op op, T &bin, T term) { swap_in(op, bin, term); }
 INLINE void update(Sum, i32 &bin, i32 term) { atomicAdd((u32 *)&bin, (u32)term); }
 INLINE void update(Sum, u32 &bin, u32 term) { atomicAdd(&bin, term); }
 INLINE void update(Sum, i64 &bin, i64 term) { atomicAdd((u64 *)&bin, (u64)term); }
@@ -422,37 +456,65 @@ INLINE void update(Least, i64 &bin, i64 term) { atomicMin(&bin, term); }
 INLINE void update(Greatest, i32 &bin, i32 term) { atomicMax(&bin, term); }
 INLINE void update(Greatest, i64 &bin, i64 term) { atomicMax(&bin, term); }
 
-// The same for a bin in shared memory, where sums of 64 bits are quicker by halves.
-template <class Op, class T> INLINE void update_shared(Op op, T &bin, T term) { update(op, bin, term); }
-INLINE void update_shared(Sum, u64 &bin, u64 term) {
-  u32 *halves = (u32 *)&bin, low = (u32)term;
-  u32 high = (u32)(term >> 32) + (atomicAdd(&halves[0], low) + low < low);
-  if (high != 0) atomicAdd(&halves[1], high);
+// The instruction flushes denormals. Beside a term this large, a bin that is one is lost anyway, and the sum is never one.
+INLINE void update(Sum op, f32 &bin, f32 term) {
+  if (fabsf(term) >= 0x1p-100f) atomicAdd(&bin, term);
+  else swap_in(op, bin, term);
 }
-INLINE void update_shared(Sum op, i64 &bin, i64 term) { update_shared(op, (u64 &)bin, (u64)term); }
+
+// Cells are bins in shared memory.
+template <class T, class Op> struct Cells {
+  T *cells;
+
+  INLINE Cells(T *room, int) : cells(room) {}
+  INLINE T get(int k) const { return cells[k]; }
+  INLINE void set(int k, T value) const { cells[k] = value; }
+  INLINE void fold(int k, T term) const { update(Op(), cells[k], term); }
+};
+
+// Sums of 64 bits are quicker by halves. The high ones seldom change, so they lie apart and leave all banks to the low.
+template <class T> struct Halves {
+  u32 *lows, *highs;
+
+  INLINE Halves(T *room, int count) : lows((u32 *)room), highs(lows + count) {}
+  INLINE T get(int k) const { return (u64)highs[k] << 32 | lows[k]; }
+  INLINE void set(int k, u64 value) const { lows[k] = (u32)value, highs[k] = value >> 32; }
+  INLINE void fold(int k, u64 term) const {
+    const u32 low = (u32)term, high = (u32)(term >> 32) + (atomicAdd(&lows[k], low) + low < low);
+    if (high != 0) atomicAdd(&highs[k], high);
+  }
+};
+template <> struct Cells<i64, Sum> : Halves<i64> { using Halves::Halves; };
+template <> struct Cells<u64, Sum> : Halves<u64> { using Halves::Halves; };
 
 // Bins is a histogram of size bytes at base. If it fits in the room that a block has in shared memory, the block
-// updates a copy there, and merges at its end the bins that it has changed.
+// updates copies there, and merges at its end the bins that it has changed. There is a copy for each lane of a warp, or
+// as many as fit. They are interleaved, so that lanes meet neither in a bin nor in a bank.
 template <class T, class Op> struct Bins {
   ptr base;
-  T *copy, neutral;
-  int slots;  // of the copy, or 0
+  Cells<T, Op> cells;
+  T neutral;
+  int slots, copies;  // there are no slots if it does not fit
 
   template <int N> INLINE Bins(T (&room)[N], ptr base, i64 size, T neutral)
-      : base(base), copy(room), neutral(neutral), slots(size <= (i64)sizeof room ? size / sizeof(T) : 0) {
-    for (int k = threadIdx.x; k < slots; k += THREADS) copy[k] = neutral;
+      : base(base), cells(room, N), neutral(neutral), slots(size <= (i64)sizeof room ? size / sizeof(T) : 0), copies(32) {
+    while (slots * copies > N) copies /= 2;
+    for (int k = threadIdx.x; k < slots * copies; k += THREADS) cells.set(k, neutral);
     __syncthreads();
   }
 
   INLINE void fold(i64 offset, T term) const {
-    if (slots > 0) update_shared(Op(), copy[(u32)offset / sizeof(T)], term);
+    if (slots > 0) cells.fold((u32)offset / sizeof(T) * copies + (threadIdx.x & (copies - 1)), term);
     else update(Op(), go::at<T>(base, offset), term);
   }
 
   INLINE void merge() const {
     __syncthreads();
-    for (int k = threadIdx.x; k < slots; k += THREADS)
-      if (go::bits(copy[k]) != go::bits(neutral)) update(Op(), go::at<T>(base, k * sizeof(T)), copy[k]);
+    for (int k = threadIdx.x; k < slots; k += THREADS) {
+      T total = neutral;
+      for (int copy = 0; copy < copies; copy++) total = Op()(total, cells.get(k * copies + ((k + copy) & (copies - 1))));
+      if (go::bits(total) != go::bits(neutral)) update(Op(), go::at<T>(base, k * sizeof(T)), total);
+    }
   }
 };
 
@@ -462,31 +524,57 @@ template <class T, int N> struct alignas(N * sizeof(T)) Pack {
 
   INLINE T &operator[](int lane) { return lanes[lane]; }
 
-  INLINE void load(const T &first, i64 count) {
-    if (count >= N && (u64)&first % sizeof(Pack) == 0) return void(*this = *(const Pack *)&first);
+  static INLINE bool aligned(const T &first) { return (u64)&first % sizeof(Pack) == 0; }
+
+  INLINE void load(const T &first, i64 count, bool whole = false) {
+    if (whole || (count >= N && aligned(first))) return void(*this = *(const Pack *)&first);
 #pragma unroll
     for (int k = 0; k < N; k++) lanes[k] = k < count ? (&first)[k] : T();
   }
 
-  INLINE void store(T &first, i64 count) const {
-    if (count >= N && (u64)&first % sizeof(Pack) == 0) return void(*(Pack *)&first = *this);
+  INLINE void store(T &first, i64 count, bool whole = false) const {
+    if (whole || (count >= N && aligned(first))) return void(*(Pack *)&first = *this);
 #pragma unroll
     for (int k = 0; k < N; k++)
       if (k < count) (&first)[k] = lanes[k];
   }
 };
 
+// A Store is one that is held back.
+template <class T> struct Store {
+  T *to, value;
+};
+
+// Runs N iterations from first, and then makes their stores. Until then the compiler is free to move and merge their loads.
+template <int N, class Body, class... T> INLINE void unrolled(i64 first, Body body, Store<T>... stores) {
+  body(first, stores...);
+  if constexpr (N > 1) unrolled<N - 1>(first + 1, body, stores...);
+  ((*stores.to = stores.value), ...);
+}
+
+// Runs the nth group of N iterations of a loop. The last may be short.
+template <int N, class Body, class... T> INLINE void run(i64 nth, i64 trips, Body body, Store<T>... stores) {
+  if (nth * N + N <= trips) return unrolled<N>(nth * N, body, stores...);
+#pragma unroll 1
+  for (i64 i = nth * N; i < trips; i++) unrolled<1>(i, body, stores...);
+}
+
 // A Panel is DEPTH steps of one side of a matrix product's tile, on their way from an operand to shared memory.
 // ALONG_K says that consecutive steps are neighbours in memory, so that consecutive threads should fetch them.
 template <class T, int SIDE, int DEPTH, bool ALONG_K> struct Panel {
   static constexpr int SHARE = SIDE * DEPTH / THREADS;
   struct alignas(16) Shared { T at[DEPTH][SIDE + 4]; };  // padded, against bank conflicts
-  T held[SHARE];
+  T held[SHARE] = {};
 
   static INLINE int line(int n) { return ALONG_K ? (threadIdx.x + n * THREADS) / DEPTH : (threadIdx.x + n * THREADS) % SIDE; }
   static INLINE int step(int n) { return ALONG_K ? (threadIdx.x + n * THREADS) % DEPTH : (threadIdx.x + n * THREADS) / SIDE; }
 
   template <class Operand> INLINE void fetch(i64 first, i64 lines, i64 k, i64 depth, Operand operand) {
+    if (first + SIDE <= lines && k + DEPTH <= depth) {
+#pragma unroll
+      for (int n = 0; n < SHARE; n++) operand(first + line(n), k + step(n), held[n]);
+      return;
+    }
 #pragma unroll
     for (int n = 0; n < SHARE; n++) {
       held[n] = T();
@@ -517,8 +605,8 @@ INLINE void product(i64 top, i64 edge, i64 rows, i64 columns, i64 depth, Start s
   constexpr int SIDE = 16 * PER, DEPTH = 8;
   Panel<L, SIDE, DEPTH, LEFT_ALONG_K> lefts;
   Panel<R, SIDE, DEPTH, RIGHT_ALONG_K> rights;
-  __shared__ typename decltype(lefts)::Shared left_tile;
-  __shared__ typename decltype(rights)::Shared right_tile;
+  __shared__ typename decltype(lefts)::Shared left_tiles[2];  // one is filled while the other is read
+  __shared__ typename decltype(rights)::Shared right_tiles[2];
   // A thread's lines come in runs of four, which it reads from shared memory at once.
   auto row = [](int m) { return m / 4 * 64 + (int)threadIdx.x / 16 * 4 + m % 4; };
   auto column = [](int n) { return n / 4 * 64 + (int)threadIdx.x % 16 * 4 + n % 4; };
@@ -529,29 +617,31 @@ INLINE void product(i64 top, i64 edge, i64 rows, i64 columns, i64 depth, Start s
     for (int n = 0; n < PER; n++)
       if (depth > 0 && top + row(m) < rows && edge + column(n) < columns) start(top + row(m), edge + column(n), totals[m][n]);
 
-  auto advance = [&](int k) {
+  auto advance = [&](int turn, int k) {
     L l[PER];
     R r[PER];
 #pragma unroll
-    for (int m = 0; m < PER; m++) l[m] = left_tile.at[k][row(m)], r[m] = right_tile.at[k][column(m)];
+    for (int m = 0; m < PER; m++) l[m] = left_tiles[turn].at[k][row(m)], r[m] = right_tiles[turn].at[k][column(m)];
 #pragma unroll
     for (int m = 0; m < PER; m++)
 #pragma unroll
       for (int n = 0; n < PER; n++) totals[m][n] = step(totals[m][n], l[m], r[n]);
   };
   lefts.fetch(top, rows, 0, depth, left), rights.fetch(edge, columns, 0, depth, right);
-  for (i64 done = 0; done < depth; done += DEPTH) {
-    lefts.stage(left_tile), rights.stage(right_tile);
-    __syncthreads();
+  lefts.stage(left_tiles[0]), rights.stage(right_tiles[0]);
+  __syncthreads();
+  int turn = 0;
+  i64 done = 0;
+  for (; done + DEPTH <= depth; done += DEPTH, turn ^= 1) {
     lefts.fetch(top, rows, done + DEPTH, depth, left), rights.fetch(edge, columns, done + DEPTH, depth, right);
-    if (done + DEPTH <= depth) {
 #pragma unroll
-      for (int k = 0; k < DEPTH; k++) advance(k);
-    } else {
-      for (int k = 0; k < depth - done; k++) advance(k);
-    }
+    for (int k = 0; k < DEPTH; k++) advance(turn, k);
+    lefts.stage(left_tiles[turn ^ 1]), rights.stage(right_tiles[turn ^ 1]);
     __syncthreads();
   }
+#pragma unroll 1
+  for (int k = 0; k < depth - done; k++) advance(turn, k);
+  __syncthreads();
 
 #pragma unroll
   for (int m = 0; m < PER; m++)

@@ -3,7 +3,6 @@
 package cuda
 
 import (
-	"bytes"
 	"unsafe"
 
 	"github.com/futgen/futgen/examples/options/pricing/gen/internal/cuda/driver"
@@ -16,8 +15,8 @@ func (c *Call) place() error {
 		c.parcels[i].device = c.Alloc(c.parcels[i].size)
 	}
 	for i := range c.segments {
-		if s := &c.segments[i]; s.mirror != nil && !c.Failed() && c.check(s.mirror.toDevice(c.pos)) {
-			c.backUp(s)
+		if s := &c.segments[i]; s.mirror != nil && !c.Failed() {
+			c.check(s.mirror.toDevice(c.pos))
 		}
 	}
 	if c.Failed() {
@@ -57,7 +56,7 @@ func (p *plan) stage() {
 	}
 	for i := range p.segments {
 		if s := &p.segments[i]; s.mirror == nil && p.parcels[s.parcel].staged && s.up.size() > 0 {
-			driver.Move(unsafe.Add(p.parcels[s.parcel].sent, s.at+s.up.lo), unsafe.Add(s.host, s.up.lo), s.up.size())
+			snapshot(unsafe.Add(p.parcels[s.parcel].sent, s.at+s.up.lo), unsafe.Add(s.host, s.up.lo), s.up.size())
 		}
 	}
 	for i := range p.extents {
@@ -77,10 +76,14 @@ func (p *plan) locate(e *extent) (*parcel, int64) {
 	return &p.parcels[s.parcel], s.at + s.offset(e.host)
 }
 
-// backUp saves what the call may overwrite in a mirror. What it never reads needs no saving, since the CPU version
+// backUp saves what the call may overwrite in mirrors. What it never reads needs no saving, since the CPU version
 // would overwrite it too.
-func (c *Call) backUp(s *segment) {
-	if s.down.size() > 0 && s.up.size() > 0 && !c.inPlace {
+func (c *Call) backUp() {
+	for i := range c.segments {
+		s := &c.segments[i]
+		if s.mirror == nil || s.down.size() == 0 || s.up.size() == 0 {
+			continue
+		}
 		if backup := c.Alloc(s.down.size()); !c.Failed() && c.check(driver.Copy(backup, c.deviceOf(s)+Ptr(s.down.lo), s.down.size())) {
 			s.backup = backup
 		}
@@ -112,7 +115,20 @@ func (c *Call) Export(p Ptr, size int64) unsafe.Pointer {
 	if !c.allows(size) {
 		return rt.Alloc(0)
 	}
-	host := rt.AllocUninit((size + rowAlignment - 1) &^ (rowAlignment - 1)) // so aligned as p is
+	if c.scope != nil && c.blocks[p].capacity > 4*capacityFor(size) { // a short result must not hold on to a large block
+		fitted := c.Alloc(size)
+		if size > 0 && !c.Failed() {
+			c.check(driver.Copy(fitted, p, size))
+		}
+		p = fitted
+	}
+	var host unsafe.Pointer
+	if b, ok := c.blocks[p]; ok && c.scope != nil {
+		host = b.reserve()
+		c.blocks[p] = b
+	} else {
+		host = rt.AllocUninit((size + rowAlignment - 1) &^ (rowAlignment - 1)) // so aligned as p is
+	}
 	c.exports = append(c.exports, export{span{host, size}, p})
 	return host
 }
@@ -159,43 +175,8 @@ func (p *plan) writeBack(e *extent) {
 	case parcel == nil:
 		p.segments[e.segment].mirror.changedOnDevice()
 	case e.access == Partial:
-		writeChanged(bytesAt(e.host, 0, e.size), bytesAt(parcel.sent, offset, e.size), bytesAt(parcel.back, offset, e.size))
+		writeChanged(e.host, unsafe.Add(parcel.sent, offset), unsafe.Add(parcel.back, offset), e.size)
 	default:
 		move(e.host, unsafe.Add(parcel.back, offset), e.size)
 	}
-}
-
-// move copies size bytes within the host.
-func move(to, from unsafe.Pointer, size int64) {
-	const piece = 256 << 10
-	for done := int64(0); done < size; done += piece {
-		n := min(piece, size-done)
-		copyPiece(bytesAt(to, done, n), bytesAt(from, done, n))
-	}
-}
-
-// copyPiece is a call, since copy cannot be preempted and the collector must not wait for a large block.
-//
-//go:noinline
-func copyPiece(to, from []byte) { copy(to, from) }
-
-// writeChanged stores each byte of after that differs from before. It neither reads nor writes the other bytes of
-// host, which may be another goroutine's.
-func writeChanged(host, before, after []byte) {
-	const line = 64
-	for lo := 0; lo < len(host); lo += line {
-		hi := min(lo+line, len(host))
-		if bytes.Equal(before[lo:hi], after[lo:hi]) {
-			continue
-		}
-		for i := lo; i < hi; i++ {
-			if before[i] != after[i] {
-				host[i] = after[i]
-			}
-		}
-	}
-}
-
-func bytesAt(p unsafe.Pointer, offset, size int64) []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(p, offset)), size)
 }

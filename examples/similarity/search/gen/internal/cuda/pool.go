@@ -5,10 +5,13 @@ package cuda
 import (
 	"errors"
 	"math/bits"
+	"slices"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/futgen/futgen/examples/similarity/search/gen/internal/cuda/driver"
+	"github.com/futgen/futgen/examples/similarity/search/gen/internal/rt"
 )
 
 const (
@@ -21,6 +24,16 @@ type block struct {
 	start    Ptr // of the bytes that were asked for
 	base     Ptr
 	capacity int64
+	alias    unsafe.Pointer // host memory of that capacity which nothing has touched, or nil
+}
+
+// reserve returns the block's alias, by whose addresses a [Slice] in the block is known. It stays with the block, since
+// a new one for each result would make the collector run after every call.
+func (b *block) reserve() unsafe.Pointer {
+	if b.alias == nil {
+		b.alias = rt.Reserve(b.capacity)
+	}
+	return b.alias
 }
 
 // A blockPool saves calls of the driver, whose Free waits for the device. A block may be reused while kernels that
@@ -32,7 +45,7 @@ type blockPool struct {
 }
 
 type idleBlock struct {
-	base  Ptr
+	block
 	since time.Time
 }
 
@@ -47,29 +60,31 @@ func capacityFor(size int64) int64 {
 // take returns a block of size bytes, which may hold anything. The context must be current.
 func (p *blockPool) take(size int64) (block, error) {
 	capacity := capacityFor(size)
-	base, err := p.reuse(capacity), error(nil)
-	if base == 0 {
-		if base, err = driver.Alloc(capacity); errors.Is(err, driver.ErrMemory) {
+	b, err := p.reuse(capacity), error(nil)
+	if b.base == 0 {
+		if b.base, err = driver.Alloc(capacity); errors.Is(err, driver.ErrMemory) {
 			p.drain(0)
-			base, err = driver.Alloc(capacity)
+			b.base, err = driver.Alloc(capacity)
 		}
 	}
 	if err != nil {
 		return block{}, err
 	}
 	// The slack goes in front, so that it does not hide a kernel that runs past the end.
-	return block{base + Ptr(capacity-max(size, 1))&^(blockAlignment-1), base, capacity}, nil
+	b.start, b.capacity = b.base+Ptr(capacity-max(size, 1))&^(blockAlignment-1), capacity
+	return b, nil
 }
 
-func (p *blockPool) reuse(capacity int64) Ptr {
+func (p *blockPool) reuse(capacity int64) block {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	idle := p.idle[capacity]
 	if len(idle) == 0 {
-		return 0
+		return block{}
 	}
-	p.idle[capacity] = idle[:len(idle)-1]
-	return idle[len(idle)-1].base
+	last := idle[len(idle)-1]
+	p.idle[capacity] = slices.Delete(idle, len(idle)-1, len(idle))
+	return last.block
 }
 
 // give takes a block back.
@@ -82,7 +97,7 @@ func (p *blockPool) give(b block) {
 	if p.idle == nil {
 		p.idle = map[int64][]idleBlock{}
 	}
-	p.idle[b.capacity] = append(p.idle[b.capacity], idleBlock{b.base, time.Now()})
+	p.idle[b.capacity] = append(p.idle[b.capacity], idleBlock{b, time.Now()})
 	p.watch()
 }
 
@@ -104,7 +119,7 @@ func (p *blockPool) drain(age time.Duration) {
 	for capacity, idle := range p.idle {
 		for len(idle) > 0 && time.Since(idle[0].since) >= age {
 			driver.Free(idle[0].base)
-			idle = idle[1:]
+			idle[0], idle = idleBlock{}, idle[1:]
 		}
 		if p.idle[capacity] = idle; len(idle) == 0 {
 			delete(p.idle, capacity)

@@ -130,6 +130,9 @@ func (r Ref) Offset(size, offset, capacity int64) Ref {
 	return r
 }
 
+// Trim says that only the first size bytes of the allocation r will be used, so that no others are exported.
+func (r Ref) Trim(size int64) { r.within.size = size }
+
 // Range returns the arguments of rt.Span for the bytes from r+lo up to r+hi. An allocation's are its device addresses.
 func (r Ref) Range(lo, hi int64) (base unsafe.Pointer, from, to int64) {
 	if r.within != nil {

@@ -48,7 +48,7 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 	t4 := float64(xs.Len)
 	t5 := max(xs.Len, 0)
 	t6 := max(t2, 0)
-	gpu := cuda.Begin(scope, "model.go:26:2", float64(float64(t5)*(float64(float64(t6)*17.9375)+0.9375))+-50000)
+	gpu := cuda.Begin(scope, "model.go:26:2", float64(float64(float64(t5)*(float64(float64(t6)*17.9375)+0.9375))*0.25)+-50000)
 	if gpu == nil {
 		return
 	}
@@ -137,11 +137,11 @@ func Device26(scope *cuda.Scope, xs rt.Slice, params rt.Slice, ys rt.Slice, resu
 	return true
 }
 
-var device26Kernel1 = cuda.Kernel{Module: &module, Name: "device26Kernel1", Pos: "model.go:27:2"}
+var device26Kernel1 = cuda.Kernel{Module: &module, Name: "device26Kernel1", Pos: "model.go:27:2", Effect: cuda.Private}
 
-var device26Kernel2 = cuda.Kernel{Module: &module, Name: "device26Kernel2", Pos: "model.go:13:2"}
+var device26Kernel2 = cuda.Kernel{Module: &module, Name: "device26Kernel2", Pos: "model.go:13:2", Effect: cuda.Private}
 
-var device26Kernel3 = cuda.Kernel{Module: &module, Name: "device26Kernel3", Pos: "model.go:27:2"}
+var device26Kernel3 = cuda.Kernel{Module: &module, Name: "device26Kernel3", Pos: "model.go:27:2", Effect: cuda.Private}
 
 // device27 runs on a GPU the loop at model.go:27:2. If its guard fails it does nothing, and reports false.
 func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64, params unsafe.Pointer, lenYs int64, ys unsafe.Pointer, dParams unsafe.Pointer, t float64) (_ float64, ran bool) {
@@ -168,19 +168,19 @@ func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64
 		rt.Unmet("model.go:27:2", "no index out of range at model.go:28:27, to run on the GPU")
 		return
 	}
-	t5 := float64(max(t3, 0))
-	gpu := cuda.Begin(scope, "model.go:27:2", float64(float64(max(lenXs, 0))*(float64(t5*17.9375)+1.25+float64(t5*21.8125)))+-50000)
+	t5 := max(lenXs, 0)
+	t6 := float64(max(t3, 0))
+	gpu := cuda.Begin(scope, "model.go:27:2", float64(float64(float64(t5)*(float64(t6*17.9375)+1.25+float64(t6*21.8125)))*0.25)+-50000)
 	if gpu == nil {
 		return
 	}
 	defer gpu.End()
-	t6 := lenXs * 8
-	xsMapping := gpu.Map(xs, 0, t6, cuda.Read)
-	t7 := min(t3*24, lenParams*8)
-	paramsMapping := gpu.Map(params, 0, t7, cuda.Read)
-	ysMapping := gpu.Map(ys, 0, min(t6, lenYs*8), cuda.Read)
-	dParamsMapping := gpu.Map(dParams, 0, t7, cuda.Partial)
-	gpu.InPlace()
+	t7 := lenXs * 8
+	xsMapping := gpu.Map(xs, 0, t7, cuda.Read)
+	t8 := min(t3*24, lenParams*8)
+	paramsMapping := gpu.Map(params, 0, t8, cuda.Read)
+	ysMapping := gpu.Map(ys, 0, min(t7, lenYs*8), cuda.Read)
+	dParamsMapping := gpu.Map(dParams, 0, t8, cuda.Partial)
 	if !gpu.Start() {
 		return
 	}
@@ -188,31 +188,31 @@ func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64
 	paramsRef := gpu.Ref(params, paramsMapping)
 	ysRef := gpu.Ref(ys, ysMapping)
 	dParamsRef := gpu.Ref(dParams, dParamsMapping)
-	t8 := max(lenXs, 0)
-	if !(float64(uint64(t8)) < 0x1p48) {
+	t9 := max(lenXs, 0)
+	if !(float64(uint64(t9)) < 0x1p48) {
 		rt.Unmet("model.go:27:2", "the iterations can be counted, to run on the GPU")
 		return
 	}
 	var sumCellScratch cuda.Scratch
 	sumCell := sumCellScratch.Uninit(gpu, 8)
-	t9 := max(max(t3, 0), max(max(t3, 0), 0))
-	t10 := int64(1)
-	if t9 >= 8 {
-		t10 = 8
-	}
-	t11 := t10
-	if t9 >= 64 {
-		t11 = 32
+	t10 := max(max(t3, 0), max(max(t3, 0), 0))
+	t11 := int64(1)
+	if t10 >= 8 {
+		t11 = 8
 	}
 	t12 := t11
-	if t9 >= 1024 && t8 < 4096 {
-		t12 = 256
+	if t10 >= 64 {
+		t12 = 32
+	}
+	t13 := t12
+	if t10 >= 1024 && t9 < 4096 {
+		t13 = 256
 	}
 	width := int64(1)
-	if t8 < 8192 {
-		width = t12
+	if t9 < 8192 {
+		width = t13
 	}
-	gpu.Reduce(&device27Kernel1, t8*width, 8, cuda.Word(width), gpu.Address(dParamsRef), cuda.Word(lenParams), cuda.Word(lenXs), gpu.Address(xsRef), cuda.Word(t3), gpu.Address(paramsRef), gpu.Address(ysRef), cuda.Word(t), gpu.Address(sumCell))
+	gpu.Reduce(&device27Kernel1, t9*width, 8, cuda.Word(width), gpu.Address(dParamsRef), cuda.Word(lenParams), cuda.Word(lenXs), gpu.Address(xsRef), cuda.Word(t3), gpu.Address(paramsRef), gpu.Address(ysRef), cuda.Word(t), gpu.Address(sumCell))
 	sum := cuda.At[float64](gpu, sumCell, 0)
 	if gpu.Failed() {
 		return
@@ -224,4 +224,4 @@ func device27(scope *cuda.Scope, xs unsafe.Pointer, lenXs int64, lenParams int64
 	return sum, true
 }
 
-var device27Kernel1 = cuda.Kernel{Module: &module, Name: "device27Kernel1", Pos: "model.go:27:2"}
+var device27Kernel1 = cuda.Kernel{Module: &module, Name: "device27Kernel1", Pos: "model.go:27:2", Effect: cuda.Final}

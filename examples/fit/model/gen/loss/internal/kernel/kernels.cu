@@ -97,7 +97,7 @@ extern "C" __global__ void __launch_bounds__(256, 1) device26Kernel3(i64 width, 
       own2 = totals2_t{y};
       return true;
     };
-    team.fold(0ll, t, total2, neutral2, combine2, body2);
+    team.fold(gpu::trips(0ll, t), total2, neutral2, combine2, body2);
     const f64 ysI = go::at<f64>(ys, t2);
     const f64 miss = total2.y - ysI;
     const f64 sum = fma(miss, miss, own.sum);
@@ -140,7 +140,7 @@ extern "C" __global__ void __launch_bounds__(256, 1) device27Kernel1(i64 width, 
       own2 = totals2_t{y};
       return true;
     };
-    team.fold(0ll, t, total2, neutral2, combine2, body2);
+    team.fold(gpu::trips(0ll, t), total2, neutral2, combine2, body2);
     const f64 ysI = go::at<f64>(ys, t3);
     const f64 miss = total2.y - ysI;
     const f64 sum = fma(miss, miss, own.sum);
@@ -170,7 +170,7 @@ extern "C" __global__ void __launch_bounds__(256, 1) device27Kernel1(i64 width, 
       dParamsBins.fold(t9, (-0.0) + (-(((t19 != t19) && (t18 == 0.0)) ? 0.0 : t19)));
       return true;
     };
-    team.each(0ll, t, body3);
+    team.each(gpu::trips(0ll, t), body3);
     own = totals_t{sum};
     return true;
   };

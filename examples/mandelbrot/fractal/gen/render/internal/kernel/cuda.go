@@ -54,7 +54,7 @@ func Device17(scope *cuda.Scope, viewHeight int64, viewWidth int64, viewLeft flo
 	}
 	t7 := max(viewHeight, 0)
 	t8 := max(viewWidth, 0)
-	gpu := cuda.Begin(scope, "fractal.go:17:2", float64(float64(t7)*(float64(float64(t8)*89.0625)+0.875))+-50000)
+	gpu := cuda.Begin(scope, "fractal.go:17:2", float64(float64(float64(t7)*(float64(float64(t8)*89.0625)+0.875))*0.125)+-50000)
 	if gpu == nil {
 		return
 	}
@@ -69,7 +69,6 @@ func Device17(scope *cuda.Scope, viewHeight int64, viewWidth int64, viewLeft flo
 		t11 = 1
 	}
 	countsMapping := gpu.Map(counts.Data, 0, t10, cuda.Access(t11))
-	gpu.InPlace()
 	if !gpu.Start() {
 		return
 	}
@@ -87,4 +86,4 @@ func Device17(scope *cuda.Scope, viewHeight int64, viewWidth int64, viewLeft flo
 	return true
 }
 
-var device17Kernel1 = cuda.Kernel{Module: &module, Name: "device17Kernel1", Pos: "fractal.go:17:2"}
+var device17Kernel1 = cuda.Kernel{Module: &module, Name: "device17Kernel1", Pos: "fractal.go:17:2", Effect: cuda.Final}

@@ -37,7 +37,7 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 	t2 := book.Len * 32
 	t3 := book.Len * 8
 	t4 := max(book.Len, 0)
-	gpu := cuda.Begin(scope, "pricing.go:21:2", float64(float64(t4)*41.5)+-50000)
+	gpu := cuda.Begin(scope, "pricing.go:21:2", float64(float64(float64(t4)*41.5)*0.25)+-50000)
 	if gpu == nil {
 		return
 	}
@@ -71,7 +71,6 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 		t9 = 1
 	}
 	putsMapping := gpu.Map(puts.Data, 0, t8, cuda.Access(t9))
-	gpu.InPlace()
 	if !gpu.Start() {
 		return
 	}
@@ -90,4 +89,4 @@ func Device21(scope *cuda.Scope, book rt.Slice, rate float64, calls rt.Slice, pu
 	return true
 }
 
-var device21Kernel1 = cuda.Kernel{Module: &module, Name: "device21Kernel1", Pos: "pricing.go:21:2"}
+var device21Kernel1 = cuda.Kernel{Module: &module, Name: "device21Kernel1", Pos: "pricing.go:21:2", Effect: cuda.Final}

@@ -32,15 +32,15 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	t4 := float64(max(xs.Len, 0))
 	t5 := float64(0)
 	if t {
-		t5 = float64(t4*0.375) + -50000
+		t5 = float64(float64(t4*0.375)*0.25) + -50000
 	}
 	t6 := float64(0)
 	if t {
-		t6 = float64(t4*0.5625) + -50000
+		t6 = float64(float64(t4*0.5625)*0.25) + -50000
 	}
 	t7 := float64(0)
 	if t {
-		t7 = float64(t4*1.875) + -50000
+		t7 = float64(float64(t4*1.875)*0.25) + -50000
 	}
 	gpu := cuda.Begin(scope, "series.go:16:2", t5+t6+t7)
 	if gpu == nil {
@@ -94,8 +94,8 @@ func Device16(scope *cuda.Scope, xs rt.Slice, limit float64, result unsafe.Point
 	return true
 }
 
-var device16Kernel1 = cuda.Kernel{Module: &module, Name: "device16Kernel1", Pos: "series.go:23:9"}
+var device16Kernel1 = cuda.Kernel{Module: &module, Name: "device16Kernel1", Pos: "series.go:23:9", Effect: cuda.Private}
 
-var device16Kernel2 = cuda.Kernel{Module: &module, Name: "device16Kernel2", Pos: "series.go:23:9"}
+var device16Kernel2 = cuda.Kernel{Module: &module, Name: "device16Kernel2", Pos: "series.go:23:9", Effect: cuda.Private}
 
-var device16Kernel3 = cuda.Kernel{Module: &module, Name: "device16Kernel3", Pos: "series.go:19:9"}
+var device16Kernel3 = cuda.Kernel{Module: &module, Name: "device16Kernel3", Pos: "series.go:19:9", Effect: cuda.Revocable}

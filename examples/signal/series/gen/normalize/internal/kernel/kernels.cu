@@ -21,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(256) device16Kernel1(i64 lenXs, ptr
     }
     return true;
   };
-  if (gpu::fold(team, (gpu::trips(0ll, lenXs) + 1) / 2, state, total, neutral, combine, body)) {
+  if (gpu::fold(team, gpu::groups(gpu::trips(0ll, lenXs), 2), state, total, neutral, combine, body)) {
     go::at<f64>(totalCell, 0ll) = total.total;
   }
 }
@@ -51,7 +51,7 @@ extern "C" __global__ void __launch_bounds__(256) device16Kernel2(ptr totalCell,
     }
     return true;
   };
-  if (gpu::fold(team, (gpu::trips(0ll, lenXs) + 1) / 2, state, total3, neutral, combine, body)) {
+  if (gpu::fold(team, gpu::groups(gpu::trips(0ll, lenXs), 2), state, total3, neutral, combine, body)) {
     go::at<f64>(totalCell2, 0ll) = total3.total;
   }
 }
@@ -80,5 +80,5 @@ extern "C" __global__ void __launch_bounds__(256) device16Kernel3(ptr totalCell,
     outPack.store(go::at<f64>(out, go::mul(first, 8ll)), count);
     return true;
   };
-  gpu::each(team, (gpu::trips(0ll, lenXs) + 1) / 2, body);
+  gpu::each(team, gpu::groups(gpu::trips(0ll, lenXs), 2), body);
 }

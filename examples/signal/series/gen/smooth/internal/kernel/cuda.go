@@ -29,7 +29,7 @@ func Device38(scope *cuda.Scope, times int64, xs rt.Slice, result unsafe.Pointer
 	t5 := t4 - 8
 	t6 := float64(0)
 	if t3 {
-		t6 = float64(float64(max(xs.Len-2, 0))*2.5) + -50000
+		t6 = float64(float64(float64(max(xs.Len-2, 0))*2.5)*0.25) + -50000
 	}
 	gpu := cuda.Begin(scope, "series.go:38:2", float64(float64(max(times, 0))*t6))
 	if gpu == nil {
@@ -85,4 +85,4 @@ func Device38(scope *cuda.Scope, times int64, xs rt.Slice, result unsafe.Pointer
 	return true
 }
 
-var device38Kernel1 = cuda.Kernel{Module: &module, Name: "device38Kernel1", Pos: "series.go:40:3"}
+var device38Kernel1 = cuda.Kernel{Module: &module, Name: "device38Kernel1", Pos: "series.go:40:3", Effect: cuda.Revocable}

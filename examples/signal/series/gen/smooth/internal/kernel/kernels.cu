@@ -22,5 +22,5 @@ extern "C" __global__ void __launch_bounds__(256) device38Kernel1(i64 t, ptr xs,
     nextPack4.store(go::at<f64>(next, go::mul(first, 8ll)), count);
     return true;
   };
-  gpu::each(team, (gpu::trips(1ll, t) + 1) / 2, body);
+  gpu::each(team, gpu::groups(gpu::trips(1ll, t), 2), body);
 }

@@ -49,13 +49,13 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 	t15 := t9 * 4
 	t16 := float64(0)
 	if t2 {
-		t16 = float64(float64(max(query.Len, 0))*0.5) + -50000
+		t16 = float64(float64(float64(max(query.Len, 0))*0.5)*0.125) + -50000
 	}
 	t17 := max(scores.Len, 0)
 	t18 := max(t3, 0)
 	t19 := float64(0)
 	if t4 {
-		t19 = float64(float64(t17)*(float64(t18)+3)) + -50000
+		t19 = float64(float64(float64(t17)*(float64(t18)+3))*0.125) + -50000
 	}
 	gpu := cuda.Begin(scope, "search.go:29:2", t16+t19)
 	if gpu == nil {
@@ -166,7 +166,7 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 				rt.Unmet("search.go:30:2", "the iterations can be counted, to run on the GPU")
 				return
 			}
-			t31 := max(max(t3, 0), 0)
+			t31 := max((max(t3, 0)+3)/4, 0)
 			t32 := int64(1)
 			if t31 >= 8 {
 				t32 = 8
@@ -189,10 +189,10 @@ func Device29(scope *cuda.Scope, query rt.Slice, scores rt.Slice, index unsafe.P
 	return true
 }
 
-var device29Kernel1 = cuda.Kernel{Module: &module, Name: "device29Kernel1", Pos: "search.go:13:2"}
+var device29Kernel1 = cuda.Kernel{Module: &module, Name: "device29Kernel1", Pos: "search.go:13:2", Effect: cuda.Private}
 
-var device29Kernel2 = cuda.Kernel{Module: &module, Name: "device29Kernel2", Pos: "search.go:32:3"}
+var device29Kernel2 = cuda.Kernel{Module: &module, Name: "device29Kernel2", Pos: "search.go:32:3", Effect: cuda.Private}
 
-var device29Kernel3 = cuda.Kernel{Module: &module, Name: "device29Kernel3", Pos: "search.go:36:3"}
+var device29Kernel3 = cuda.Kernel{Module: &module, Name: "device29Kernel3", Pos: "search.go:36:3", Effect: cuda.Revocable}
 
-var device29Kernel4 = cuda.Kernel{Module: &module, Name: "device29Kernel4", Pos: "search.go:30:2"}
+var device29Kernel4 = cuda.Kernel{Module: &module, Name: "device29Kernel4", Pos: "search.go:30:2", Effect: cuda.Final}

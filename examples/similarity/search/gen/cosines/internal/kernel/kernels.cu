@@ -21,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(256) device29Kernel1(i64 lenQuery, 
     }
     return true;
   };
-  if (gpu::fold(team, (gpu::trips(0ll, lenQuery) + 3) / 4, state, total, neutral, combine, body)) {
+  if (gpu::fold(team, gpu::groups(gpu::trips(0ll, lenQuery), 4), state, total, neutral, combine, body)) {
     go::at<f32>(sumCell, 0ll) = total.sum;
   }
 }
@@ -51,7 +51,7 @@ extern "C" __global__ void __launch_bounds__(256) device29Kernel2(i64 t, i64 t2,
     }
     return true;
   };
-  if (gpu::fold(team, (gpu::trips(0ll, t) + 3) / 4, state, total, neutral, combine, body)) {
+  if (gpu::fold(team, gpu::groups(gpu::trips(0ll, t), 4), state, total, neutral, combine, body)) {
     go::at<f32>(productCell, 0ll) = total.product;
     go::at<f32>(productCell, 8ll) = total.square;
   }
@@ -75,22 +75,30 @@ extern "C" __global__ void __launch_bounds__(256) device29Kernel4(i64 width, ptr
   const f32 sum2 = t ? sum : 0.0f;
   const gpu::Team team(width);
   auto body = [&](i64 i) {
-    // search.go:32:3: a segmented reduction.
+    // search.go:32:3: a segmented reduction with wide accesses.
     struct totals_t { f32 product; f32 square; };
     auto total = totals_t{0.0f, 0.0f}, neutral = totals_t{-0.0f, -0.0f};
     auto combine = [&](totals_t left, totals_t right) {
       return totals_t{left.product + right.product, left.square + right.square};
     };
-    auto body2 = [&](i64 j, totals_t &own) {
-      const i64 t3 = go::mul(j, 4ll);
-      const f32 v = go::at<f32>(indexVectors, go::add(go::mul(go::mul(i, t2), 4ll), t3));
-      const f32 queryJ = go::at<f32>(query, t3);
-      const f32 product = fmaf(v, queryJ, own.product);
-      const f32 square = fmaf(v, v, own.square);
-      own = totals_t{product, square};
+    auto body2 = [&](i64 item, totals_t &own) {
+      const i64 first = 0ll + item * 4, count = t2 - first;
+      gpu::Pack<f32, 4> indexVectorsPack;
+      indexVectorsPack.load(go::at<f32>(indexVectors, go::add(go::mul(go::mul(i, t2), 4ll), go::mul(first, 4ll))), count);
+      gpu::Pack<f32, 4> queryPack;
+      queryPack.load(go::at<f32>(query, go::mul(first, 4ll)), count);
+#pragma unroll
+      for (int lane = 0; lane < 4; lane++) {
+        if (lane >= count) continue;
+        const i64 j = first + lane;
+        const i64 t3 = go::mul(j, 4ll);
+        const f32 product = fmaf(indexVectorsPack[lane], queryPack[lane], own.product);
+        const f32 square = fmaf(indexVectorsPack[lane], indexVectorsPack[lane], own.square);
+        own = totals_t{product, square};
+      }
       return true;
     };
-    team.fold(0ll, t2, total, neutral, combine, body2);
+    team.fold(gpu::groups(gpu::trips(0ll, t2), 4), total, neutral, combine, body2);
     team.sync();
     if (team.leads()) go::at<f32>(scores, go::mul(i, 4ll)) = total.product / sqrtf(total.square * sum2);
     team.sync();

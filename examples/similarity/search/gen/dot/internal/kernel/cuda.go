@@ -30,7 +30,7 @@ func Device12(scope *cuda.Scope, x rt.Slice, y rt.Slice, result unsafe.Pointer) 
 		rt.Unmet("search.go:13:2", "no index out of range at search.go:14:17, to run on the GPU")
 		return
 	}
-	gpu := cuda.Begin(scope, "search.go:12:2", float64(float64(max(x.Len, 0))*0.6875)+-50000)
+	gpu := cuda.Begin(scope, "search.go:12:2", float64(float64(float64(max(x.Len, 0))*0.6875)*0.125)+-50000)
 	if gpu == nil {
 		return
 	}
@@ -38,7 +38,6 @@ func Device12(scope *cuda.Scope, x rt.Slice, y rt.Slice, result unsafe.Pointer) 
 	t := x.Len * 4
 	xMapping := gpu.Map(x.Data, 0, t, cuda.Read)
 	yMapping := gpu.Map(y.Data, 0, min(t, y.Len*4), cuda.Read)
-	gpu.InPlace()
 	if !gpu.Start() {
 		return
 	}
@@ -64,4 +63,4 @@ func Device12(scope *cuda.Scope, x rt.Slice, y rt.Slice, result unsafe.Pointer) 
 	return true
 }
 
-var device12Kernel1 = cuda.Kernel{Module: &module, Name: "device12Kernel1", Pos: "search.go:13:2"}
+var device12Kernel1 = cuda.Kernel{Module: &module, Name: "device12Kernel1", Pos: "search.go:13:2", Effect: cuda.Private}

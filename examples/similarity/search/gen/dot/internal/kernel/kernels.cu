@@ -24,7 +24,7 @@ extern "C" __global__ void __launch_bounds__(256) device12Kernel1(i64 lenX, ptr 
     }
     return true;
   };
-  if (gpu::fold(team, (gpu::trips(0ll, lenX) + 3) / 4, state, total, neutral, combine, body)) {
+  if (gpu::fold(team, gpu::groups(gpu::trips(0ll, lenX), 4), state, total, neutral, combine, body)) {
     go::at<f32>(sumCell, 0ll) = total.sum;
   }
 }

@@ -25,6 +25,7 @@ func Leave()                {}
 func Wait() error           { return errAbsent }
 
 func Alloc(int64) (Ptr, error)                  { return 0, errAbsent }
+func AllocLocked(int64) (unsafe.Pointer, error) { return nil, errAbsent }
 func Free(Ptr) error                            { return errAbsent }
 func Zero(Ptr, int64) error                     { return errAbsent }
 func Copy(_, _ Ptr, _ int64) error              { return errAbsent }

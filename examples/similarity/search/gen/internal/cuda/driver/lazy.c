@@ -95,6 +95,7 @@ D(cuTexRefGetArray) D(cuTexRefGetBorderColor) D(cuTexRefGetFilterMode) D(cuTexRe
 D(cuTexRefGetMaxAnisotropy) D(cuTexRefSetAddress2D_v3) D(cuTexRefSetAddressMode) D(cuTexRefSetAddress_v2)
 D(cuTexRefSetArray) D(cuTexRefSetBorderColor) D(cuTexRefSetFilterMode) D(cuTexRefSetFlags) D(cuTexRefSetFormat)
 D(cuTexRefSetMaxAnisotropy) D(cuTexRefSetMipmapFilterMode) D(cuTexRefSetMipmapLevelBias) D(cuTexRefSetMipmapLevelClamp)
+D(cuMemAllocHost_v2)
 N(nvrtcAddNameExpression) N(nvrtcCompileProgram) N(nvrtcCreateProgram) N(nvrtcDestroyProgram) N(nvrtcGetCUBIN)
 N(nvrtcGetCUBINSize) N(nvrtcGetLoweredName) N(nvrtcGetPTX) N(nvrtcGetPTXSize) N(nvrtcGetProgramLog)
 N(nvrtcGetProgramLogSize) N(nvrtcVersion)

@@ -10,6 +10,7 @@ package driver
 #include <string.h>
 
 // gorgonia.org/cu lacks these.
+int cuMemAllocHost_v2(void **memory, size_t size);
 int nvrtcGetCUBINSize(void *program, size_t *size);
 int nvrtcGetCUBIN(void *program, void *image);
 int nvrtcVersion(int *major, int *minor);
@@ -86,6 +87,15 @@ func Wait() error { return wrap("waiting for the device", cu.Synchronize()) }
 func Alloc(size int64) (Ptr, error) {
 	p, err := cu.MemAlloc(size)
 	return Ptr(p), wrap("allocating", err)
+}
+
+// AllocLocked returns size bytes of page-locked host memory, which last as long as the process.
+func AllocLocked(size int64) (unsafe.Pointer, error) {
+	var memory unsafe.Pointer
+	if status := C.cuMemAllocHost_v2(&memory, C.size_t(size)); status != 0 {
+		return nil, fmt.Errorf("locking host memory: error %d", status)
+	}
+	return memory, nil
 }
 
 // Free releases what [Alloc] returned.
