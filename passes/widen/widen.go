@@ -94,7 +94,7 @@ func choose(loop *ir.Stmt) (wide []*ir.Stmt) {
 	}
 	checked := false
 	for _, s := range loop.Body().Stmts {
-		checked = checked || kernel.Has(s, kernel.Is(ir.Check))
+		checked = checked || s.Any(kernel.Is(ir.Check))
 		if !s.IsAccess() || checked && s.Op == ir.Load || inside[s.Args[1]] || folded(s.Args[0].Array) {
 			continue
 		}
@@ -128,7 +128,7 @@ func mayMove(s *ir.Stmt, accesses []*ir.Stmt) bool {
 func runLoop(p *ir.Program, outer *ir.Stmt) *ir.Stmt {
 	loops, fastest := grid.Loops(outer), grid.Fastest(outer)
 	innermost, accesses := loops[len(loops)-1], accessesOf(outer)
-	if len(loops) == 1 || fastest.Flags&ir.Strips != 0 || innermost.Body().HasLoop() || kernel.Has(outer, kernel.Is(ir.Check, ir.Alloc)) ||
+	if len(loops) == 1 || fastest.Flags&ir.Strips != 0 || innermost.Body().HasLoop() || outer.Any(kernel.Is(ir.Check, ir.Alloc)) ||
 		grid.Run(outer)*size(p, outer.Body()) > maxRun {
 		return nil
 	}

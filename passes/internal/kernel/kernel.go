@@ -64,16 +64,6 @@ func Each(f *ir.Func, visit func(before *ir.Builder, launch *ir.Stmt)) {
 	})
 }
 
-// Has reports whether s, or some statement inside it, passes a test.
-func Has(s *ir.Stmt, test func(*ir.Stmt) bool) bool {
-	for inner := range s.All() {
-		if test(inner) {
-			return true
-		}
-	}
-	return false
-}
-
 // Is returns a test for some operations.
 func Is(ops ...ir.Op) func(*ir.Stmt) bool {
 	return func(s *ir.Stmt) bool { return slices.Contains(ops, s.Op) }

@@ -15,7 +15,7 @@ func Obstacle(p *ir.Program, s *ir.Stmt) string {
 		return "only the CPU computes " + s.Text + " exactly as Go does"
 	case s.Op.IsComparison() && s.Args[0].Type == ir.Ptr && !slices.Contains(s.Args, ir.Zero(ir.Ptr)):
 		return "pointers are compared"
-	case s.Op == ir.Screma && Has(&ir.Stmt{Blocks: s.Blocks[1:]}, Is(ir.Check, ir.While, ir.Load)):
+	case s.Op == ir.Screma && (&ir.Stmt{Blocks: s.Blocks[1:]}).Any(Is(ir.Check, ir.While, ir.Load)):
 		return "an operator may fail or not end"
 	case s.Fold != 0 && !isPlainFold(s):
 		return "the updates of a histogram depend on each other"
