@@ -106,7 +106,11 @@ func separate(g *guard.Guard, x, y *piece, mayCoincide bool) error {
 	if err := cmp.Or(y.measure(g), x.measure(g)); err != nil {
 		return err
 	}
-	b, meaning := g.Before, fmt.Sprintf("%s and %s do not overlap", y.Memory.Name, x.Memory.Name)
+	first, second := y.Memory.Name, x.Memory.Name
+	if x.Memory == y.Memory { // as after a swap
+		first, second = cmp.Or(y.Pointer.Name, first), cmp.Or(x.Pointer.Name, second)
+	}
+	b, meaning := g.Before, fmt.Sprintf("%s and %s do not overlap", first, second)
 	ok := b.Op(ir.Disjoint, y.extent, x.extent)
 	if mayCoincide {
 		if same := coincidence(g, x, y); same != nil {
