@@ -18,6 +18,13 @@ func Alloc(size int64) unsafe.Pointer {
 
 // AllocUninit is like Alloc, but the bytes may hold anything. It is for memory that is about to be written.
 func AllocUninit(size int64) unsafe.Pointer {
+	p := Reserve(size)
+	populate(unsafe.Slice((*byte)(p), size))
+	return p
+}
+
+// Reserve is like AllocUninit, for memory that may never be touched.
+func Reserve(size int64) unsafe.Pointer {
 	if size < minUnzeroed {
 		return Alloc(size)
 	}
@@ -26,9 +33,7 @@ func AllocUninit(size int64) unsafe.Pointer {
 	var b strings.Builder
 	b.Grow(int(size+7) &^ 7)
 	b.WriteByte(0)
-	p := unsafe.Pointer(unsafe.StringData(b.String()))
-	populate(unsafe.Slice((*byte)(p), size))
-	return p
+	return unsafe.Pointer(unsafe.StringData(b.String()))
 }
 
 // Reuse is like [Alloc], but takes the size bytes at spare unless that is nil.

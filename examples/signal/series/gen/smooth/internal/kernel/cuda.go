@@ -59,7 +59,7 @@ func Device38(scope *cuda.Scope, times int64, xs rt.Slice, result unsafe.Pointer
 			nextBytes := rt.Span(xs2.Range(0, t4))
 			nextBytes2 := rt.Span(next.Range(8, t5))
 			if !rt.Disjoint(nextBytes, nextBytes2) {
-				rt.Unmet("series.go:40:3", "next and next do not overlap, to run on the GPU")
+				rt.Unmet("series.go:40:3", "xs and next do not overlap, to run on the GPU")
 				return
 			}
 			t10 := int64(0)

@@ -58,7 +58,7 @@ func from38Nest1Line40(lenXs int64, xs unsafe.Pointer, next unsafe.Pointer) (ran
 	nextBytes := rt.Span(xs, 0, t3)
 	nextBytes2 := rt.Span(next, 8, t3-8)
 	if !rt.Disjoint(nextBytes, nextBytes2) {
-		rt.Unmet("series.go:40:3", "next and next do not overlap")
+		rt.Unmet("series.go:40:3", "xs and next do not overlap")
 		return
 	}
 	if t2 > 12800 {
