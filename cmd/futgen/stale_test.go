@@ -8,7 +8,7 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 	u := newUser(t)
 	u.module("example.com/m")
 	u.unpack("stale", "m")
-	u.expect("cd k; futgen -cuda=false -explain | grep -om1 'the type of .*'", "the type of Rows differs from platform to platform")
+	u.expect("cd k; futgen -cuda=false -explain >explained; grep -om1 'the type of .*' explained", "the type of Rows differs from platform to platform")
 	u.expect("go vet ./... && GOARCH=386 go vet ./k/gen/mix && go run . && go run -tags wide .", "")
 
 	const beside, bridge = "regenerate_on_error.go", "0_futgen_bridge.go"
@@ -34,13 +34,18 @@ func TestStaleOutputFailsAtBuildOrStartUp(t *testing.T) {
 		{"grid/grid.go", "B int32", "B float32", "futgen: []grid.face.*.B has changed"},
 		{"grid/grid.go", "C int32", "C, c int32", "futgen: func() []grid.corner.0.* has changed"},
 		{"grid/grid.go", "D int32", "d, D int32", "[]grid.hole.0.* has changed"},
+		{"grid/grid.go", "Name string", "Name, Unit string", "futgen: k.Labelled.Values has changed"},
+		{"grid/grid.go", "ID int", "ID, Kind int", "futgen: grid.Tag has changed"},
+		{"grid/grid.go", "Year int", "Year, Day int", "futgen: grid.Maker has changed"},
 	} {
 		undo := u.edit(c.file, c.from, c.to)
 		u.fails("go run . # with "+c.to, c.why)
 		undo()
 	}
 
-	// Another package may add a field that moves nothing.
+	// Another package may add a field that moves nothing, and change what only a cold path uses.
+	u.edit("grid/grid.go", "Text string", "Author, Text string")
+	u.edit("grid/grid.go", `"v1"`, `"v2"`)
 	u.edit("grid/grid.go", "[]cell\n", "[]cell\n\tname string\n")
 	u.expect("go run .", "")
 

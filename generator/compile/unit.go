@@ -27,8 +27,9 @@ type Unit struct {
 	notes []Note
 	onCPU []Note // why loops have no version for a GPU
 
-	surveys lower.Surveys
-	budgets map[string]*budget // by instance
+	surveys  lower.Surveys
+	coverage lower.Coverage
+	budgets  map[string]*budget // by instance
 
 	inexact bool
 	// inTails says why loops gained nothing in a tail that was given up. Only a tail can lower one that returns.
@@ -39,9 +40,12 @@ type Unit struct {
 func NewUnit(pkg *load.Package, entry string, opts Options) *Unit {
 	return &Unit{
 		Options: opts, pkg: pkg, entry: entry, names: map[string]bool{}, inTails: map[ir.Pos]string{},
-		surveys: lower.Surveys{}, budgets: map[string]*budget{},
+		surveys: lower.Surveys{}, coverage: lower.Coverage{}, budgets: map[string]*budget{},
 	}
 }
+
+// IsCold reports whether every region has left s to the source, as part of a cold path.
+func (u *Unit) IsCold(s ast.Stmt) bool { return u.coverage.IsCold(s) }
 
 // Notes says what became of each loop that the unit saw, inlined ones included.
 // That a loop stays on the CPU is worth saying only if it is parallel there.
@@ -92,7 +96,7 @@ func (u *Unit) attribute(site Site) (done func()) {
 }
 
 func (u *Unit) source() *lower.Source {
-	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg, Surveys: u.surveys}
+	return &lower.Source{Info: u.pkg.Info, Sizes: u.pkg.Sizes, Declarations: u.pkg, Importer: u.pkg, Surveys: u.surveys, Coverage: u.coverage}
 }
 
 // sourceFor is for a region, which stays Go if it exceeds a budget.

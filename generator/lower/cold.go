@@ -13,6 +13,23 @@ import (
 
 var errorType = types.Universe.Lookup("error").Type()
 
+// A Coverage says of each statement that has been met whether it was ever lowered.
+type Coverage map[ast.Stmt]bool
+
+// IsCold reports whether s has been met on cold paths only, so that no kernel holds anything of it.
+func (c Coverage) IsCold(s ast.Stmt) bool {
+	lowered, met := c[s]
+	return met && !lowered
+}
+
+func (c Coverage) note(lowered bool, stmts ...ast.Stmt) {
+	for _, s := range stmts {
+		if c != nil {
+			c[s] = c[s] || lowered
+		}
+	}
+}
+
 // coldFrom returns the first statement from which list is sure to panic or return an error, or else its length.
 func (l *lowerer) coldFrom(list []ast.Stmt) int {
 	k := len(list)

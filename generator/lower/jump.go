@@ -91,8 +91,10 @@ func (l *lowerer) statements(list []ast.Stmt) {
 		if k == coldFrom {
 			defer l.at(list[len(list)-1])()
 			l.b.Check(ir.False, ir.False, ir.ColdFault)
+			l.user.Coverage.note(false, list[k:]...)
 			return
 		}
+		l.user.Coverage.note(true, s)
 		if reached := l.fallsThrough(func() { l.labelled(s, nil) }); reached != ir.True && k+1 < len(list) {
 			l.when(reached, func() { l.statements(list[k+1:]) })
 			return

@@ -31,8 +31,9 @@ type Source struct {
 	ColdPaths bool
 	// Budget, unless it is nil, bounds the work on all the regions that share it.
 	Budget *Budget
-	// Surveys may be nil.
-	Surveys Surveys
+	// Surveys and Coverage may be nil.
+	Surveys  Surveys
+	Coverage Coverage
 	// TypeArgs holds the type parameters of the function that the region is in. Nil stands for a type that is not known.
 	TypeArgs map[*types.TypeParam]types.Type
 

@@ -23,6 +23,8 @@ type fakeCompiler struct {
 
 func (f *fakeCompiler) Notes() []compile.Note { return f.notes }
 
+func (*fakeCompiler) IsCold(ast.Stmt) bool { return false }
+
 func (f *fakeCompiler) Compile(site compile.Site) (*compile.Region, error) {
 	if site.Loop == nil { // a tail
 		return nil, nil

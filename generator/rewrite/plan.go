@@ -17,6 +17,7 @@ import (
 type Plan struct {
 	pkg      *load.Package
 	entry    *load.Entry
+	compiler Compiler
 	reach    *reach
 	copies   []*function                  // the entry first
 	forwards bool                         // the entry cannot be copied, and only calls its source
@@ -48,7 +49,6 @@ type version struct {
 type planner struct {
 	*Plan
 	rewriter  *Rewriter
-	compiler  Compiler
 	calls     map[*function][]*function // the redirected calls of each function visited
 	reasons   map[ast.Stmt]string       // why a loop was not offered
 	dropped   map[ir.Pos]bool           // loops whose region was compiled and cannot be called
@@ -59,9 +59,9 @@ type planner struct {
 // Plan offers c the loops of entry and of the helpers it reaches, outermost first. Its only errors are those of c.
 func (r *Rewriter) Plan(entry *load.Entry, c Compiler) (*Plan, error) {
 	p := &planner{
-		Plan:     &Plan{pkg: r.pkg, entry: entry, reach: newReach(r.pkg, entry), versions: map[*ast.FuncDecl][]*version{}, redirected: map[*ast.Ident]bool{}},
-		rewriter: r, compiler: c,
-		calls: map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
+		Plan:     &Plan{pkg: r.pkg, entry: entry, compiler: c, reach: newReach(r.pkg, entry), versions: map[*ast.FuncDecl][]*version{}, redirected: map[*ast.Ident]bool{}},
+		rewriter: r,
+		calls:    map[*function][]*function{}, reasons: map[ast.Stmt]string{}, dropped: map[ir.Pos]bool{},
 	}
 	root := p.reach.functions[0]
 	if why := r.obstacle(entry, root.decl); why != "" {

@@ -109,6 +109,9 @@ func (r *reliance) read(in *reading, root ast.Node, compiled bool) {
 		if n == nil || r.visited[visit{n, true}] || r.visited[visit{n, compiled}] {
 			return false
 		}
+		if s, ok := n.(ast.Stmt); ok && n != root && r.plan.compiler.IsCold(s) {
+			return false
+		}
 		r.visited[visit{n, compiled}] = true
 		e, ok := n.(ast.Expr)
 		if !ok {
@@ -211,16 +214,13 @@ func (r *reliance) addType(in *reading, t types.Type, sized bool, references int
 		if t = in.instantiate(t); isPackageLevel(t.Obj()) {
 			r.types[t.String()], r.sized[t.String()] = t, r.sized[t.String()] || sized
 		}
-		if !r.plan.pkg.IsStandard(t.Obj().Pkg()) || !is[*types.Struct](t.Underlying()) {
+		if s, isStruct := t.Underlying().(*types.Struct); !isStruct || !isPackageLevel(t.Obj()) {
 			r.addType(in, t.Underlying(), sized, references)
+		} else if !r.plan.pkg.IsStandard(t.Obj().Pkg()) {
+			r.addFields(in, s, sized || t.TypeArgs().Len() > 0 && isUnsettled(t)) // such an instance has no offsets to test
 		}
-	case *types.Struct:
-		for field := range t.Fields() {
-			key := field.Type().String()
-			if _, added := r.types[key]; !added || sized && !r.sized[key] {
-				r.addType(in, field.Type(), sized, 0)
-			}
-		}
+	case *types.Struct: // its offsets cannot be tested without a name, so the sizes of its fields are
+		r.addFields(in, t, true)
 	case *types.Array:
 		r.addType(in, t.Elem(), sized, references)
 	case *types.Slice:
@@ -230,6 +230,15 @@ func (r *reliance) addType(in *reading, t types.Type, sized bool, references int
 	case *types.Pointer:
 		if references > 0 {
 			r.addType(in, t.Elem(), false, references-1)
+		}
+	}
+}
+
+func (r *reliance) addFields(in *reading, s *types.Struct, sized bool) {
+	for field := range s.Fields() {
+		key := field.Type().String()
+		if _, added := r.types[key]; !added || sized && !r.sized[key] {
+			r.addType(in, field.Type(), sized, 0)
 		}
 	}
 }

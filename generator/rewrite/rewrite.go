@@ -35,6 +35,7 @@ type Compiler interface {
 	Compile(compile.Site) (*compile.Region, error)
 	Offload(compile.Site) (*compile.Region, error)
 	Notes() []compile.Note
+	IsCold(ast.Stmt) bool
 }
 
 // Where the runtimes lie, below the output folder.

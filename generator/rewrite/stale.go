@@ -18,7 +18,8 @@ import (
 //	}
 //
 // What only the source package can write is asserted in the bridge. A struct of another package may have fields that
-// neither can name, and may gain fields that do no harm, so its parts are tested at start-up.
+// neither can name, and may gain fields that do no harm, so its parts are tested at start-up. So are those of a struct
+// that holds one.
 
 // StaleFile is the name of that file, which is all that the Go compiler's message will show of it.
 const StaleFile = "regenerate_on_error.go"
@@ -155,9 +156,24 @@ func (f *staleFile) assertType(t types.Type) {
 		}
 		return declared, fmt.Sprintf("_ = (*%s)((*%s%s)(nil))", w.typ(obj.Type().Underlying()), w.global(obj), passed)
 	}
-	if isStruct && !f.isOwn(obj) || !f.assert(obj, unchanged) && isStruct {
+	asserted := (!isStruct || f.isOwn(obj)) && f.assert(obj, unchanged)
+	if isStruct && (!asserted || f.holdsForeignStruct(t.Underlying())) {
 		f.requireLayout(named)
 	}
+}
+
+// holdsForeignStruct reports whether the layout of t can change with no change to the source package.
+func (f *staleFile) holdsForeignStruct(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Struct:
+		if named, ok := types.Unalias(t).(*types.Named); ok && !f.isOwn(named.Obj()) {
+			return true
+		}
+	case *types.Array:
+	default:
+		return false
+	}
+	return slices.ContainsFunc(components(t.Underlying()), f.holdsForeignStruct)
 }
 
 // assert adds an assertion about obj to the file, or else to the bridge. It reports whether either could write it.
