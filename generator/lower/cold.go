@@ -3,7 +3,6 @@ package lower
 import (
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/futgen/futgen/ir"
 )
@@ -38,7 +37,7 @@ func (l *lowerer) coldFrom(list []ast.Stmt) int {
 	} else if k == 0 || !l.user.ColdPaths || !l.fails(list[k-1]) {
 		return k
 	}
-	for k--; k > 0 && !holdsJump(list[k-1]); {
+	for k--; k > 0 && !holdsNode(list[k-1], isJump); {
 		k--
 	}
 	return k
@@ -69,8 +68,6 @@ func isJump(node ast.Node) bool {
 	}
 	return false
 }
-
-func holdsJump(s ast.Stmt) bool { return slices.ContainsFunc(slices.Collect(ast.Preorder(s)), isJump) }
 
 // makesError reports whether e, which is returned as an error, is sure or all but sure not to be nil.
 func (l *lowerer) makesError(e ast.Expr) bool {

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
-	"slices"
 	"strconv"
 
 	"github.com/futgen/futgen/ir"
@@ -117,7 +116,7 @@ func (l *lowerer) allocateArray(v *types.Var, t types.Type, init value) place {
 		e, ok := node.(*ast.SliceExpr)
 		return ok && holder(l.Info, e.X) == v
 	}
-	if leaves(t) <= maxLeaves && !slices.ContainsFunc(slices.Collect(ast.Preorder(l.active[len(l.active)-1])), isSliced) {
+	if leaves(t) <= maxLeaves && !holdsNode(l.active[len(l.active)-1], isSliced) {
 		return nil
 	}
 	elem, n := t.Underlying().(*types.Array).Elem(), ir.Int64(t.Underlying().(*types.Array).Len())
