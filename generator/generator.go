@@ -33,6 +33,8 @@ type Options struct {
 	Report   io.Writer // receives what Explain and Dump ask for, and a line for each entry that gains nothing
 	Terminal io.Writer // unless it is nil, shows how far a long run has come
 
+	Generating bool // go generate has started the run
+
 	Miniature bool      // for tests: see compile.Options
 	Notes     *[]string // for tests: receives the compiler's notes, before package explain has merged them
 }
@@ -185,7 +187,10 @@ func (r *run) update(files map[string][]byte) error {
 		return err
 	}
 	if !r.Check {
-		return r.tree.Apply(changes)
+		if err := r.tree.Apply(changes); err != nil {
+			return err
+		}
+		return r.adviseRerun(changes)
 	}
 	var stale []error
 	for _, change := range changes {

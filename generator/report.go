@@ -2,10 +2,13 @@ package generator
 
 import (
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/futgen/futgen/generator/explain"
 	"github.com/futgen/futgen/generator/load"
+	"github.com/futgen/futgen/generator/output"
 )
 
 // report prints the dumps and explanations. It does so before any error, which they may help to understand.
@@ -32,6 +35,18 @@ func (r *run) report(jobs []*job) error {
 // summarise ends a successful run by naming the entries that gained nothing.
 func (r *run) summarise(jobs []*job) error {
 	return r.print(explain.Unimproved(r.pkg, noted(jobs), r.Explain))
+}
+
+// adviseRerun explains ahead why go generate may stop: it lists all files first, and fails on one that is gone when its
+// turn comes. Those in the source package are named so as to have had theirs.
+func (r *run) adviseRerun(changes []output.Change) error {
+	wasListed := func(c output.Change) bool {
+		return c.New == nil && filepath.Ext(c.Path) == ".go" && filepath.Dir(c.Path) != r.Dir
+	}
+	if !r.Generating || !slices.ContainsFunc(changes, wasListed) {
+		return nil
+	}
+	return r.print("futgen deleted files that it no longer generates; if go generate now misses one, run it again\n")
 }
 
 // noted returns the entries that were planned, with their notes.

@@ -110,7 +110,7 @@ func version() string {
 var errVersion = errors.New("the version is asked for")
 
 func parseFlags(args []string) (generator.Options, error) {
-	opts := generator.Options{Dir: "."}
+	opts := generator.Options{Dir: ".", Generating: os.Getenv("GOFILE") != ""}
 	flags := flag.NewFlagSet("futgen", flag.ContinueOnError)
 	flags.SetOutput(io.Discard) // usage describes the flags
 	flags.StringVar(&opts.Out, "o", "gen", "")

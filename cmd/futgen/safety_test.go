@@ -76,6 +76,13 @@ func TestRunsAtOnce(t *testing.T) {
 	u.same("after four runs", u.files("."), want)
 }
 
+func TestGenerateAfterARename(t *testing.T) {
+	u, want := editedPackage(t)
+	u.fails("go generate ./...", "if go generate now misses one, run it again")
+	u.same("after the run that stopped", u.files("."), want)
+	u.expect("go generate ./...", "")
+}
+
 func TestNeedlessRunTouchesNothing(t *testing.T) {
 	u, _ := editedPackage(t)
 	u.run("futgen")
