@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/parser"
 	"go/token"
+	"go/version"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,10 +13,15 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/futgen/futgen/generator/rewrite"
 )
 
 // runtimeModules are the modules that the copies of the runtimes import from.
 var runtimeModules = []string{"golang.org/x/sys", "gorgonia.org/cu"}
+
+// runtimeLanguage is the earliest version of the language in which those copies compile.
+const runtimeLanguage = "1.23"
 
 // adviseTidy says which command the module needs, if the output imports what go.mod or the vendor folder lacks.
 func (r *run) adviseTidy(files map[string][]byte) error {
@@ -26,6 +32,9 @@ func (r *run) adviseTidy(files map[string][]byte) error {
 	mod, err := modfile.ParseLax(r.pkg.GoMod, text, nil)
 	if err != nil {
 		return err
+	}
+	if mod.Go != nil && version.Compare("go"+mod.Go.Version, "go"+runtimeLanguage) < 0 && slices.Contains(importsOf(files), r.pkg.OutPath+"/"+rewrite.RuntimeFolder) {
+		return r.print(fmt.Sprintf("the output needs go %[1]s, and go.mod says %[2]s; run go mod edit -go=%[1]s, then go generate again\n", runtimeLanguage, mod.Go.Version))
 	}
 	vendor := filepath.Join(r.pkg.Root, "vendor")
 	var unrequired, unvendored []string

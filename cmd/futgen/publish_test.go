@@ -96,3 +96,12 @@ func TestAdviceToVendor(t *testing.T) {
 	u.expect("go mod vendor && futgen -cuda=false && go build ./...", "")
 	u.expect("futgen", "the output needs gorgonia.org/cu, which go.mod lacks; run go mod tidy, then go mod vendor")
 }
+
+func TestTheOutputCompilesInTheVersionThatItAsksFor(t *testing.T) {
+	u := newUser(t)
+	u.write("go.mod", "module example.com/k\ngo 1.22\nrequire golang.org/x/sys v0.0.0\nreplace golang.org/x/sys => ./sys\n")
+	u.unpack("source", "clean")
+	u.run(`mkdir sys; cp -R "$(go -C '` + clone + `' list -f {{.Dir}} golang.org/x/sys/cpu)" sys; chmod -R u+w sys; printf 'module golang.org/x/sys\ngo 1.22\n' >sys/go.mod`)
+	u.expect("futgen -cuda=false", "the output needs go 1.23, and go.mod says 1.22; run go mod edit -go=1.23, then go generate again")
+	u.expect("go mod edit -go=1.23 && futgen -cuda=false && go build ./...", "")
+}
