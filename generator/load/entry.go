@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,6 +62,9 @@ func (l *loader) checkEntryNames() {
 		why := unusable(e.Package)
 		if e.InPlace && token.IsKeyword(e.Package) { // only a folder gets the name
 			why = ""
+		}
+		if !e.InPlace && filepath.Join(l.config.Out, e.Package) == l.config.Dir {
+			why = "that is the source's own folder"
 		}
 		if other := folders[folder]; why == "" && other != nil {
 			why = "the entry at " + l.Position(other.Decl.Name.Pos()).String() + " has that name"

@@ -87,7 +87,7 @@ func Load(config Config) (*Package, error) {
 func newPackage(fset *token.FileSet) *Package {
 	return &Package{
 		Fset:       fset,
-		Sizes:      types.SizesFor("gc", "amd64"),
+		Sizes:      &sizes{},
 		decorator:  decorator.NewDecorator(fset),
 		funcs:      map[*types.Func]*ast.FuncDecl{},
 		directives: map[ast.Stmt]Directives{},
@@ -142,10 +142,23 @@ func (l *loader) list() (*packages.Package, error) {
 	if !strings.HasPrefix(l.OutPath+"/", l.module+"/") {
 		return nil, fmt.Errorf("output folder %s is outside module %s", out, l.module)
 	}
-	if err := module.CheckImportPath(l.OutPath); err != nil {
+	if err := l.checkImportable(); err != nil {
 		return nil, fmt.Errorf("the output could not be imported: %w; choose another folder with -o", err)
 	}
 	return listed, nil
+}
+
+// checkImportable returns an error unless the go command would find the output folder at OutPath.
+func (l *loader) checkImportable() error {
+	for folder := l.OutPath; folder != l.module; folder = path.Dir(folder) {
+		if path.Base(folder) == "vendor" {
+			return errors.New("the go command gives the folder vendor a meaning of its own")
+		}
+		if _, err := os.Stat(filepath.Join(l.Root, strings.TrimPrefix(folder, l.module), "go.mod")); err == nil {
+			return fmt.Errorf("%s holds another module", folder)
+		}
+	}
+	return module.CheckImportPath(l.OutPath)
 }
 
 // goCommandError keeps of an error from go/packages what the go command itself said.

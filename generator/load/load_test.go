@@ -11,7 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-func loadArchive(t *testing.T, archive string) *Package {
+func writeArchive(t *testing.T, archive string) string {
 	t.Helper()
 	dir := t.TempDir()
 	files, err := txtar.FS(txtar.Parse([]byte("-- go.mod --\nmodule example.com/m\ngo 1.26\n" + archive)))
@@ -21,6 +21,12 @@ func loadArchive(t *testing.T, archive string) *Package {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return dir
+}
+
+func loadArchive(t *testing.T, archive string) *Package {
+	t.Helper()
+	dir := writeArchive(t, archive)
 	pkg, err := Load(Config{Dir: dir, Out: filepath.Join(dir, "gen")})
 	if err != nil {
 		t.Fatal(err)
@@ -217,6 +223,39 @@ func TestWhatDiffersBetweenPlatforms(t *testing.T) {
 	for fn := range pkg.funcs {
 		if same := pkg.Decl(fn) != nil; fn.Signature().Recv() != nil && same != (fn.Name() == "same") {
 			t.Errorf("%s is taken to be the same everywhere: %t", fn, same)
+		}
+	}
+}
+
+func TestWordSizeIsFollowedIntoOtherPackages(t *testing.T) {
+	pkg := loadArchive(t, `-- m.go --
+package m
+
+import "example.com/m/dep"
+
+//futgen:entry
+func F() {}
+
+const fixed, bits = dep.Fixed, dep.Bits
+-- dep/dep.go --
+package dep
+
+import "math/bits"
+
+const Fixed, Bits = 64, bits.UintSize
+`)
+	for name, want := range map[string]bool{"fixed": true, "bits": false} {
+		if got := pkg.FixedValue(pkg.Types.Scope().Lookup(name).(*types.Const)); got != want {
+			t.Errorf("%s is taken to be the same on 32-bit platforms: %t", name, got)
+		}
+	}
+}
+
+func TestOutputFolderMustBeImportable(t *testing.T) {
+	dir := writeArchive(t, "-- dot/dot.go --\npackage dot\n//futgen:entry\nfunc Dot() {}\n-- other/go.mod --\nmodule other\n")
+	for out, want := range map[string]string{"other/gen": "example.com/m/other holds another module", ".": "the source's own folder"} {
+		if _, err := Load(Config{Dir: filepath.Join(dir, "dot"), Out: filepath.Join(dir, out)}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error for %s is %v, and lacks %q", out, err, want)
 		}
 	}
 }

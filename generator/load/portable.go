@@ -20,6 +20,7 @@ type platforms struct {
 	definitions map[types.Object][]ast.Expr // what each constant and type is defined as, and each package variable takes its type from
 	lengths     map[*types.Array]ast.Expr   // how the length of each array type is written
 	foreign     sync.Map                    // from the path of a file of another package to its *ast.File, up to the imports
+	portable    sync.Map                    // the objects that have been found to be [Package.Portable]
 
 	retyped      map[types.Object]bool  // what a file outside this build declares with another type
 	retypedIn    sync.Map               // from an *ast.FuncDecl to what [Package.retypedIn] says of it
@@ -71,7 +72,14 @@ func sharesLoopVariables(goVersion string) bool { return version.Compare(goVersi
 // Portable reports whether a constant has the same value, or a type the same layout, on all 64-bit platforms.
 // For a variable it answers for its type, and for a function whether every build declares it alike.
 func (p *Package) Portable(obj types.Object) bool {
-	return p.search(sixtyFourBits).object(obj)
+	s := p.search(sixtyFourBits)
+	if !s.object(obj) {
+		return false
+	}
+	for part := range s.seen {
+		p.platforms.portable.Store(part, true)
+	}
+	return true
 }
 
 // PortableType is [Package.Portable] for a type, which need not have a name.
@@ -109,6 +117,9 @@ var wordSized = []string{"Sizeof", "Alignof", "Offsetof", "UintSize", "IntSize",
 
 func (s *portability) object(obj types.Object) bool {
 	if obj == nil || obj.Pkg() == nil || s.seen[obj] {
+		return true
+	}
+	if _, known := s.platforms.portable.Load(obj); known && !s.anyWordSize {
 		return true
 	}
 	s.seen[obj] = true
@@ -194,9 +205,11 @@ func (p *Package) declaredOnce(obj types.Object) bool {
 }
 
 // varyingSource returns the source of another package if its declarations may differ between builds, or else nil.
-func (p *Package) varyingSource(pkg *types.Package) *Package {
-	if dep := p.deps[pkg.Path()]; pkg != p.Types && p.varying[dep] {
-		return p.sourceOf(dep)
+// Any of them may depend on the size of a word.
+func (s *portability) varyingSource(pkg *types.Package) *Package {
+	dep := s.deps[pkg.Path()]
+	if pkg != s.Types && dep != nil && (s.varying[dep] || s.anyWordSize && dep.Module != nil && !describesPlatform(dep.PkgPath)) {
+		return s.sourceOf(dep)
 	}
 	return nil
 }
