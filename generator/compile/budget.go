@@ -27,6 +27,7 @@ const (
 type budget struct {
 	steps      lower.Budget
 	operations int
+	nests      int
 }
 
 func (u *Unit) budgetFor(site Site) *budget {
@@ -49,6 +50,14 @@ func (b *budget) charge(region *ir.Func) error {
 	}
 	b.operations += size
 	return nil
+}
+
+// chargeNest is charge for a nest of a derivative, which has not been counted as part of a region.
+func (b *budget) chargeNest(nest *ir.Func) error {
+	if b.nests++; b.nests > regionShape.loops {
+		return ir.Exceeds(regionShape.loops, "nests in one derivative")
+	}
+	return b.charge(nest)
 }
 
 // A shape is the most loops that a region may have, and how deep they may lie: alone, and together with branches.

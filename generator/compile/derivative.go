@@ -149,7 +149,7 @@ func (u *Unit) deriveKernel(entry *load.Entry, d *Derivative, apart bool) (*Kern
 func (u *Unit) finishDerivative(p *ir.Program, withNests bool) (err error) {
 	var inner []*ir.Program
 	if withNests {
-		if inner, err = u.extractNests(p, Site{}); err != nil {
+		if inner, err = u.extractNests(p, Site{}, new(budget).chargeNest); err != nil {
 			return err
 		}
 	}

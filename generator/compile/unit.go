@@ -205,7 +205,7 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	if passes.CheckGuard(p.Region()) != nil || cold.Remaining(p) != nil && !cold.Retreat(p) {
 		return nil, errColdTail
 	}
-	inner, err := u.extractNests(p, site)
+	inner, err := u.extractNests(p, site, regionShape.check)
 	if err != nil {
 		return nil, err
 	}
@@ -242,9 +242,9 @@ func (u *Unit) compileTailOf(source *lower.Source, site Site) (*Region, error) {
 	return region, nil
 }
 
-func (u *Unit) extractNests(p *ir.Program, site Site) (inner []*ir.Program, err error) {
+func (u *Unit) extractNests(p *ir.Program, site Site, admit func(nest *ir.Func) error) (inner []*ir.Program, err error) {
 	err = passes.Guarded("nests", func() (err error) {
-		inner, err = nests.Extract(p, u.versions(site), u.optimise)
+		inner, err = nests.Extract(p, admit, u.versions(site), u.optimise)
 		return err
 	})
 	return inner, err

@@ -49,10 +49,10 @@ func findNeeds(f *ir.Func, seeds []int) *needs {
 // those that only add up a loss. It returns the other statements, divided into those that run before the reversal and
 // those that wait for such a loop.
 func (r *reverser) merge(n *needs) (now, later []*ir.Stmt) {
-	waits := map[*ir.Stmt]bool{}
+	waits, accesses := map[*ir.Stmt]bool{}, accessesIn(r.body)
 	for _, s := range r.body.Stmts {
 		if plan := r.loops[s]; n != nil && plan != nil && !waits[s] && r.canWait(s, n) {
-			if users, ok := r.usersOf(s); ok {
+			if users, ok := r.usersOf(s, accesses); ok {
 				plan.merged = true
 				for _, user := range users {
 					waits[user] = true
@@ -86,13 +86,13 @@ func (r *reverser) canWait(loop *ir.Stmt, n *needs) bool {
 }
 
 // usersOf returns the statements that depend on the results of an outermost loop, if they can all run last.
-func (r *reverser) usersOf(loop *ir.Stmt) (users []*ir.Stmt, ok bool) {
+func (r *reverser) usersOf(loop *ir.Stmt, accesses []*ir.Stmt) (users []*ir.Stmt, ok bool) {
 	sources := map[*ir.Stmt]bool{loop: true}
 	for _, s := range r.body.Stmts[slices.Index(r.body.Stmts, loop)+1:] {
 		if !s.UsesAny(func(v *ir.Value) bool { return sources[v.Def] && v.Type != ir.Version }) {
 			continue
 		}
-		isOnlyAccess := s.Op == ir.Store && !slices.ContainsFunc(accessesIn(r.body), func(other *ir.Stmt) bool { return other != s && r.mayAlias(s, other) })
+		isOnlyAccess := s.Op == ir.Store && !slices.ContainsFunc(accesses, func(other *ir.Stmt) bool { return other != s && r.mayAlias(s, other) })
 		if !s.Speculable() && !isOnlyAccess {
 			return nil, false
 		}

@@ -28,8 +28,9 @@ import (
 )
 
 // The pass stops after maxSteps, after looking at maxWork statements, or once the region is larger than maxGrowth times
-// its first size plus spareSize.
+// its first size plus spareSize. It does not start on more than maxLoops loops, which only a derivative can have.
 const (
+	maxLoops  = 300
 	maxSteps  = 500
 	maxWork   = 20_000_000
 	maxGrowth = 3
@@ -45,6 +46,15 @@ type fusion struct{ from, into *ir.Stmt }
 // Run runs the pass.
 func Run(p *ir.Program) error {
 	region := p.Region()
+	loops := 0
+	for s := range region.Body.All() {
+		if s.Op.IsLoop() {
+			loops++
+		}
+	}
+	if loops > maxLoops {
+		return nil
+	}
 	maxSize := maxGrowth*region.Body.Size() + spareSize
 	var fusions []fusion
 	for step, work := 0, 0; step < maxSteps && work < maxWork; step++ {

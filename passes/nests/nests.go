@@ -21,9 +21,9 @@ import (
 const maxRecomputed = 64
 
 // Extract offers each nest of p to optimise, and returns the programs of those that it accepts. If specialise makes
-// other programs of a nest, those are tried first, in order.
-func Extract(p *ir.Program, specialise func(*ir.Program) ([]*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
-	e := &extractor{host: p, specialise: specialise, optimise: optimise}
+// other programs of a nest, those are tried first, in order. A nest that admit declines is offered to neither.
+func Extract(p *ir.Program, admit func(*ir.Func) error, specialise func(*ir.Program) ([]*ir.Program, error), optimise func(*ir.Program) error) ([]*ir.Program, error) {
+	e := &extractor{host: p, admit: admit, specialise: specialise, optimise: optimise}
 	err := e.block(p.Region().Body)
 	return e.accepted, err
 }
@@ -37,6 +37,7 @@ func Finish(p *ir.Program) error {
 
 type extractor struct {
 	host       *ir.Program
+	admit      func(*ir.Func) error
 	specialise func(*ir.Program) ([]*ir.Program, error)
 	optimise   func(*ir.Program) error
 	accepted   []*ir.Program
@@ -69,6 +70,10 @@ func (e *extractor) inside(s *ir.Stmt) error {
 // offer makes regions of a loop that stands in home, or else of the loops inside it.
 func (e *extractor) offer(home *ir.Block, loop *ir.Stmt) error {
 	f, args := Outline(loop, fmt.Sprint(e.host.Region().Name, "Nest", len(e.accepted)+1, "Line", loop.Pos.Line))
+	if err := e.admit(f); err != nil {
+		e.host.Remark(loop.Pos, ir.NotParallel, err.Error())
+		return e.inside(loop)
+	}
 	nest := (&ir.Program{Funcs: append([]*ir.Func{f}, e.host.Funcs[1:]...), Library: e.host.Library, Covered: e.covered}).Fork()
 	specials, err := e.specialise(nest)
 	if err != nil {

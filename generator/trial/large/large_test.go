@@ -76,6 +76,7 @@ func TestBudgets(t *testing.T) {
 		{"slices", Explosive["slices"](70), []string{"p.go:6:1: loop stays Go: it exceeds the budget of 2000 pairs of slices"}},
 		{"widecalls", sharing(12, each(2500, "_ = v*0.5 + @")), []string{"p.go:6:1: loop is parallel", "p.go:39:1: loop stays Go: it exceeds the budget of 1000 operations"}},
 		{"sums", Long["sums"](800), []string{"loop is parallel", "not vectorised: it exceeds the budget of 256 accumulators"}},
+		{"nests", differentiated(func(n int) string { return entry(each(n, "for _, v := range x {\nsum = sum*sum + v\n}")) })(201), []string{"it exceeds the budget of 200 nests in one derivative"}},
 		{"tail", Long["tail"](610), []string{"p.go:4:1: F is not compiled as a whole: it exceeds the budget of 200 loops", "loop is parallel and vectorised"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {

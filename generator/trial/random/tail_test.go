@@ -30,7 +30,7 @@ func (in *interpretation) followTail() error {
 		return err
 	}
 	plain := func(*ir.Program) ([]*ir.Program, error) { return nil, nil } // TestNests covers the special versions
-	inner, err := nests.Extract(p, plain, func(nest *ir.Program) error { return slices.Concat(passes.Standard, passes.CPU).Run(nest, nil) })
+	inner, err := nests.Extract(p, func(*ir.Func) error { return nil }, plain, func(nest *ir.Program) error { return slices.Concat(passes.Standard, passes.CPU).Run(nest, nil) })
 	if err != nil {
 		return err
 	}
