@@ -107,6 +107,23 @@ func (s *Stmt) Fuses(k int) bool {
 	return s.Flags&Fuse != 0 && (s.Op == Add || s.Op == Sub && k == 1) && term.Op() == Mul && term.Def.Flags&Exact == 0
 }
 
+// IsInexact reports whether a statement of a raised program regroups floats or approximates a function.
+func (s *Stmt) IsInexact() bool {
+	switch {
+	case s.Op == Screma || s.Op == SegOp:
+		return s.Combine().Any(rounds)
+	case s.Op == Store:
+		return (s.Fold == Add || s.Fold == Mul) && s.Args[3].Type.IsFloat()
+	case s.Op == Call && s.Callee.Kind == Operator:
+		return s.Callee.Body.Any(rounds)
+	}
+	return s.Approximates() && s.Flags&Exact == 0 || rounds(s) && s.Flags&(Fuse|Associative) != 0
+}
+
+func rounds(s *Stmt) bool {
+	return (s.Op == Add || s.Op == Sub || s.Op == Mul || s.Op == Div) && s.Result().Type.IsFloat()
+}
+
 // Approximates reports whether s is a Lib whose vector form may differ from Go's in the last bits.
 func (s *Stmt) Approximates() bool {
 	return s.Op == Lib && strings.HasPrefix(s.Text, "math.") && !slices.Contains(exactMath, s.Text)

@@ -47,6 +47,7 @@ var advice = []struct{ reason, edit string }{
 	{`could be seen after a recover`, "recover in the caller of the entry, and not within it"},
 	{`might not end`, "give the inner loop a count, as in for range 64, and leave it with break; if it is a library's, write it out"},
 	{`may depend on what it has written`, "test for the failure in a loop of its own, before the one that writes"},
+	{`depends on how the result at`, "write to a slice that the function makes and returns, or mark the loop exact"},
 	{`does too little|always fail, since it needs: .* enough`, "nothing: Go runs such a loop as fast as futgen could"},
 
 	// Iterations that depend on each other.

@@ -5,8 +5,9 @@
 //	if x[i] < 0 { return 0, ErrNegative }  the region writes only its own memory, so it can give up at any time
 //	...; y[i] = math.Sqrt(x[i])            a copy without the stores runs first (Probe)
 //
-// The last needs independent iterations, whose checks do not depend on what they themselves have stored. If the loop
-// is flat, the probe may be a search (Search). The region then runs up to the failure, and the source only from there.
+// The last needs independent iterations, whose checks depend neither on what they themselves have stored nor on an
+// inexact result. If the loop is flat, the probe may be a search (Search). The region then runs up to the failure, and
+// the source only from there.
 package cold
 
 import "github.com/futgen/futgen/ir"

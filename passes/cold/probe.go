@@ -30,6 +30,29 @@ func Probe(p *ir.Program) error {
 			return ir.Decline("whether it reaches the %s at %s may depend on what it has written", cold.Text, cold.Pos)
 		}
 	}
+	if s := findFickle(g.Loop); s != nil {
+		return ir.Decline("whether it reaches the %s at %s depends on how the result at %s is rounded", cold.Text, cold.Pos, s.Pos)
+	}
+	return nil
+}
+
+// findFickle returns an inexact statement on which a cold check depends, or nil. The region could round that otherwise
+// than its probe, and so go on with a value that the check is there to stop.
+func findFickle(nest *ir.Stmt) *ir.Stmt {
+	checks := &ir.Func{Body: &ir.Block{Stmts: []*ir.Stmt{ir.Subst{}.CloneStmt(nest)}}}
+	checks.Body.Bypass(func(s *ir.Stmt) bool { return s.Op == ir.Check && !isCold(s) }) // the region makes those itself
+	inexact := map[*ir.Stmt]bool{}
+	for s := range checks.Body.All() {
+		if inexact[s] = s.IsInexact(); s.Op == ir.Screma {
+			s.MakeSequential() // so that each accumulator can die on its own
+		}
+	}
+	simplify.RemoveDead(checks)
+	for s := range checks.Body.All() {
+		if inexact[s] && slices.ContainsFunc(s.Results, func(v *ir.Value) bool { return v.Type.IsFloat() }) {
+			return s
+		}
+	}
 	return nil
 }
 
