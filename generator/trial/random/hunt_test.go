@@ -33,6 +33,9 @@ var quarries = []quarry{
 	{name: "idioms", prefix: "I", write: func(name string, seed int) ([]byte, error) {
 		return Idioms(name).Example(seed).Source(packageName)
 	}},
+	{name: "tails", prefix: "T", write: func(name string, seed int) ([]byte, error) {
+		return Tails(name).Example(seed).Source(packageName)
+	}},
 	{name: "nests", prefix: "N", miniature: true, write: func(name string, seed int) ([]byte, error) {
 		return Nests(packageName, name).Example(seed), nil
 	}},

@@ -31,7 +31,7 @@ func Idioms(name string) *rapid.Generator[*Program] {
 		for _, result := range w.Results {
 			results = append(results, result.Name)
 		}
-		w.body = strings.ReplaceAll(w.body, accumulators, strings.TrimPrefix(list(results), "nil")) + "\nreturn " + list(results)
+		w.body = d.prelude + strings.ReplaceAll(w.body, accumulators, strings.TrimPrefix(list(results), "nil")) + "\nreturn " + list(results)
 		w.Calls = []Call{w.separateCall(), w.shortCall(), w.overlappingCall()}
 		if d.regrouped { // its sums are exact only while nothing feeds them back
 			w.Calls = w.Calls[:2]
@@ -55,7 +55,8 @@ var (
 type idiom struct {
 	*writer
 	in, wide, out reflect.Type
-	regrouped     bool // it has float sums of small whole numbers, and is not exact
+	prelude       string // statements before the loop
+	regrouped     bool   // it has float sums of small whole numbers, and is not exact
 }
 
 // data returns a new flat parameter.
@@ -144,7 +145,31 @@ func (d *idiom) reading() (text string, terms, parts []string, after string) {
 		terms = append(terms, d.fresh("v"))
 		text += fmt.Sprintf("%s := %s\n_ = %[1]s\n", terms[len(terms)-1], d.widened(part))
 	}
+	if d.rarely(3) {
+		v := d.fresh("v")
+		text, terms = text+d.sideReading(v, terms), append(terms, v)
+	}
 	return text, terms, parts, after
+}
+
+// sideReading declares v from elements at an odd index, as a rule in a branch. Where that is never taken for odd rows,
+// the slice is too short for the index.
+func (d *idiom) sideReading(v string, terms []string) string {
+	at := oneOf(d.writer, index{"i", Length{n: 1}}, index{"n-1-i", Length{n: 1}}, index{"3*i", Length{n: 3}}, index{"4*i", Length{n: 4}},
+		index{"i>>3", Length{n: 1}}, index{"(i+" + d.offset() + ")>>" + oneOf(d.writer, "3", "4", "6"), Length{n: 1, more: 1}}, index{"i%cols", Length{cols: 1}})
+	side, elements := d.data("in", d.in, at.length.plus(3)), []string{}
+	for k := range oneOf(d.writer, 1, 1, 2, 4) {
+		elements = append(elements, d.widened(fmt.Sprintf("%s[%s+%d]", side, at.text, k)))
+	}
+	if isInteger(d.wide) && d.rarely(3) {
+		elements[0] = "(" + elements[0] + " >> (i & 7) & 1)"
+	}
+	test := d.blend(d.wide, terms...) + " > " + d.constant(d.wide)
+	form := oneOf(d.writer, "%.0s%s", "if %s {\n%s\n}", "if %s {\n%s\n}", "if rows%%2 == 0 && %s {\n%s\n}", "if %s && rows%%2 == 0 {\n%s\n}")
+	if strings.Contains(form, "rows") {
+		d.prelude += fmt.Sprintf("%s = %[1]s[:len(%[1]s)*(1-rows%%2)]\n", side)
+	}
+	return fmt.Sprintf("var %s %s\n%s\n_ = %[1]s\n", v, d.wide, fmt.Sprintf(form, test, v+" = "+strings.Join(elements, " + ")))
 }
 
 func (d *idiom) pixels() string {

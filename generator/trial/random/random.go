@@ -5,11 +5,13 @@
 // expr.go, ways to reach memory in memory.go, and the stages of a function that allocates in stage.go, temporaries.go,
 // recurrence.go and combinator.go. Each returns Go text, or none where it does not apply. Most choices keep the
 // iterations independent and the indices in range, and a few do not. No program depends on anything that futgen's
-// promise leaves open, so all must agree with their source bit for bit. The programs of smooth.go are for
+// promise leaves open, so all must agree with their source bit for bit. idiom.go writes the shapes that passes look
+// for, and tail.go puts a loop of either kind in a function that allocates. The programs of smooth.go are for
 // derivatives instead, which must agree with each other and with finite differences.
 //
 //	go test                                           one batch, always the same
 //	go test -run Programs -from 1000 -programs 2000 -timeout 0 -v
+//	go test -run Hunt -from 1000 -hunt 2000 -timeout 0 -v
 //	go test -run Derivatives -from 1000 -smooth 200 -interpreted 2000 -timeout 0
 //	go test -run Shrink -rapid.seed 1234 -rapid.checks 1 -rapid.shrinktime 5m
 //
