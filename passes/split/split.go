@@ -11,7 +11,7 @@
 // share. Every other Screma that is not a kernel's becomes a loop.
 //
 // The blocks depend on sizes alone, and both CPU pipelines start from them. So a float sum is grouped alike on any
-// number of cores and under futgen_seq. A small range with no kernel in it is left to the source text.
+// number of cores and under futgen_seq. A small range with no kernel or unrolled loop in it is left to the source text.
 package split
 
 import (
@@ -20,10 +20,12 @@ import (
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/passes/unroll"
 )
 
 const (
 	shareFrom     = 8000 // the nanoseconds of work from which a loop is worth the hand-off to other cores
+	unrolledFrom  = 1000 // and from which one that will be unrolled is worth its guard
 	fewIterations = 8    // below this many, a flat loop is left to the source
 	fewRows       = 8    // below this many iterations, a loop leaves the cores to the loops inside it
 )
@@ -54,10 +56,14 @@ func Run(p *ir.Program) error {
 		inner, onlyThose = nil, false
 	}
 	sp.weigh(g, append(inner, outer))
-	if !vectorised {
-		if outer != g.Loop {
-			return ir.Decline("it is a search that vectors would not speed up")
-		}
+	onlyLarge := !vectorised && !outer.Any(unroll.IsTight)
+	switch {
+	case vectorised:
+	case outer != g.Loop:
+		return ir.Decline("it is a search that vectors would not speed up")
+	case !onlyLarge:
+		g.Before.Assume(exceeds(g.Before, outer, sp.work[outer], unrolledFrom), "the loop is long enough to gain")
+	default:
 		large := g.Before.Op(ir.And, isLarge(g.Before, outer, sp.work[outer]), outweighs(g.Before, outer, sp.work[outer], histograms))
 		g.Before.Assume(large, "the loop is long enough to share")
 	}
@@ -73,7 +79,7 @@ func Run(p *ir.Program) error {
 	ir.RemoveWindows(g.Func)
 
 	sp.splitInner(outer, inner)
-	if !sp.split(outer, home, histograms, onlyThose, !vectorised) && !vectorised {
+	if !sp.split(outer, home, histograms, onlyThose, onlyLarge) && !vectorised {
 		return ir.Decline("finding where each block of it starts would take as long as running it")
 	}
 	return nil
@@ -136,10 +142,15 @@ func isCalledAnyway(loop *ir.Stmt) bool {
 
 // isLarge builds whether a loop has enough work to share.
 func isLarge(b *ir.Builder, loop *ir.Stmt, work *ir.Value) *ir.Value {
+	return exceeds(b, loop, work, shareFrom)
+}
+
+// exceeds builds whether a loop runs, and for more than some nanoseconds.
+func exceeds(b *ir.Builder, loop *ir.Stmt, work *ir.Value, time float64) *ir.Value {
 	n := b.Op(ir.Sub, loop.Hi(), loop.Lo())
-	large := b.Op(ir.Lt, ir.Float(ir.F64, shareFrom), b.Op(ir.Mul, b.Convert(ir.F64, n), work))
+	large := b.Op(ir.Lt, ir.Float(ir.F64, time), b.Op(ir.Mul, b.Convert(ir.F64, n), work))
 	if work.IsConst() {
-		large = b.Op(ir.Lt, ir.Int64(int64(shareFrom/work.Float())), n)
+		large = b.Op(ir.Lt, ir.Int64(int64(time/work.Float())), n)
 	}
 	if loop.Flags&ir.Nest != 0 { // the guard has shown that it runs
 		return large

@@ -23,7 +23,7 @@ func Partly(p *ir.Program) error {
 			continue
 		}
 		for _, loop := range slices.Collect(f.Body.All()) {
-			if isTight(loop) {
+			if loop.Op == ir.Loop && IsTight(loop) {
 				holder := &ir.Stmt{Blocks: []*ir.Block{f.Body}}
 				holder.InsertBefore(loop, takeGroups(loop)...)
 			}
@@ -32,8 +32,9 @@ func Partly(p *ir.Program) error {
 	return nil
 }
 
-func isTight(loop *ir.Stmt) bool {
-	return loop.Op == ir.Loop && loop.Again() == ir.True && !loop.Body().HasLoop() && loop.Body().Size() <= maxTightSize &&
+// IsTight reports whether [Partly] unrolls a statement, once it is a plain loop.
+func IsTight(loop *ir.Stmt) bool {
+	return loop.Op.IsCounted() && loop.Again() == ir.True && !loop.Body().HasLoop() && loop.Body().Size() <= maxTightSize &&
 		slices.ContainsFunc(loop.Body().Stmts, func(s *ir.Stmt) bool { return s.Fold != 0 || storesLookUp(loop.Body(), s) })
 }
 

@@ -122,9 +122,10 @@ func Quantised(dst []int32, matrix, x []Block) {
 	}
 }
 
-// A look-up in bytes has no vector form, so each core runs eight at a time.
+// A look-up in bytes has no vector form, so it is unrolled. That gains even where the loop is too short to share.
 //
 // call parallel: Plain[uint8](n), (*[256]uint8)(Plain[uint8](256))
+// call compiled alone: Plain[uint8](min(n, 3000)), (*[256]uint8)(Plain[uint8](256))
 //
 //futgen:entry
 func Recode(x []uint8, table *[256]uint8) {
