@@ -129,7 +129,7 @@ func (b *Builder) Check(ok, x *Value, cause string) *Value {
 }
 
 // Assume adds a condition to a region's guard.
-func (b *Builder) Assume(ok *Value, meaning string) { b.Stmt(Assume, ok).Text = meaning }
+func (b *Builder) Assume(ok *Value, need Need) { b.Stmt(Assume, ok).Need = &need }
 
 // Call adds a call of f and returns its results.
 func (b *Builder) Call(f *Func, args ...*Value) []*Value {

@@ -69,7 +69,7 @@ const (
 	// that can fail. Among the iterations of a Screma, any failing check may be the one that is raised.
 	Check
 
-	// Assume c leaves the region, for its source text to run, unless c holds. Text says what c means.
+	// Assume c leaves the region, for its source text to run, unless c holds. Need says what c means.
 	// It has no result, and stands only in a region's outermost block, before any store.
 	Assume
 	// Span base, lo, hi is the Extent of the bytes from base+lo up to base+hi.
@@ -143,16 +143,20 @@ const (
 	numOps
 )
 
-// MaxAllocation is the bytes above which make panics, on the platforms with the largest heap. SizeFault is the Text
-// of the Check that holds a count to it.
-const (
-	MaxAllocation = 1 << 48
-	SizeFault     = "makeslice: len out of range"
-)
+// MaxAllocation is the bytes above which make panics, on the platforms with the largest heap.
+const MaxAllocation = 1 << 48
 
-// ColdFault is the Text of a Check that stands for source text which panics or returns an error. If one fails, that
-// text must run. See passes/cold.
-const ColdFault = "panic or error return"
+// The Texts of the Checks that the compiler tells apart.
+const (
+	IndexFault    = "index out of range"
+	SliceFault    = "slice bounds out of range"
+	NilFault      = "invalid memory address or nil pointer dereference"
+	SizeFault     = "makeslice: len out of range" // it holds a count to MaxAllocation
+	CapacityFault = "makeslice: cap out of range"
+
+	// ColdFault stands for source text which panics or returns an error. If it fails, that text must run. See passes/cold.
+	ColdFault = "panic or error return"
+)
 
 // MaxWorkers bounds the teams of a Launch that asks for its Worker.
 const MaxWorkers = 1 << 15

@@ -56,9 +56,10 @@ type Stmt struct {
 	Blocks  []*Block
 	Pos     Pos
 	Flags   Flags
-	Text    string // see Lib, Check and Assume; for a Load or Store, the source expression
+	Text    string // see Lib and Check; for a Load or Store, the source expression
 	Size    int64  // see Window, Alloc, Offset and Rows
 	Callee  *Func  // see Call and Try
+	Need    *Need  // see Assume
 
 	// Fold is set on a Store in a Screma that combines a term into what a Load just before it read: a histogram's
 	// update. It is the operator. Iterations may share the elements of such an array, and touch it in no other way.

@@ -79,7 +79,7 @@ func firstOf(observe func(pass string, p *ir.Program), pipelines ...Pipeline) fu
 func CheckGuard(region *ir.Func) error {
 	for _, s := range region.Body.Stmts {
 		if s.Op == ir.Assume && s.Args[0] == ir.False {
-			return ir.Decline("its guard would always fail, since it needs: %s", s.Text)
+			return ir.Decline("its guard would always fail, since it needs: %s", s.Need.Text)
 		}
 	}
 	return nil

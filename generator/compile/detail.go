@@ -11,7 +11,7 @@ import (
 type Code struct {
 	Special bool           // it is a version that is tried before the ordinary one
 	Lanes   map[string]int // the most iterations that run at once, by instruction set
-	Needs   []string       // the meaning of each test in its guard
+	Needs   []ir.Need      // what its guard tests
 }
 
 // A version is a loop, and the note about its special version or else "".
@@ -39,8 +39,8 @@ func (c *code) codeOf(p *ir.Program, pos ir.Pos) *Code {
 func (c *code) recordGuard(nest *ir.Program, region *ir.Func) {
 	record := c.codeOf(nest, nest.Region().Pos)
 	for s := range region.Body.All() {
-		if s.Op == ir.Assume && !slices.Contains(record.Needs, s.Text) {
-			record.Needs = append(record.Needs, s.Text)
+		if s.Op == ir.Assume && !slices.Contains(record.Needs, *s.Need) {
+			record.Needs = append(record.Needs, *s.Need)
 		}
 	}
 }

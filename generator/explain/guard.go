@@ -4,21 +4,9 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/futgen/futgen/ir"
-)
-
-// The tests that a guard may hold many of.
-var (
-	rangeCheck = regexp.MustCompile(`^no (?:index|slice bounds) out of range at ` + position + `$`)
-	nilCheck   = regexp.MustCompile(`^no invalid memory address or nil pointer dereference at ` + position + `$`)
-	inRange    = regexp.MustCompile(`^(.+) is in range$`)
-	notNil     = regexp.MustCompile(`^(.+) (?:is not nil|exists)$`)
-	apart      = regexp.MustCompile(`^(.+) and (.+) do not overlap(, or are the same)?$`)
-	overflow   = regexp.MustCompile(`overflow$|have real limits$`)
 )
 
 // A separation is what one slice must not overlap.
@@ -29,33 +17,35 @@ type separation struct {
 }
 
 // describeGuard words what a guard needs, with like tests on one line.
-func (v *view) describeGuard(needs []string) (lines []string) {
+func (v *view) describeGuard(needs []ir.Need) (lines []string) {
 	var indexed, pointers, others []string
 	var separations []separation
 	slice := func(name string) string { return v.own(name, ir.Pos{}, "a slice that a call uses") }
 	for _, need := range needs {
-		if m := rangeCheck.FindStringSubmatch(need); m != nil {
-			indexed = include(indexed, v.indexing(v.places[m[1]]))
-		} else if m := inRange.FindStringSubmatch(need); m != nil {
-			indexed = include(indexed, v.own(m[1], ir.Pos{}, "each index in a call"))
-		} else if m := nilCheck.FindStringSubmatch(need); m != nil {
-			pointers = include(pointers, v.pointer(v.places[m[1]]))
-		} else if m := notNil.FindStringSubmatch(need); m != nil {
-			pointers = include(pointers, slice(m[1]))
-		} else if m := apart.FindStringSubmatch(need); m != nil && m[1] == m[2] {
-			others = include(others, "the slices that "+v.own(m[1], ir.Pos{}, "a variable")+" may refer to do not overlap")
-		} else if m != nil {
-			separations = separate(separations, separation{name: slice(m[1]), mayBeSame: m[3] != ""}, slice(m[2]))
-		} else if overflow.MatchString(need) {
+		isFault := func(causes ...string) bool { return need.Kind == ir.NoFault && slices.Contains(causes, need.About) }
+		isApart := need.Kind == ir.Apart || need.Kind == ir.ApartOrSame
+		switch {
+		case need.Kind == ir.NotEmpty: // an empty loop loses nothing
+		case isFault(ir.IndexFault, ir.SliceFault):
+			indexed = include(indexed, v.indexing(need.At))
+		case need.Kind == ir.InRange:
+			indexed = include(indexed, v.own(need.About, ir.Pos{}, "each index in a call"))
+		case isFault(ir.NilFault):
+			pointers = include(pointers, v.pointer(need.At))
+		case need.Kind == ir.NotNil:
+			pointers = include(pointers, slice(need.About))
+		case isApart && need.About == need.Other:
+			others = include(others, "the slices that "+v.own(need.About, ir.Pos{}, "a variable")+" may refer to do not overlap")
+		case isApart:
+			separations = separate(separations, separation{name: slice(need.About), mayBeSame: need.Kind == ir.ApartOrSame}, slice(need.Other))
+		case need.Kind == ir.NoOverflow:
 			others = include(others, "no index overflows")
-		} else if strings.HasPrefix(need, "no makeslice") {
+		case isFault(ir.SizeFault, ir.CapacityFault):
 			others = include(others, "the size of each new slice is valid")
-		} else if need == "no "+ir.ColdFault {
+		case isFault(ir.ColdFault):
 			others = include(others, "no iteration would panic or return an error")
-		} else if need == "the loop has an interior" {
-			others = include(others, "the loop is longer than its borders")
-		} else if need != ir.LoopRuns { // an empty loop loses nothing
-			others = include(others, v.reword(ir.Pos{}, need))
+		default:
+			others = include(others, v.reword(ir.Pos{}, need.Text))
 		}
 	}
 	lines = append(sentence(indexed, "stays in range", "stay in range"), sentence(pointers, "is not nil", "are not nil")...)

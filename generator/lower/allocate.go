@@ -61,7 +61,7 @@ func (l *lowerer) makeSlice(e *ast.CallExpr) value {
 	capacity := length
 	if len(e.Args) == 3 {
 		capacity = l.index(e.Args[2])
-		l.b.Check(l.unsigned(ir.Le, length, capacity), length, "makeslice: cap out of range")
+		l.b.Check(l.unsigned(ir.Le, length, capacity), length, ir.CapacityFault)
 	}
 	return l.allocate(l.newMemory("a new slice"), referent(t), length, capacity)
 }

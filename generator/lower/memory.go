@@ -191,7 +191,7 @@ func (l *lowerer) header(r reference, t types.Type) []*ir.Value {
 
 // checkIndex returns index, once it is known to be below length.
 func (l *lowerer) checkIndex(index, length *ir.Value) *ir.Value {
-	return l.b.Check(l.unsigned(ir.Lt, index, length), index, "index out of range")
+	return l.b.Check(l.unsigned(ir.Lt, index, length), index, ir.IndexFault)
 }
 
 // unsigned compares two I64 values as U64, which also finds a negative x.
@@ -206,7 +206,7 @@ func (l *lowerer) deref(pointer value, elem types.Type) place {
 		return pointer.place
 	case reference:
 		valid := l.b.Op(ir.Ne, pointer.len(), ir.Int64(0))
-		pointer.view[offsetField] = l.b.Check(valid, pointer.view[offsetField], "invalid memory address or nil pointer dereference")
+		pointer.view[offsetField] = l.b.Check(valid, pointer.view[offsetField], ir.NilFault)
 		return l.element(pointer, elem, ir.Int64(0))
 	}
 	l.decline("the pointer", "cannot be followed at compile time")
@@ -224,7 +224,7 @@ func addressOf(p place) value {
 // reslice is r[lo:hi:limit], where any bound may be nil.
 func (l *lowerer) reslice(r reference, elem types.Type, lo, hi, limit *ir.Value) reference {
 	offset := r.view[offsetField]
-	require := func(x, y *ir.Value) { offset = l.b.Check(l.unsigned(ir.Le, x, y), offset, "slice bounds out of range") }
+	require := func(x, y *ir.Value) { offset = l.b.Check(l.unsigned(ir.Le, x, y), offset, ir.SliceFault) }
 	if limit == nil {
 		limit = r.cap()
 	} else {

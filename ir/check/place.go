@@ -14,6 +14,7 @@ func (c *checker) placement(s *ir.Stmt) {
 	case ir.Launch, ir.Worker:
 		c.require(c.stage == ir.GPU, "it is not allowed at this stage")
 	case ir.Assume:
+		c.require(s.Need != nil, "it does not say what it needs")
 		if c.stage == ir.GPU {
 			return
 		}

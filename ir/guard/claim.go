@@ -46,9 +46,9 @@ func (c *Claim) Include(other *Claim) {
 }
 
 // Assume adds the conditions to the guard, for whenever when holds.
-func (c *Claim) Assume(when *ir.Value, meaning string) {
+func (c *Claim) Assume(when *ir.Value, need ir.Need) {
 	for _, condition := range c.conditions {
-		c.g.Assume(when, condition, meaning)
+		c.g.Assume(when, condition, need)
 	}
 }
 

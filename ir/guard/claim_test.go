@@ -74,7 +74,7 @@ func verify(t *testing.T, claim func(*nest, *guard.Guard, *guard.Claim) *ir.Valu
 		if promise == nil {
 			continue
 		}
-		c.Assume(ir.True, "the claim holds")
+		c.Assume(ir.True, ir.Needs(ir.Premise, "the claim holds"))
 		g.Close()
 		n.inner.Check(promise, n.index, "the promise is broken")
 		for range points {

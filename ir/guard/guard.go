@@ -187,11 +187,11 @@ func (g *Guard) Adopt(stmts []*ir.Stmt) (kept []*ir.Stmt) {
 }
 
 // Assume requires ok whenever the invariant condition when holds.
-func (g *Guard) Assume(when, ok *ir.Value, meaning string) {
+func (g *Guard) Assume(when, ok *ir.Value, need ir.Need) {
 	if when != ir.True {
 		ok = g.Before.Op(ir.Or, g.Before.Op(ir.Not, when), ok)
 	}
-	g.Before.Assume(ok, meaning)
+	g.Before.Assume(ok, need)
 }
 
 // AssumeSafe requires that the Load or Store s, whose address is invariant, lies in its window. It reports false if
@@ -202,10 +202,10 @@ func (g *Guard) AssumeSafe(when *ir.Value, s *ir.Stmt) bool {
 		return false
 	}
 	if base.Arg(1).IsConst() {
-		g.Assume(when, b.Op(ir.Ne, base.Arg(0), ir.Zero(ir.Ptr)), base.Name+" is not nil")
+		g.Assume(when, b.Op(ir.Ne, base.Arg(0), ir.Zero(ir.Ptr)), ir.NeedsNotNil(base.Name))
 	}
 	size := b.Op(ir.Mul, base.Arg(1), ir.Int64(base.Def.Size))
-	g.Assume(when, b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, size)), s.Text+" is in range")
+	g.Assume(when, b.Op(ir.Lt, b.Convert(ir.U64, offset), b.Convert(ir.U64, size)), ir.NeedsInRange(s))
 	return true
 }
 

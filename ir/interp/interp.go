@@ -128,7 +128,7 @@ func (r *run) stmt(s *ir.Stmt) {
 	switch s.Op {
 	case ir.Assume:
 		if r.value(s.Args[0]) == 0 {
-			stop(GuardFailed, s, "%s", s.Text)
+			stop(GuardFailed, s, "%s", s.Need.Text)
 		}
 	case ir.If:
 		r.bind(s.Results, r.block(s.Blocks[1-r.value(s.Args[0])], nil))

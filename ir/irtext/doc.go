@@ -22,7 +22,8 @@
 //
 // A statement is its results, the operation, its arguments, its Text in quotes, its attributes in brackets, and its
 // blocks. It ends at a newline or a semicolon. The attributes are its flags in lower case, fold=OP, size=N, and a
-// position, which a function may have too, after its name. A call reads "call f a, b", and a try likewise.
+// position, which a function may have too, after its name. A call reads "call f a, b", and a try likewise. An assume
+// has the words of its Need in the quotes, and is read back as a mere premise.
 //
 // The second block of an if follows "else", and that of a while follows "test". A block that yields nothing needs no
 // yield. A function prefixed with "vector" is the Vector of the one before it. One prefixed with "foreign" belongs to

@@ -192,7 +192,11 @@ func (p *parser) stmt() *ir.Stmt {
 		s.Callee = p.callee()
 	}
 	p.operands(s)
-	s.Text = p.quoted()
+	if text := p.quoted(); s.Op == ir.Assume {
+		s.Need = new(ir.Needs(ir.Premise, text))
+	} else {
+		s.Text = text
+	}
 	p.attributes(s)
 	for k, label := range blockLabels(s.Op) {
 		if label == "terms" && p.peek(0) != label { // few loops have them

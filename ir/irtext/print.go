@@ -95,8 +95,12 @@ func (p *printer) stmt(s *ir.Stmt, indent string) {
 	if len(s.Args) > 0 {
 		line += " " + p.operands(s)
 	}
-	if s.Text != "" {
-		line += " " + strconv.Quote(s.Text)
+	text := s.Text
+	if s.Need != nil {
+		text = s.Need.Text
+	}
+	if text != "" {
+		line += " " + strconv.Quote(text)
 	}
 	p.code.WriteString(line + p.attributes(s))
 	labels := blockLabels(s.Op)

@@ -126,14 +126,14 @@ func split(g *guard.Guard, loop *ir.Stmt, path guard.Path, rows bool) *interior 
 		return nil
 	}
 	when, _ := g.Conditions(path)
-	in.claim.Assume(when, "the indices of the loop at "+loop.Pos.String()+" do not overflow")
+	in.claim.Assume(when, ir.Needs(ir.NoOverflow, "the indices of the loop at "+loop.Pos.String()+" do not overflow"))
 
 	b := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}
 	first, end := in.ends(b)
 	loop.Args[0], loop.Args[1] = first, end
 	home := g.Func.Body
 	if loop == g.Loop {
-		b.Assume(b.Op(ir.Lt, first, end), "the loop has an interior")
+		b.Assume(b.Op(ir.Lt, first, end), ir.Needs(ir.EnoughWork, "the loop is longer than its borders"))
 	} else {
 		home = path.Block()
 	}

@@ -41,7 +41,7 @@ func remove(g *guard.Guard) {
 		when, _ := g.Conditions(path)
 		claim := g.Claim()
 		if claim.Holds(s.Args[0]) && (claim.Proved() || !g.ProofsOnly && !g.Steers(path)) {
-			claim.Assume(when, "no "+s.Text+" at "+s.Pos.String())
+			claim.Assume(when, ir.NeedsNo(s.Text, s.Pos))
 			proved[s.Result()] = s.Args[1]
 			path.Replace(s)
 		}
@@ -57,6 +57,6 @@ func assumeRuns(g *guard.Guard) {
 	b, lo, hi := g.Before, g.Loop.Lo(), g.Loop.Hi()
 	b.Assume(b.Op(ir.Lt, lo, hi), ir.LoopRuns)
 	if g.Range(lo).Lo < 0 {
-		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), "the loop's length does not overflow")
+		b.Assume(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, hi, lo)), ir.Needs(ir.NoOverflow, "the loop's length does not overflow"))
 	}
 }

@@ -12,6 +12,8 @@ package cold
 
 import "github.com/futgen/futgen/ir"
 
+var noneTaken = ir.NeedsNo(ir.ColdFault, ir.Pos{})
+
 func isCold(s *ir.Stmt) bool { return s.Op == ir.Check && s.Text == ir.ColdFault }
 
 // Remaining returns a check of p that stands for a cold path, or nil.

@@ -62,7 +62,7 @@ func (f *foresight) assume(check *ir.Stmt, around []arm) bool {
 			ok = f.head.Op(ir.Or, elsewhere, ok)
 		}
 	}
-	f.head.Assume(ok, "no "+check.Text)
+	f.head.Assume(ok, noneTaken)
 	f.checked[check.Result()] = check.Args[1]
 	return true
 }

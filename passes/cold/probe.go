@@ -80,7 +80,7 @@ func Consult(p, probe *ir.Program) {
 	body, clear := p.Region().Body, &ir.Value{Type: ir.Bool, Name: "clear"}
 	b := &ir.Builder{Block: &ir.Block{}, Pos: probe.Region().Pos}
 	b.Append(tryProbe(body, probe.Region(), clear, ir.False))
-	b.Assume(clear, "no "+ir.ColdFault)
+	b.Assume(clear, noneTaken)
 	body.Stmts = slices.Insert(body.Stmts, p.Region().GuardEnd(), b.Block.Stmts...)
 }
 

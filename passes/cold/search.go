@@ -75,7 +75,7 @@ func Shorten(p *ir.Program) {
 	left := &ir.Value{Type: ir.I64, Name: "left"}
 	b := &ir.Builder{Block: &ir.Block{Stmts: body.Stmts[:len(body.Stmts)-1]}, Pos: nest.Pos}
 	nest.Args[1] = b.Op(ir.Sub, nest.Hi(), left)
-	b.Assume(b.Op(ir.Lt, nest.Lo(), nest.Hi()), "no "+ir.ColdFault)
+	b.Assume(b.Op(ir.Lt, nest.Lo(), nest.Hi()), noneTaken)
 	body.Params, body.Stmts, body.Yield = append(body.Params, left), append(b.Block.Stmts, nest), append(body.Yield, left)
 }
 
@@ -96,7 +96,7 @@ func ConsultSearch(p, probe *ir.Program) {
 	}
 	b := &ir.Builder{Block: &ir.Block{}, Pos: probe.Region().Pos}
 	b.Append(tryProbe(body, probe.Region(), left, ir.Int64(-1)))
-	b.Assume(b.Op(ir.Le, ir.Int64(0), left), "no "+ir.ColdFault)
+	b.Assume(b.Op(ir.Le, ir.Int64(0), left), noneTaken)
 	body.Stmts = slices.Concat(early, b.Block.Stmts, late, body.Stmts[end:])
 	simplify.Func(p.Region())
 }

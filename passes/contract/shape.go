@@ -110,7 +110,7 @@ func (c *contraction) measure() *shape {
 	s := &surveyor{c, &shape{}, c.g.Before, c.newSlicer(c.g.Loop), map[*ir.Stmt]span{}, point{}}
 	s.loSlope, s.hiSlope = c.slopes()
 	when, _ := c.g.Conditions(c.path)
-	s.b.Assume(when, "the product is reached")
+	s.b.Assume(when, ir.Needs(ir.EnoughWork, "the product is reached"))
 	for _, loop := range c.loops {
 		s.survey(loop)
 	}
@@ -132,7 +132,7 @@ func (s *surveyor) survey(loop *ir.Stmt) {
 		own = span{at(own.lo, s.loSlope), at(own.hi, s.hiSlope)}
 	case !s.g.Invariant(own.lo, own.hi):
 		own = s.boundsAt(b, loop, s.anchor)
-		b.Assume(s.isConstant(loop, own), "every run of the loop at "+loop.Pos.String()+" is equally long")
+		b.Assume(s.isConstant(loop, own), ir.Needs(ir.Premise, "every run of the loop at "+loop.Pos.String()+" is equally long"))
 	}
 
 	least := int64(1)
@@ -146,7 +146,7 @@ func (s *surveyor) survey(loop *ir.Stmt) {
 	isSmall := func(v *ir.Value) *ir.Value {
 		return b.Op(ir.And, b.Op(ir.Lt, ir.Int64(-maxIndex), v), b.Op(ir.Lt, v, ir.Int64(maxIndex)))
 	}
-	b.Assume(b.Op(ir.And, isSmall(own.lo), isSmall(own.hi)), "the indices of the product do not overflow")
+	b.Assume(b.Op(ir.And, isSmall(own.lo), isSmall(own.hi)), ir.Needs(ir.NoOverflow, "the indices of the product do not overflow"))
 
 	s.spans[loop], s.anchor[loop] = own, own.lo
 	if loop == s.row {
@@ -168,7 +168,7 @@ func (s *surveyor) assumeFull() {
 		least = 0
 	}
 	narrowest := b.Op(ir.Sub, s.columns.length(b), b.Op(ir.Sub, s.spans[s.row].length(b), ir.Int64(1)))
-	b.Assume(b.Op(ir.Le, ir.Int64(least), narrowest), "the rows of the triangle are not empty")
+	b.Assume(b.Op(ir.Le, ir.Int64(least), narrowest), ir.Needs(ir.EnoughWork, "the rows of the triangle are not empty"))
 }
 
 func (s *surveyor) boundsAt(b *ir.Builder, loop *ir.Stmt, at point) span {
@@ -202,11 +202,11 @@ func (s *surveyor) assumeWorthwhile() {
 		s.assumeLarge(b.Op(ir.Or, b.Op(ir.Le, ir.Int64(minRowsIfTransposed), s.rows.length(b)), b.Op(ir.Lt, s.depth.length(b), ir.Int64(longDepth))))
 	}
 	b.Assume(b.Op(ir.And, b.Op(ir.Le, s.columns.length(b), ir.Int64(maxColumns)), b.Op(ir.Le, volume(b, s.columns, s.depth), ir.Float(ir.F64, maxPacked))),
-		"the packed operand is not huge")
+		ir.Needs(ir.Premise, "the packed operand is not huge"))
 }
 
 func (s *surveyor) assumeLarge(ok *ir.Value) {
-	s.b.Assume(ok, "the product is large enough to block")
+	s.b.Assume(ok, ir.Needs(ir.EnoughWork, "the product is large enough to block"))
 	s.quick = append(s.quick, s.b.Block.Stmts[len(s.b.Block.Stmts)-1])
 }
 

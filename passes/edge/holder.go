@@ -100,7 +100,7 @@ func (h *holder) carry() {
 	if challenger < 0 {
 		return
 	}
-	claim.Assume(h.when, h.load.Text+" stays in range")
+	claim.Assume(h.when, ir.NeedsInRange(h.load))
 	ir.KeepApart(h.load.Args[0].Array, g.Loop)
 
 	b := g.Before

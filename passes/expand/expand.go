@@ -75,7 +75,7 @@ func isModest(b *ir.Builder, count *ir.Value) *ir.Value {
 
 // slab builds the allocation of count elements like those of alloc.
 func slab(b *ir.Builder, alloc *ir.Stmt, count *ir.Value, flags ir.Flags) *ir.Value {
-	b.Assume(b.Op(ir.Le, count, ir.Int64(ir.MaxAllocation/max(alloc.Size, 1))), "the rows fit in memory")
+	b.Assume(b.Op(ir.Le, count, ir.Int64(ir.MaxAllocation/max(alloc.Size, 1))), ir.Needs(ir.Premise, "the rows fit in memory"))
 	all := b.Typed(ir.Alloc, ir.Ptr, count)
 	all.Name, all.Def.Size, all.Def.Text, all.Def.Flags = "all "+alloc.Result().Name, alloc.Size, alloc.Text, flags
 	return all
@@ -90,7 +90,7 @@ func part(b *ir.Builder, all, start *ir.Value) *ir.Value {
 
 func perWorker(b *ir.Builder, loop, alloc *ir.Stmt, count *ir.Value) {
 	count = b.Op(ir.Max, count, ir.Int64(0))
-	b.Assume(isModest(b, count), "a temporary is of modest size")
+	b.Assume(isModest(b, count), ir.Needs(ir.Premise, "a temporary is of modest size"))
 	workers := b.Op(ir.Min, kernel.Trips(b, loop, 0), ir.Int64(ir.MaxWorkers))
 	all := slab(b, alloc, b.Op(ir.Mul, workers, count), ir.Uninit|ir.Pooled)
 	inside := b.In(&ir.Block{})
@@ -105,7 +105,7 @@ func perIteration(b *ir.Builder, loop, alloc *ir.Stmt) error {
 		return ir.Decline("the size of what is allocated at %s depends on what the loop computes", alloc.Pos)
 	}
 	n := kernel.Trips(b, loop, 0)
-	b.Assume(isModest(b, n), "the rows are not too many")
+	b.Assume(isModest(b, n), ir.Needs(ir.Premise, "the rows are not too many"))
 	version := kernel.Version(&ir.Memory{Name: "starts", Fresh: true, Alone: true}, ir.I64)
 	starts := b.Window(b.Temporary("starts", n, 8), n, 8)
 	slot := func(b *ir.Builder, each *ir.Stmt) *ir.Value {

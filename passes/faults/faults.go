@@ -33,6 +33,6 @@ func Run(p *ir.Program) error {
 			return ir.Decline("%s is possible at %s, and then the loop at %s might not end, in an iteration that the source never reaches", check.Text, check.Pos, s.Pos)
 		}
 	}
-	claim.Assume(ir.True, "the inner loops have real limits")
+	claim.Assume(ir.True, ir.Needs(ir.NoOverflow, "the inner loops have real limits"))
 	return nil
 }

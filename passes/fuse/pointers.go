@@ -1,7 +1,6 @@
 package fuse
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -146,6 +145,6 @@ func (g *graph) assume(windows separation) {
 		return b.Op(ir.Span, w.Arg(0), ir.Int64(0), b.Op(ir.Mul, w.Arg(1), ir.Int64(w.Def.Size)))
 	}
 	x, y := windows[0], windows[1]
-	b.Assume(b.Op(ir.Disjoint, extent(x), extent(y)), fmt.Sprintf("%s and %s do not overlap", x.Arg(0).Name, y.Arg(0).Name))
+	b.Assume(b.Op(ir.Disjoint, extent(x), extent(y)), ir.NeedsApart(x.Arg(0).Name, y.Arg(0).Name, false))
 	g.body.Stmts = append(b.Block.Stmts, g.body.Stmts...)
 }

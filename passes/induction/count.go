@@ -81,7 +81,7 @@ func count(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 		return false
 	}
 	when, _ := g.Conditions(path)
-	claim.Assume(when, "the loop at "+loop.Pos.String()+" ends without overflow")
+	claim.Assume(when, ir.Needs(ir.NoOverflow, "the loop at "+loop.Pos.String()+" ends without overflow"))
 	insertBefore(g, loop, path, append(stmts, b.Block.Stmts...))
 	dropTested(loop)
 	loop.Op, loop.Args, loop.Blocks = ir.Loop, append([]*ir.Value{lo, hi}, loop.Args...), loop.Blocks[:1]

@@ -214,7 +214,7 @@ func (n *nest) columns(b *ir.Builder, all *ir.Value, start func(b *ir.Builder, k
 			old := b.Op(ir.Window, n.outer.Inits()[n.k], window.Args[1])
 			old.Def.Size = window.Size
 			within := b.Op(ir.Lt, b.Convert(ir.U64, each.Index()), b.Convert(ir.U64, window.Args[1]))
-			first = b.Op(ir.Load, f.store.Args[0], old, b.Check(within, offset(b, f), "index out of range"))
+			first = b.Op(ir.Load, f.store.Args[0], old, b.Check(within, offset(b, f), ir.IndexFault))
 			first.Def.Text = f.loads[0].Text
 		}
 		down.Carry(first)

@@ -46,7 +46,7 @@ func assumeLeadingChecks(region *ir.Func) {
 		}
 		if s.Op == ir.Check {
 			checked[s.Result()] = s.Args[1]
-			s.Op, s.Args, s.Results, s.Text = ir.Assume, s.Args[:1], nil, "no "+s.Text+" at "+s.Pos.String()
+			s.Op, s.Args, s.Results, s.Text, s.Need = ir.Assume, s.Args[:1], nil, "", new(ir.NeedsNo(s.Text, s.Pos))
 		}
 	}
 	checked.Apply(region.Body)
@@ -64,7 +64,7 @@ func move(g *guard.Guard, s *ir.Stmt, path guard.Path, moved ir.Subst) bool {
 		g.Hoist(s)
 	case s.Op == ir.Check && s.Args[0] != ir.False:
 		when, _ := g.Conditions(path)
-		g.Assume(when, s.Args[0], "no "+s.Text+" at "+s.Pos.String())
+		g.Assume(when, s.Args[0], ir.NeedsNo(s.Text, s.Pos))
 		moved[s.Result()] = s.Args[1]
 	case s.Op == ir.Load:
 		return moveLoad(g, s, path, moved)

@@ -135,7 +135,7 @@ func (n *nest) prove(g *guard.Guard, around guard.Path, accesses []depend.Access
 		claim.Require(b.Op(ir.Lt, ir.Zero(ir.I64), b.Op(ir.Sub, loop.Hi(), loop.Lo())))
 	}
 	when, _ := g.Conditions(around)
-	claim.Assume(when, "the loops at "+top.Pos.String()+" all run, and may change places")
+	claim.Assume(when, ir.Needs(ir.Premise, "the loops at "+top.Pos.String()+" all run, and may change places"))
 	for _, array := range top.Writes() {
 		array.Memory.Alone = true
 	}

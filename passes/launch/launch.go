@@ -71,7 +71,7 @@ func threads(b *ir.Builder, outer *ir.Stmt) *ir.Value {
 			items, size = kernel.Op(b, ir.Mul, items, trips), b.Op(ir.Mul, size, length)
 		}
 	}
-	b.Assume(b.Op(ir.Lt, size, ir.Float(ir.F64, maxItems)), "the iterations can be counted")
+	b.Assume(b.Op(ir.Lt, size, ir.Float(ir.F64, maxItems)), ir.Needs(ir.Premise, "the iterations can be counted"))
 
 	if outer.Flags&ir.Tiled != 0 {
 		if product := grid.ProductOf(outer); product != nil {

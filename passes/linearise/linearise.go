@@ -32,7 +32,7 @@ func Run(p *ir.Program) error {
 			b, claim := &ir.Builder{Block: &ir.Block{}, Pos: s.Pos}, g.Claim()
 			if v, stmts := rewrite(g, claim, b, s); v != nil {
 				when, _ := g.Conditions(path)
-				claim.Assume(when, "the index at "+s.Pos.String()+" does not overflow")
+				claim.Assume(when, ir.Needs(ir.NoOverflow, "the index at "+s.Pos.String()+" does not overflow"))
 				path.Replace(s, stmts...)
 				rewritten[s.Result()] = v
 			}

@@ -23,7 +23,7 @@ func Winners(p *ir.Program) error {
 		}
 		for k := range loop.Results {
 			if selectsIndex(loop, k) {
-				g.Before.Assume(g.Before.Op(ir.Le, loop.Hi(), ir.Int64(math.MaxInt32)), "the index of the loop at "+loop.Pos.String()+" does not overflow")
+				g.Before.Assume(g.Before.Op(ir.Le, loop.Hi(), ir.Int64(math.MaxInt32)), ir.Needs(ir.NoOverflow, "the index of the loop at "+loop.Pos.String()+" does not overflow"))
 				home := path.Block()
 				jobs = append(jobs, func() { shrinkWinner(home, loop, k) })
 			}

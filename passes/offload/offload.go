@@ -145,7 +145,7 @@ func (o *offloader) accept(b *ir.Builder, loop *ir.Stmt, nest *ir.Func, args []*
 		s.Flags &^= ir.Nest
 	}
 	// An empty loop is no reason to give up the nests around it.
-	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op == ir.Assume && s.Text == ir.LoopRuns })
+	at := slices.IndexFunc(stmts, func(s *ir.Stmt) bool { return s.Op == ir.Assume && s.Need.Kind == ir.NotEmpty })
 	if at < 0 || loop == o.only {
 		b.Block.Stmts = append(b.Block.Stmts, stmts...)
 	} else {

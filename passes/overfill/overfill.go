@@ -75,7 +75,7 @@ func drop(body *ir.Block, count, fill *ir.Stmt, lengths []*ir.Value) {
 		late[v] = true
 	}
 	isLate := func(v *ir.Value) bool { return late[v] }
-	isCount := func(v *ir.Value) bool { return unchecked(v).Def == count }
+	isCount := func(v *ir.Value) bool { return v.Unchecked().Def == count }
 
 	var before, after, allocs []*ir.Stmt
 	var sizes []**ir.Value

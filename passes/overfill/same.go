@@ -30,7 +30,7 @@ type equalities map[[2]*ir.Value]bool
 
 // same reports whether two values are computed alike from equal ones.
 func (known equalities) same(x, y *ir.Value) bool {
-	x, y = unchecked(x), unchecked(y)
+	x, y = x.Unchecked(), y.Unchecked()
 	equal, ok := known[[2]*ir.Value{x, y}]
 	if ok || x == y {
 		return equal || x == y
@@ -55,11 +55,4 @@ func choiceOf(v *ir.Value) []*ir.Value {
 		return []*ir.Value{s.Args[0], s.Blocks[0].Yield[k], s.Blocks[1].Yield[k]}
 	}
 	return nil
-}
-
-func unchecked(v *ir.Value) *ir.Value {
-	for v.Op() == ir.Check {
-		v = v.Arg(1)
-	}
-	return v
 }

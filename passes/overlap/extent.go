@@ -80,7 +80,7 @@ func (h *hull) add(s *ir.Stmt) bool {
 	claim := g.Claim()
 	lo, hi, ok := claim.Extent(g.Polys.Of(s.Args[2]))
 	if ok {
-		claim.Assume(ir.True, "the index of "+s.Text+" does not overflow")
+		claim.Assume(ir.True, ir.Needs(ir.NoOverflow, "the index of "+s.Text+" does not overflow"))
 		hi = hi.Add(int64(s.Args[0].Array.Elem.Size()))
 	} else if base.Op() == ir.Window && !g.Varies(base) {
 		lo, hi, h.wholeWindows = poly.Const(0), windowSize(g, base), true
@@ -144,9 +144,9 @@ func rowsOf(g *guard.Guard, accesses []depend.Access) *ir.Value {
 	if h.wholeWindows {
 		lo = ir.Int64(field)
 		trips := b.Op(ir.Sub, g.Loop.Hi(), g.Loop.Lo())
-		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, ir.Int64(stride*rowsPerIteration)), trips), "most rows of "+first.Piece.Memory.Name+" are used")
+		b.Assume(b.Op(ir.Le, b.Op(ir.Div, limit, ir.Int64(stride*rowsPerIteration)), trips), ir.Needs(ir.Premise, "most rows of "+first.Piece.Memory.Name+" are used"))
 	}
-	b.Assume(b.Op(ir.Ne, first.Piece.Pointer, ir.Zero(ir.Ptr)), first.Piece.Memory.Name+" exists")
+	b.Assume(b.Op(ir.Ne, first.Piece.Pointer, ir.Zero(ir.Ptr)), ir.NeedsNotNil(first.Piece.Memory.Name))
 	rows := b.Op(ir.Rows, first.Piece.Pointer, b.Op(ir.Max, lo, ir.Int64(field)), b.Op(ir.Min, hi, limit), ir.Int64(stride), ir.Int64(countAt), count)
 	rows.Def.Size = size
 	return rows

@@ -8,7 +8,6 @@ package overlap
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/futgen/futgen/ir"
@@ -46,7 +45,7 @@ func Run(p *ir.Program) error {
 			if err := x.measure(g); err != nil {
 				return err
 			}
-			g.Before.Assume(g.Before.Op(ir.Distinct, x.extent), "the rows of "+x.Memory.Name+" do not overlap")
+			g.Before.Assume(g.Before.Op(ir.Distinct, x.extent), ir.Needs(ir.Premise, "the rows of "+x.Memory.Name+" do not overlap"))
 		}
 		for _, y := range pieces[:k] {
 			if !needsTest(x, y) {
@@ -110,14 +109,14 @@ func separate(g *guard.Guard, x, y *piece, mayCoincide bool) error {
 	if x.Memory == y.Memory { // as after a swap
 		first, second = cmp.Or(y.Pointer.Name, first), cmp.Or(x.Pointer.Name, second)
 	}
-	b, meaning := g.Before, fmt.Sprintf("%s and %s do not overlap", first, second)
+	b, need := g.Before, ir.NeedsApart(first, second, false)
 	ok := b.Op(ir.Disjoint, y.extent, x.extent)
 	if mayCoincide {
 		if same := coincidence(g, x, y); same != nil {
-			ok, meaning = b.Op(ir.Or, ok, same), meaning+", or are the same"
+			ok, need = b.Op(ir.Or, ok, same), ir.NeedsApart(first, second, true)
 		}
 	}
-	b.Assume(ok, meaning)
+	b.Assume(ok, need)
 	return nil
 }
 

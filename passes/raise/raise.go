@@ -136,7 +136,7 @@ func raise(g *guard.Guard, loop *ir.Stmt, path guard.Path, accesses []depend.Acc
 		}
 	}
 	when, _ := g.Conditions(path)
-	claim.Assume(when, "the iterations of the loop at "+loop.Pos.String()+" touch different elements")
+	claim.Assume(when, ir.Needs(ir.Premise, "the iterations of the loop at "+loop.Pos.String()+" touch different elements"))
 	for store, op := range folds {
 		store.Fold, store.Args[0].Array.Memory.Alone = op, true
 	}

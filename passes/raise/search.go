@@ -25,7 +25,7 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 			return ir.Decline("it can stop early, and does more than search")
 		}
 	}
-	claim.Assume(ir.True, "the inner loops have real limits")
+	claim.Assume(ir.True, ir.Needs(ir.NoOverflow, "the inner loops have real limits"))
 	if loop.Flags&ir.Sequential != 0 {
 		return ir.Decline("it is marked sequential")
 	}
@@ -35,7 +35,7 @@ func raiseSearch(p *ir.Program, g *guard.Guard) error {
 		}
 	}
 	b, lo, hi := g.Before, loop.Lo(), loop.Hi()
-	b.Assume(b.Op(ir.Le, ir.Int64(firstStretch), b.Op(ir.Sub, hi, lo)), "the search is long enough to gain")
+	b.Assume(b.Op(ir.Le, ir.Int64(firstStretch), b.Op(ir.Sub, hi, lo)), ir.Needs(ir.EnoughWork, "the search is long enough to gain"))
 	// Without a hit the last iteration runs again, for the values that it leaves.
 	loop.Args[0], loop.Flags = b.Op(ir.Min, Approach(b, loop), b.Op(ir.Sub, hi, ir.Int64(1))), loop.Flags&^ir.Nest
 	g.Close()

@@ -44,7 +44,7 @@ func foldCounts(g *guard.Guard) {
 		first, end, claim := g.Polys.Of(lo), g.Polys.Of(ends[1-at]), g.Claim()
 		if count, fixed := end.Minus(first).Constant(); fixed && followsIndices(g, first) && claim.Fits(first) && claim.Fits(end) {
 			when, _ := g.Conditions(path)
-			claim.Assume(when, "the bounds of the loop at "+s.Pos.String()+" do not overflow")
+			claim.Assume(when, ir.Needs(ir.NoOverflow, "the bounds of the loop at "+s.Pos.String()+" do not overflow"))
 			counts[s.Result()] = ir.Int64(max(count, 0))
 		}
 	}
@@ -97,7 +97,7 @@ func rebase(g *guard.Guard, loop *ir.Stmt, path guard.Path) bool {
 		return false
 	}
 	when, _ := g.Conditions(path)
-	claim.Assume(when, "the bounds of the loop at "+loop.Pos.String()+" do not overflow")
+	claim.Assume(when, ir.Needs(ir.NoOverflow, "the bounds of the loop at "+loop.Pos.String()+" do not overflow"))
 
 	body, old := loop.Body(), loop.Index()
 	body.Params[0] = old.Like()

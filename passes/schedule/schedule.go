@@ -101,10 +101,10 @@ func (m Machine) Run(p *ir.Program) error {
 	body := g.Func.Body
 	var sizeTests []*ir.Stmt
 	for _, c := range best.pays {
-		g.Before.Assume(c, "the nest is large enough to gain from another order")
+		g.Before.Assume(c, ir.Needs(ir.EnoughWork, "the nest is large enough to gain from another order"))
 		sizeTests = append(sizeTests, g.Before.Block.Stmts[len(g.Before.Block.Stmts)-1])
 	}
-	g.Before.Assume(pl.nest.Condition(), "the nest is regular enough to be reordered")
+	g.Before.Assume(pl.nest.Condition(), ir.Needs(ir.Premise, "the nest is regular enough to be reordered"))
 	g.Close()
 	at := slices.Index(body.Stmts, g.Loop)
 	body.Stmts = slices.Replace(body.Stmts, at, at+1, best.version.Stmts...)

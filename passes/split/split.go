@@ -62,15 +62,15 @@ func Run(p *ir.Program) error {
 	case outer != g.Loop:
 		return ir.Decline("it is a search that vectors would not speed up")
 	case !onlyLarge:
-		g.Before.Assume(exceeds(g.Before, outer, sp.work[outer], unrolledFrom), "the loop is long enough to gain")
+		g.Before.Assume(exceeds(g.Before, outer, sp.work[outer], unrolledFrom), ir.Needs(ir.EnoughWork, "the loop is long enough to gain"))
 	default:
 		large := g.Before.Op(ir.And, isLarge(g.Before, outer, sp.work[outer]), outweighs(g.Before, outer, sp.work[outer], histograms))
-		g.Before.Assume(large, "the loop is long enough to share")
+		g.Before.Assume(large, ir.Needs(ir.EnoughWork, "the loop is long enough to share"))
 	}
 	var first []*ir.Stmt
 	if isFlatKernel(g.Loop) {
 		b := g.Before
-		b.Assume(b.Op(ir.Le, ir.Int64(fewIterations), b.Op(ir.Sub, outer.Hi(), outer.Lo())), "the loop is long enough for vectors")
+		b.Assume(b.Op(ir.Le, ir.Int64(fewIterations), b.Op(ir.Sub, outer.Hi(), outer.Lo())), ir.Needs(ir.EnoughWork, "the loop is long enough for vectors"))
 		first = b.Block.Stmts[len(b.Block.Stmts)-1:]
 	}
 	g.Close()

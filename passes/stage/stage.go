@@ -60,7 +60,7 @@ func Isolate(p *ir.Program) error {
 	loop.Flags |= ir.Independent
 	store.Args[0].Array.Memory.Alone = true
 	b := g.Before
-	b.Assume(b.Op(ir.Le, ir.Int64(shortest), b.Trips(loop)), "the loop is long enough")
+	b.Assume(b.Op(ir.Le, ir.Int64(shortest), b.Trips(loop)), ir.Needs(ir.EnoughWork, "the loop is long enough"))
 	return nil
 }
 

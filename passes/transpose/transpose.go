@@ -105,7 +105,7 @@ func (w *walk) match(g *guard.Guard) bool {
 func (w walk) assumeModest(g *guard.Guard) {
 	b := g.Before
 	longest := b.Op(ir.Max, kernel.Trips(b, w.row, 0), kernel.Trips(b, w.column, 0))
-	b.Assume(b.Op(ir.Le, b.Convert(ir.U64, longest), ir.Int(ir.U64, maxSide)), w.load.Text+" can be transposed")
+	b.Assume(b.Op(ir.Le, b.Convert(ir.U64, longest), ir.Int(ir.U64, maxSide)), ir.Needs(ir.Premise, w.load.Text+" can be transposed"))
 }
 
 func (w walk) transpose(g *guard.Guard) {

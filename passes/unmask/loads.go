@@ -27,7 +27,7 @@ func Loads(p *ir.Program) error {
 		}
 		if claim := g.Claim(); claim.InWindow(s) && (claim.Proved() || !g.Steers(path) && !isChecked(s.Args[2])) {
 			when, _ := g.Conditions(path)
-			claim.Assume(when, s.Text+" is in range")
+			claim.Assume(when, ir.NeedsInRange(s))
 			s.Flags |= ir.Vouched
 		}
 	}

@@ -31,7 +31,7 @@ func (w *writer) stmt(s *ir.Stmt) {
 	case ir.Check:
 		w.check(s)
 	case ir.Assume:
-		w.leaveUnless(s, s.Text)
+		w.leaveUnless(s, *s.Need)
 	case ir.If:
 		w.branch(s)
 	case ir.Loop, ir.Screma, ir.While:
@@ -50,25 +50,25 @@ func (w *writer) stmt(s *ir.Stmt) {
 }
 
 // leaveUnless leaves the region unless the condition of s holds, and tells the trace what was needed.
-func (w *writer) leaveUnless(s *ir.Stmt, need string) {
+func (w *writer) leaveUnless(s *ir.Stmt, need ir.Need) {
 	report, args := "Unmet", strconv.Quote(cmp.Or(s.Pos, w.pos).String())
-	if ir.AsksForWork(need) {
+	if need.Kind == ir.EnoughWork {
 		report = "TooSmall"
 	}
 	switch {
-	case need == ir.LoopRuns:
+	case need.Kind == ir.NotEmpty:
 		report = "Empty"
 	case w.gpu != nil:
-		args += ", " + strconv.Quote(Comment(need)+", to run on the GPU")
+		args += ", " + strconv.Quote(Comment(need.Text)+", to run on the GPU")
 	default:
-		args += ", " + strconv.Quote(Comment(need))
+		args += ", " + strconv.Quote(Comment(need.Text))
 	}
 	w.line("if %s {\n%s(%s)\nreturn\n}", w.negation(s.Args[0]).text, w.qualified("rt", report), args)
 }
 
 func (w *writer) check(s *ir.Stmt) {
 	if w.gpu != nil { // the CPU's version will panic
-		w.leaveUnless(s, "no "+s.Text)
+		w.leaveUnless(s, ir.NeedsNo(s.Text, ir.Pos{}))
 	} else {
 		w.line("if %s {\npanic(%s(%q, %q))\n}", w.negation(s.Args[0]).text, w.qualified("rt", "Fault"), s.Text, s.Pos.String())
 	}
