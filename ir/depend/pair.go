@@ -52,7 +52,7 @@ func (p *pair) variable(m poly.Monomial, s side) affine.Var {
 	}
 	v := affine.Var(len(p.variables))
 	p.variables = append(p.variables, variable{m, s})
-	if known := p.g.Range(m[0].Value); len(m) == 1 && s != shared && known.IsSmall() {
+	if known := p.g.Range(m[0].Value); len(m) == 1 && s != shared && known.IsExact() {
 		p.add(affine.LessEq(affine.Constant(int64(known.Lo)), affine.Term(1, v)))
 		p.add(affine.LessEq(affine.Term(1, v), affine.Constant(int64(known.Hi))))
 	}

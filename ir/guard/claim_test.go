@@ -119,7 +119,7 @@ func TestExtent(t *testing.T) {
 func TestRange(t *testing.T) {
 	verify(t, func(n *nest, g *guard.Guard, _ *guard.Claim) *ir.Value {
 		known := g.Range(n.index)
-		if !known.IsSmall() {
+		if !known.IsExact() {
 			return nil
 		}
 		return n.between(ir.Int64(int64(known.Lo)), ir.Int64(int64(known.Hi)))

@@ -18,7 +18,7 @@ func (c *Claim) Ends(loop *ir.Stmt) bool {
 		return shedsBits(loop) || c.climbs(loop)
 	case loop.Again() == ir.True && g.Invariant(loop.Lo(), loop.Hi()), g.walksMemory(loop):
 		return true
-	case g.Range(loop.Lo()).IsSmall() && (g.Range(loop.Hi()).IsSmall() || g.isChecked(loop.Hi())):
+	case g.Range(loop.Lo()).IsExact() && (g.Range(loop.Hi()).IsExact() || g.isChecked(loop.Hi())):
 		return true
 	}
 	lo, loExact := c.Exact(loop.Lo())

@@ -12,6 +12,7 @@ package narrow
 
 import (
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/interval"
 	"github.com/futgen/futgen/passes/simplify"
 )
 
@@ -29,7 +30,7 @@ func Run(p *ir.Program) error {
 
 // facts are what is known of the integers of a function.
 type facts struct {
-	ranges map[*ir.Value]interval
+	ranges map[*ir.Value]interval.Interval
 	uses   map[*ir.Value]int
 	depth  map[*ir.Value]int  // the number of loops around its definition
 	slim   map[*ir.Value]bool // it is computed from narrower data, and from what its loop does not change
@@ -39,7 +40,7 @@ type facts struct {
 
 func analyse(f *ir.Func) *facts {
 	fs := &facts{
-		ranges: map[*ir.Value]interval{}, uses: f.Body.CountUses(), depth: map[*ir.Value]int{},
+		ranges: map[*ir.Value]interval.Interval{}, uses: f.Body.CountUses(), depth: map[*ir.Value]int{},
 		slim: map[*ir.Value]bool{}, pinned: map[*ir.Value]bool{},
 	}
 	fs.visit(f.Body, 0)
@@ -71,7 +72,7 @@ func (fs *facts) visit(b *ir.Block, depth int) {
 			inside++
 		}
 		if s.Op.IsCounted() {
-			fs.ranges[s.Index()] = interval{fs.rangeOf(s.Lo()).lo, max(fs.rangeOf(s.Lo()).lo, fs.rangeOf(s.Hi()).hi)}
+			fs.ranges[s.Index()] = interval.Between(fs.rangeOf(s.Lo()).Lo, max(fs.rangeOf(s.Lo()).Lo, fs.rangeOf(s.Hi()).Hi))
 		}
 		for _, inner := range s.Blocks {
 			fs.visit(inner, inside)

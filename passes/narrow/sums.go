@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/interval"
 	"github.com/futgen/futgen/ir/poly"
 )
 
 // sumOf returns the term that each iteration adds to the kth carried value of a counted loop, and bounds the sum of
 // any of those terms. It reports false unless that addition is all that the loop does with the value.
-func (fs *facts) sumOf(loop *ir.Stmt, k int) (term *ir.Value, total interval, ok bool) {
+func (fs *facts) sumOf(loop *ir.Stmt, k int) (term *ir.Value, total interval.Interval, ok bool) {
 	param, next := loop.Carried()[k], loop.Nexts()[k]
 	if !param.Type.IsInteger() || next.Op() != ir.Add || fs.uses[param] != 1 || fs.uses[next] != 1 {
 		return nil, total, false
@@ -19,8 +20,8 @@ func (fs *facts) sumOf(loop *ir.Stmt, k int) (term *ir.Value, total interval, ok
 		return nil, total, false
 	}
 	term = next.Arg(1 - at)
-	total = fs.rangeOf(term).times(interval{0, fs.mostTrips(loop)})
-	return term, total, total.isExact()
+	total = fs.rangeOf(term).Times(interval.Between(0, fs.mostTrips(loop)))
+	return term, total, total.IsExact()
 }
 
 func (fs *facts) mostTrips(loop *ir.Stmt) float64 {
@@ -28,7 +29,7 @@ func (fs *facts) mostTrips(loop *ir.Stmt) float64 {
 	if n, fixed := polys.Of(loop.Hi()).Minus(polys.Of(loop.Lo())).Constant(); fixed && n >= 0 {
 		return float64(n)
 	}
-	if lo, hi := fs.rangeOf(loop.Lo()).lo, fs.rangeOf(loop.Hi()).hi; (interval{min(lo, hi), max(lo, hi)}).isExact() {
+	if lo, hi := fs.rangeOf(loop.Lo()).Lo, fs.rangeOf(loop.Hi()).Hi; interval.Between(min(lo, hi), max(lo, hi)).IsExact() {
 		return max(0, hi-lo)
 	}
 	return 0x1p64
@@ -43,7 +44,7 @@ func shrinkSum(f *ir.Func, fs *facts) bool {
 		}
 		for k, result := range loop.Results {
 			term, total, ok := fs.sumOf(loop, k)
-			t := total.holder()
+			t := holder(total)
 			if !ok || !fs.slim[term] || fs.pinned[result] || t.Size() >= result.Type.Size() || loop.Op == ir.Screma && !retypeOperator(loop, k, t) {
 				continue
 			}

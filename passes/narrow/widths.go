@@ -90,7 +90,7 @@ func (fs *facts) narrowest(s *ir.Stmt, n int) (t ir.Type, read int) {
 	switch last := s.Args[len(s.Args)-1]; s.Op {
 	case ir.Add, ir.Sub, ir.Mul, ir.Neg, ir.And, ir.Or, ir.Xor, ir.Not, ir.Shl, ir.Select:
 		// The low bits of these depend on low bits alone.
-		if t, read = fs.rangeOf(s.Result()).holder(), n; unsigned(n).Size() < t.Size() {
+		if t, read = holder(fs.rangeOf(s.Result())), n; unsigned(n).Size() < t.Size() {
 			t = unsigned(n)
 		}
 		if s.Op == ir.And && last.IsConst() {
@@ -98,17 +98,17 @@ func (fs *facts) narrowest(s *ir.Stmt, n int) (t ir.Type, read int) {
 		}
 		return t, read
 	case ir.Shr:
-		t = fs.rangeOf(s.Args[0]).holder()
+		t = holder(fs.rangeOf(s.Args[0]))
 		if last.IsConst() && last.Bits() < 64 && unsigned(n+int(last.Bits())).Size() < min(t.Size(), s.Result().Type.Size()) {
 			return unsigned(n + int(last.Bits())), n + int(last.Bits())
 		}
 		return t, 64
 	}
-	all := fs.rangeOf(s.Args[0]).union(fs.rangeOf(s.Args[1]))
+	all := fs.rangeOf(s.Args[0]).Union(fs.rangeOf(s.Args[1]))
 	if s.Op == ir.Div { // the least integer divided by -1 wraps around
-		all = all.union(fs.rangeOf(s.Result()))
+		all = all.Union(fs.rangeOf(s.Result()))
 	}
-	return all.holder(), 64
+	return holder(all), 64
 }
 
 // unsigned returns the narrowest unsigned type with n bits, and at least 16: lanes of 8 bits neither multiply nor shift.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/ir/interval"
 	"github.com/futgen/futgen/ir/poly"
 )
 
@@ -85,35 +86,25 @@ func (f *finder) collect(st *stencil, v *ir.Value, weight int64) {
 
 // isExact reports whether v is a sum in which nothing wraps around, so that a wider type may take it apart.
 func isExact(v *ir.Value, uses map[*ir.Value]int) bool {
-	_, _, ok := bounds(v, uses)
+	_, ok := bounds(v, uses)
 	return ok
 }
 
-func bounds(v *ir.Value, uses map[*ir.Value]int) (lo, hi float64, ok bool) {
+// bounds looks only through what collect would take apart.
+func bounds(v *ir.Value, uses map[*ir.Value]int) (known interval.Interval, ok bool) {
 	if !v.Type.IsInteger() || v.Type.Size() > 4 {
-		return 0, 0, false
+		return known, false
 	}
-	least, greatest := v.Type.Limits()
-	switch op := v.Op(); {
-	case v.IsConst():
-		return float64(v.Int()), float64(v.Int()), true
-	case op == ir.Convert:
-		lo, hi, ok = bounds(v.Arg(0), uses)
-	case op != ir.Add && op != ir.Sub && op != ir.Mul || uses[v] > 1:
-		return float64(least), float64(greatest), true
-	default:
-		a, b, xOK := bounds(v.Arg(0), uses)
-		c, d, yOK := bounds(v.Arg(1), uses)
-		switch ok = xOK && yOK; op {
-		case ir.Add:
-			lo, hi = a+c, b+d
-		case ir.Sub:
-			lo, hi = a-d, b-c
-		default:
-			lo, hi = min(a*c, a*d, b*c, b*d), max(a*c, a*d, b*c, b*d)
-		}
+	if op := v.Op(); op != ir.Convert && (op != ir.Add && op != ir.Sub && op != ir.Mul || uses[v] > 1) {
+		return interval.Of(v), true
 	}
-	return lo, hi, ok && lo >= float64(least) && hi <= float64(greatest)
+	ok = true
+	known = interval.Unwrapped(v.Def, func(arg *ir.Value) interval.Interval {
+		part, exact := bounds(arg, uses)
+		ok = ok && exact
+		return part
+	})
+	return known, ok && known.Fits(v.Type)
 }
 
 // place enters v in its row, if it is an element that moves with the index and could be loaded before the loop.
