@@ -18,12 +18,13 @@ const root = "../.."
 
 // unshown lists the reasons that no transcript can show, by the start of their file's path and their words.
 var unshown = []struct{ file, words string }{
-	// These give up a tail, a special version or an OnDevice function. What is tried next gets the note.
+	// These give up a tail, a special version, a search or an OnDevice function. What is tried next gets the note.
 	{"generator/compile/", "tail"},
 	{"generator/compile/", "it may fail after it has written"},
 	{"generator/compile/", "could be seen after a recover"},
 	{"generator/compile/", "nothing in it gains"},
 	{"generator/rewrite/ondevice.go", ""},
+	{"passes/cold/search.go", ""},
 	{"passes/contract/", ""},
 	{"passes/schedule/", ""},
 	{"passes/stage/", ""},
@@ -33,6 +34,10 @@ var unshown = []struct{ file, words string }{
 	{"generator/load/types.go", ""},
 	{"generator/lower/whole.go", ""},
 	{"generator/rewrite/signature.go", ""},
+
+	// The first only moves an assertion elsewhere. The test of stale output shows the second.
+	{"generator/rewrite/stale.go", "it cannot name"},
+	{"generator/load/portable.go", "the type of"},
 
 	// That a loop stays on the CPU is said only if it is parallel there.
 	{"generator/compile/device.go", "it has no loop"},
