@@ -17,7 +17,8 @@ func lock(folder string) (unlock func(), err error) {
 	for err = syscall.EINTR; errors.Is(err, syscall.EINTR); {
 		err = syscall.Flock(int(f.Fd()), syscall.LOCK_EX)
 	}
-	if err != nil {
+	// A file system without locks, as some on a network are, must not block generating.
+	if err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.ENOLCK) {
 		return nil, errors.Join(&os.PathError{Op: "lock", Path: folder, Err: err}, f.Close())
 	}
 	return func() { f.Close() }, nil
