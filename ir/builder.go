@@ -87,6 +87,11 @@ func (b *Builder) Trips(loop *Stmt) *Value {
 	return b.Op(Sub, b.Op(Max, loop.Lo(), loop.Hi()), loop.Lo())
 }
 
+// Pieces builds the number of pieces of a given size that cover n things, where both are positive.
+func (b *Builder) Pieces(n, size *Value) *Value {
+	return b.Op(Add, b.Op(Div, b.Op(Sub, n, Int64(1)), size), Int64(1))
+}
+
 // FloorDiv returns the I64 x divided by a positive number, rounded down. x must be far from the least integer.
 func (b *Builder) FloorDiv(x *Value, divisor int64) *Value {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
 	"github.com/futgen/futgen/passes/chooselanes"
+	"github.com/futgen/futgen/passes/internal/bins"
 )
 
 const (
@@ -33,7 +34,7 @@ func copyBins(p *ir.Program, g *guard.Guard) bool {
 		case !g.Invariant(s.Args[1]) || !isSameInEveryIteration(g, s.Args[2]):
 			return false
 		case !slices.ContainsFunc(updates, func(u *ir.Stmt) bool { return u.Args[0].Array == s.Args[0].Array }):
-			updates, total = append(updates, s), g.Before.Op(ir.Add, total, slotsOf(g.Before, s))
+			updates, total = append(updates, s), g.Before.Op(ir.Add, total, bins.Slots(g.Before, s))
 		}
 	}
 	if len(updates) == 0 {
@@ -56,17 +57,11 @@ func isSameInEveryIteration(g *guard.Guard, offset *ir.Value) bool {
 	return !g.Polys.Of(offset).Any(func(v *ir.Value) bool { return g.Varies(v) && (g.LoopOf(v) == nil || g.LoopOf(v) == g.Loop) })
 }
 
-// slotsOf builds how many scalars would fit in the window of an access.
-func slotsOf(b *ir.Builder, access *ir.Stmt) *ir.Value {
-	window := access.Args[1].Def
-	return b.Op(ir.Mul, window.Args[1], ir.Int64(window.Size/int64(access.Args[0].Array.Elem.Size())))
-}
-
 // withCopies builds the version of a tile whose lanes update copies of the bins.
 func (t *tiler) withCopies(b *ir.Builder, updates []*ir.Stmt) []*ir.Value {
 	copies := map[*ir.Array]buffer{}
 	for _, u := range updates {
-		elem, count := u.Args[0].Array.Elem, b.Op(ir.Mul, slotsOf(b, u), ir.Int64(binCopies))
+		elem, count := u.Args[0].Array.Elem, b.Op(ir.Mul, bins.Slots(b, u), ir.Int64(binCopies))
 		array, memory := b.Scratch("bins", elem, count)
 		copies[u.Args[0].Array] = buffer{array, memory}
 		each := b.Loop(ir.Int64(0), count)
@@ -107,7 +102,7 @@ func (buf buffer) lane(b *ir.Builder, offset, lane *ir.Value) *ir.Value {
 
 // gather combines the copies into the bins of an update, and writes only those that some lane changed.
 func (buf buffer) gather(b *ir.Builder, update *ir.Stmt) {
-	elem, slots := buf.array.Array.Elem, b.Loop(ir.Int64(0), slotsOf(b, update))
+	elem, slots := buf.array.Array.Elem, b.Loop(ir.Int64(0), bins.Slots(b, update))
 	b = b.In(slots.Body())
 	offset, neutral := b.Op(ir.Mul, slots.Index(), ir.Int64(int64(elem.Size()))), ir.Identity(update.Fold, elem)
 	lanes := b.Loop(ir.Int64(0), ir.Int64(binCopies))
@@ -117,11 +112,7 @@ func (buf buffer) gather(b *ir.Builder, update *ir.Stmt) {
 	combine.Block.Yield = []*ir.Value{combine.Op(update.Fold, combine.Block.Params...)}
 	lanes.Op, lanes.Blocks = ir.Screma, append(lanes.Blocks, &ir.Block{Yield: []*ir.Value{neutral}}, combine.Block)
 
-	bits := total
-	if elem.IsFloat() {
-		bits, neutral = b.Typed(ir.Bitcast, elem.Unsigned(), total), ir.Const(elem.Unsigned(), neutral.Bits())
-	}
-	b.When(b.Op(ir.Ne, bits, neutral), func(b *ir.Builder) {
+	b.When(bins.IsChanged(b, update.Fold, total), func(b *ir.Builder) {
 		version, base := update.Args[0], update.Args[1]
 		store := b.Op(ir.Store, version, base, offset, b.Op(update.Fold, b.Op(ir.Load, version, base, offset), total)).Def
 		store.Fold, store.Text, store.Pos = update.Fold, update.Text, update.Pos

@@ -8,7 +8,8 @@
 //	screma tile { copy x[i*dims+d] to t[d][i]; screma i in tile { for c { for d { ... t[d][i] ... } } } }
 //
 // A histogram cannot have lanes, so it is dissected: what it computes before its first store is one loop over the
-// tile, and the updates are another. One with few bins may get a copy of them for each lane instead (bins.go).
+// tile, and the updates are another. The update of a whole row of bins is a third (columns.go). A histogram with few
+// bins may get a copy of them for each lane instead (bins.go).
 package layout
 
 import (

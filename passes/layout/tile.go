@@ -19,8 +19,7 @@ type tiler struct {
 // newTiler starts a loop over tiles of some iterations.
 func newTiler(p *ir.Program, g *guard.Guard, size int64) *tiler {
 	loop, before := g.Loop, g.Before
-	n := before.Op(ir.Sub, loop.Hi(), loop.Lo())
-	count := before.Op(ir.Add, before.Op(ir.Div, before.Op(ir.Sub, n, ir.Int64(1)), ir.Int64(size)), ir.Int64(1))
+	count := before.Pieces(before.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(size))
 
 	t := &tiler{program: p, g: g, tiles: ir.Subst{}.CloneStmt(loop)}
 	t.tiles.Args[0], t.tiles.Args[1], t.tiles.Index().Name = ir.Int64(0), count, "tile"

@@ -39,7 +39,7 @@ func Run(p *ir.Program) error {
 	}
 	period, steps := ir.Int64(int64(len(phases))), b.Op(ir.Sub, loop.Hi(), loop.Lo())
 	b.Assume(b.Op(ir.And, b.Op(ir.Lt, loop.Lo(), loop.Hi()), b.Op(ir.Lt, ir.Int64(0), steps)), ir.LoopRuns)
-	count := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, steps, ir.Int64(1)), period), ir.Int64(1))
+	count := b.Pieces(steps, period)
 	count.Name = "rounds"
 
 	last, finals := b.Op(ir.Rem, steps, period), slices.Clone(phases[0])

@@ -16,11 +16,11 @@ type job struct {
 	part       *ir.Func
 	args       []*ir.Value // with which part is the whole loop: its range, what it captures, and its inits
 	captured   []*ir.Value // as the loop's blocks know them
-	histograms []bins
+	histograms []histogram
 	extra      []*ir.Value // what the blocks function takes after the work and args
 }
 
-func newJob(loop *ir.Stmt, name string, histograms []bins) *job {
+func newJob(loop *ir.Stmt, name string, histograms []histogram) *job {
 	j := &job{loop: loop, name: name, histograms: histograms}
 	real := standInForBins(loop, histograms)
 	j.part, j.args = ir.Outline(loop, name+"Part")
@@ -89,7 +89,7 @@ func (bl *blocker) grain(n *ir.Value) *ir.Value {
 
 // count builds the number of blocks in a range that is not empty.
 func count(b *ir.Builder, lo, hi, grain *ir.Value) *ir.Value {
-	n := b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, hi, lo), ir.Int64(1)), grain), ir.Int64(1))
+	n := b.Pieces(b.Op(ir.Sub, hi, lo), grain)
 	n.Name = "blocks"
 	return n
 }

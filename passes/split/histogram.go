@@ -5,6 +5,7 @@ import (
 
 	"github.com/futgen/futgen/ir"
 	"github.com/futgen/futgen/ir/guard"
+	"github.com/futgen/futgen/passes/internal/bins"
 )
 
 // Each block of a histogram updates private bins, which start neutral. The caller then merges them in order, and
@@ -16,27 +17,27 @@ const (
 	slotPadding = 64 // keeps the copies on different cache lines
 )
 
-// bins is one array that a loop updates as a histogram.
-type bins struct {
+// A histogram is one array of bins that a loop updates.
+type histogram struct {
 	array   *ir.Array
 	op      ir.Op
 	pointer *ir.Value
-	slots   *ir.Value // how many elements would fit in its window; struct fields leave some unused
+	slots   *ir.Value // of one copy
 	standIn *ir.Value // what the loop's accesses use for the pointer
 	rows    *binRows  // nil unless the bins are the rows of a table; the pointer is then nil
 }
 
-func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
+func findBins(g *guard.Guard, loop *ir.Stmt) (found []histogram) {
 	for s := range loop.All() {
-		if s.Fold == 0 || slices.ContainsFunc(found, func(h bins) bool { return h.array == s.Args[0].Array }) {
+		if s.Fold == 0 || slices.ContainsFunc(found, func(h histogram) bool { return h.array == s.Args[0].Array }) {
 			continue
 		}
 		array, window, b := s.Args[0].Array, s.Args[1].Def, g.Before
-		h := bins{array: array, op: s.Fold, pointer: ir.Zero(ir.Ptr), standIn: &ir.Value{Type: ir.Ptr, Name: array.Name}}
+		h := histogram{array: array, op: s.Fold, pointer: ir.Zero(ir.Ptr), standIn: &ir.Value{Type: ir.Ptr, Name: array.Name}}
 		if g.Varies(s.Args[1]) {
 			h.rows, h.slots = findRows(g, s)
 		} else {
-			h.pointer, h.slots = window.Args[0], b.Op(ir.Mul, window.Args[1], ir.Int64(window.Size/int64(array.Elem.Size())))
+			h.pointer, h.slots = window.Args[0], bins.Slots(b, s)
 		}
 		h.slots.Name, found = "slots", append(found, h)
 	}
@@ -44,7 +45,7 @@ func findBins(g *guard.Guard, loop *ir.Stmt) (found []bins) {
 }
 
 // standInForBins gives each histogram a base pointer of its own within the loop. The result undoes that.
-func standInForBins(loop *ir.Stmt, histograms []bins) ir.Subst {
+func standInForBins(loop *ir.Stmt, histograms []histogram) ir.Subst {
 	real := ir.Subst{}
 	for _, h := range histograms {
 		if real[h.standIn] = h.pointer; h.rows != nil {
@@ -71,7 +72,7 @@ func leastGrain(b *ir.Builder, work *ir.Value, slots []*ir.Value) *ir.Value {
 }
 
 // outweighs builds whether a loop justifies two copies of its bins.
-func outweighs(b *ir.Builder, loop *ir.Stmt, work *ir.Value, histograms []bins) *ir.Value {
+func outweighs(b *ir.Builder, loop *ir.Stmt, work *ir.Value, histograms []histogram) *ir.Value {
 	if len(histograms) == 0 {
 		return ir.True
 	}
@@ -96,7 +97,7 @@ func (bl *blocker) histogram() []*ir.Value {
 
 	var copies []private
 	for k, h := range bl.histograms {
-		c := private{bins: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], ir.Int64(slotPadding))}
+		c := private{histogram: h, slots: slots[k], stride: b.Op(ir.Add, slots[k], ir.Int64(slotPadding))}
 		if h.rows != nil {
 			c.rows = h.rows.takenBy(bl)
 		}
@@ -127,7 +128,7 @@ func (bl *blocker) histogram() []*ir.Value {
 
 // A private is the copies of one array of bins.
 type private struct {
-	bins
+	histogram
 	k                            int // which of the loop's carried values the array is
 	slots, stride, total, memory *ir.Value
 }
@@ -166,15 +167,6 @@ func (c private) merge(b *ir.Builder, version, shared, blocks *ir.Value) *ir.Val
 // mergeSlots combines into shared the slots of a copy that start shift bytes into it.
 func (c private) mergeSlots(b *ir.Builder, version, shared, own, shift, slots *ir.Value) *ir.Value {
 	return c.eachSlot(b, version, slots, func(b *ir.Builder, version, offset *ir.Value) *ir.Value {
-		x, neutral := b.Op(ir.Load, version, own, b.Op(ir.Add, offset, shift)), c.neutral()
-		bits := x
-		if t := x.Type; t.IsFloat() {
-			bits, neutral = b.Typed(ir.Bitcast, t.Unsigned(), x), ir.Const(t.Unsigned(), neutral.Bits())
-		}
-		return b.If(b.Op(ir.Ne, bits, neutral),
-			func(b *ir.Builder) []*ir.Value {
-				return []*ir.Value{b.Op(ir.Store, version, shared, offset, b.Op(c.op, b.Op(ir.Load, version, shared, offset), x))}
-			},
-			func(*ir.Builder) []*ir.Value { return []*ir.Value{version} })[0]
+		return bins.Merge(b, c.op, version, shared, offset, b.Op(ir.Load, version, own, b.Op(ir.Add, offset, shift)))
 	})
 }

@@ -42,7 +42,7 @@ func findRows(g *guard.Guard, store *ir.Stmt) (rows *binRows, slots *ir.Value) {
 }
 
 // redirect makes the accesses to the rows go to the histogram's stand-in, unless the spread is zero.
-func (h bins) redirect(loop *ir.Stmt) {
+func (h histogram) redirect(loop *ir.Stmt) {
 	type place struct{ base, shift *ir.Value }
 	places := map[*ir.Value]place{}
 	for _, s := range slices.Collect(loop.All()) {

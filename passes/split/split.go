@@ -160,7 +160,7 @@ func exceeds(b *ir.Builder, loop *ir.Stmt, work *ir.Value, time float64) *ir.Val
 
 // split replaces a loop, which stands in home, by calls. It reports whether they can use several cores.
 // innerShare says that the loops inside it can too, and onlyLarge that the guard has turned small ranges away.
-func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []bins, innerShare, onlyLarge bool) bool {
+func (sp *splitter) split(loop *ir.Stmt, home *ir.Block, histograms []histogram, innerShare, onlyLarge bool) bool {
 	sp.n++
 	name, work := sp.p.Region().Name, sp.work[loop]
 	if loop.Flags&ir.Nest == 0 {

@@ -95,7 +95,7 @@ func Run(p *ir.Program) error {
 	store, size := onlyStore(loop.Body()), ir.Int64(pieceSize)
 	b, t := &ir.Builder{Block: &ir.Block{}, Pos: loop.Pos}, store.Args[3].Type
 	version, buffer := b.Scratch("piece", t, size)
-	pieces := b.Loop(ir.Zero(ir.I64), b.Op(ir.Add, b.Op(ir.Div, b.Op(ir.Sub, b.Op(ir.Sub, loop.Hi(), loop.Lo()), ir.Int64(1)), size), ir.Int64(1)))
+	pieces := b.Loop(ir.Zero(ir.I64), b.Pieces(b.Op(ir.Sub, loop.Hi(), loop.Lo()), size))
 	pieces.Index().Name = "piece"
 	inside := b.In(pieces.Body())
 	first := inside.Op(ir.Add, loop.Lo(), inside.Op(ir.Mul, pieces.Index(), size))

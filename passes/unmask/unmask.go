@@ -5,6 +5,8 @@
 //
 // A load goes before it, if it lies between two that have been made anyway, as the middle of a stencil does. Scans and
 // histograms are left alone, and so is an access whose index is still checked. A store of what was just loaded goes.
+//
+// Two more passes serve the same end: [Common] early in a nest's pipeline, and [Loads] once the lanes are chosen.
 package unmask
 
 import (

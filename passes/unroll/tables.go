@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/futgen/futgen/ir"
+	"github.com/futgen/futgen/passes/internal/bins"
 )
 
 // Neighbouring bytes of an image or a text are often equal, and each update of a bin waits for the one before it.
@@ -65,20 +66,15 @@ func runOnTables(b *ir.Builder, loop, update *ir.Stmt) []*ir.Value {
 	}
 	state := runGroups(b, loop, bodies...)
 
-	// Only the bins that have changed are sure to exist.
 	k := slices.IndexFunc(state, func(v *ir.Value) bool { return v.Array == array })
 	each := b.Loop(ir.Int64(0), ir.Int64(byteValues))
 	var version *ir.Value
 	version, state[k] = each.Carry(state[k])
 	b = b.In(each.Body())
-	bins, offset, total := update.Args[1], b.Op(ir.Mul, each.Index(), ir.Int64(size)), ir.Zero(array.Elem)
+	offset, total := b.Op(ir.Mul, each.Index(), ir.Int64(size)), ir.Zero(array.Elem)
 	for table := range int64(tables) {
 		total = b.Op(ir.Add, total, b.Op(ir.Load, version, memory, inTable(b, table, offset)))
 	}
-	each.Nexts()[0] = b.If(b.Op(ir.Ne, total, ir.Zero(array.Elem)),
-		func(b *ir.Builder) []*ir.Value {
-			return []*ir.Value{b.Op(ir.Store, version, bins, offset, b.Op(ir.Add, b.Op(ir.Load, version, bins, offset), total))}
-		},
-		func(*ir.Builder) []*ir.Value { return []*ir.Value{version} })[0]
+	each.Nexts()[0] = bins.Merge(b, ir.Add, version, update.Args[1], offset, total)
 	return state
 }
