@@ -170,7 +170,7 @@ func (p *pair) exclude(earlier, later side) bool {
 func describe(g *guard.Guard, loop *ir.Stmt, write, other Access) (reason string) {
 	fromData := func(v *ir.Value) bool { return g.Inside(loop)(v) && g.LoopOf(v) == nil }
 	switch {
-	case g.Polys.Of(write.Offset()).Any(fromData) && !other.Writes():
+	case g.Polys.Of(write.Offset()).Any(fromData) && !other.Writes() && loop == g.Loop: // no other can be a histogram
 		return fmt.Sprintf("%s at %s may repeat an index, and is not updated by one of + * min max & | ^ alone", write.Text, write.Pos)
 	case g.Polys.Of(write.Offset()).Any(fromData):
 		return fmt.Sprintf("%s at %s may repeat an index; if it cannot, add //futgen:independent", write.Text, write.Pos)

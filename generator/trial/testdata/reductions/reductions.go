@@ -182,3 +182,16 @@ func Nested(m [][]uint8) (sum uint64) {
 	}
 	return sum
 }
+
+// Each row has bins of its own. The inner loop's update is a fine one, and its note must not say otherwise.
+//
+// call parallel: Rows(Plain[int](rows*256), rows, 256), Rows(Plain[uint8](n), rows, cols)
+//
+//futgen:entry
+func BinsPerRow(h [][]int, m [][]uint8) {
+	for r, row := range m { // want "is parallel"
+		for _, v := range row { // want "may repeat an index; if it cannot"
+			h[r][v]++
+		}
+	}
+}
