@@ -68,8 +68,8 @@ func TestLiveInAndOut(t *testing.T) {
 		}
 		return all
 	}
-	if got, want := fmt.Sprint(points(s.LiveIn(Ref{0, 0}, 0)), points(s.LiveOut(Ref{0, 1}))), "[0 1] [5 6 7]"; got != want {
-		t.Errorf("live in and out are %s, want %s", got, want)
+	if got, want := fmt.Sprint(points(s.LiveIn(Ref{0, 0}, 0))), "[0 1]"; got != want {
+		t.Errorf("live in are %s, want %s", got, want)
 	}
 }
 

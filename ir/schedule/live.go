@@ -15,23 +15,7 @@ func (s *Scop) LiveIn(read Ref, loops int) affine.Union {
 			covers = append(covers, filter(s.between(write, read), func(d Dependence) bool { return d.Level >= loops })...)
 		}
 	}
-	return s.instancesOutside(read.Statement, covers, func(v affine.Var) bool { return v < 0 || v >= firstTarget })
-}
-
-// LiveOut returns the instances in which a write may leave a value that is seen after the Scop. Where the question is
-// too hard, it returns more.
-func (s *Scop) LiveOut(write Ref) affine.Union {
-	array := s.access(write).Array
-	if s.Arrays[array].Temporary {
-		return nil
-	}
-	var kills []Dependence
-	for _, later := range s.refs(array) {
-		if s.overwrites(later, write) {
-			kills = append(kills, s.between(write, later)...)
-		}
-	}
-	return s.instancesOutside(write.Statement, kills, func(v affine.Var) bool { return v < firstTarget })
+	return s.instancesOutside(read.Statement, covers)
 }
 
 // overwrites reports whether write certainly sets the element of other in each pair of a dependence between them.
@@ -41,9 +25,9 @@ func (s *Scop) overwrites(write, other Ref) bool {
 	return w.Kind == MustWrite && every(w.Subscripts, known) && every(s.access(other).Subscripts, known)
 }
 
-// instancesOutside returns the statement's instances that are in none of the dependences. The statement is at the end
-// whose variables are kept.
-func (s *Scop) instancesOutside(statement int, dependences []Dependence, keep func(affine.Var) bool) affine.Union {
+// instancesOutside returns the statement's instances that are the target of none of the dependences.
+func (s *Scop) instancesOutside(statement int, dependences []Dependence) affine.Union {
+	keep := func(v affine.Var) bool { return v < 0 || v >= firstTarget }
 	hasStride := func(c affine.Constraint) bool { return !usesOnly(c.Expr, keep) }
 	rest := affine.Union{s.Context.And(s.Statements[statement].Domain...)}
 	for _, d := range dependences {
