@@ -56,7 +56,7 @@ func TestPrivateLoops(t *testing.T) {
 	}
 }
 
-func TestLiveInAndOut(t *testing.T) {
+func TestLiveIn(t *testing.T) {
 	s := parse("for i := range span(0, 8) { a[i] = a[i-2] }; for i := range span(0, 5) { a[i] = 0 }")
 	points := func(u affine.Union) (all []int64) {
 		for i := range int64(10) {
