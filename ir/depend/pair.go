@@ -25,7 +25,7 @@ type pair struct {
 	inside    func(*ir.Value) bool
 	claim     *guard.Claim
 	system    affine.Set
-	longLoops affine.Set // says that every loop whose length is an input is long
+	longLoops affine.Set // says that every loop whose length is an input is long, and each variable in its range
 	strided   []strided
 	variables []variable // indexed by affine.Var
 }
@@ -53,8 +53,11 @@ func (p *pair) variable(m poly.Monomial, s side) affine.Var {
 	v := affine.Var(len(p.variables))
 	p.variables = append(p.variables, variable{m, s})
 	if known := p.g.Range(m[0].Value); len(m) == 1 && s != shared && known.IsExact() {
-		p.add(affine.LessEq(affine.Constant(int64(known.Lo)), affine.Term(1, v)))
-		p.add(affine.LessEq(affine.Term(1, v), affine.Constant(int64(known.Hi))))
+		inRange := affine.Set{
+			affine.LessEq(affine.Constant(int64(known.Lo)), affine.Term(1, v)),
+			affine.LessEq(affine.Term(1, v), affine.Constant(int64(known.Hi))),
+		}
+		p.system, p.longLoops = append(p.system, inRange...), slices.Concat(p.longLoops, inRange)
 	}
 	return v
 }

@@ -110,3 +110,16 @@ func EqualExps(y []float64, v float64) (different int) {
 	clear(y)
 	return different
 }
+
+// Only rows of no length are independent. A guard for that would always fail, and take the inner loop's vectors with it.
+//
+// call vector: Plain[float32](n+255), Plain[float32](n+255), Plain[uint8](3)
+//
+//futgen:entry
+func TrimmedRows(acc, x []float32, trim []uint8) {
+	for _, t := range trim { // want "stays Go: .* may read what another iteration writes"
+		for j := 0; j < len(acc)-int(t); j++ { // want "parallel and vectorised"
+			acc[j] = acc[j]/2 + x[j]
+		}
+	}
+}
